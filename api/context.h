@@ -2,8 +2,8 @@
 #ifndef FSVG_API_CONTEXT_H
 #define FSVG_API_CONTEXT_H
 
-#include "api/job.h"
 #include "include/flamesvg.h"
+#include "job/job.h"
 
 struct fsvg_context {
     fsvg_job job;

@@ -3,7 +3,7 @@
  * FOLDER/REGION/NUMBER.pb.gz, starting at 2025-03-04T00:00:00Z. Each draws about 1,000 samples from
  * 8,000 stacks, 6 to 18 frames deep, whose popularity follows Zipf's law. Load follows the sun. */
 #include "base/outfile.h"
-#include "render/pprof.h"
+#include "render/export/pprof.h"
 
 #include <math.h>
 #include <stdio.h>

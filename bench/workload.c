@@ -4,7 +4,7 @@
  *   raw     folded, a line for each sample      merged  folded and sorted, each stack once
  *   perf    the samples of `raw` as `perf script` text */
 #include "base/outfile.h"
-#include "render/folded.h"
+#include "render/export/folded.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef FSVG_CMD_COMMAND_H
 #define FSVG_CMD_COMMAND_H
 
-#include "cmd/option.h"
+#include "job/options/option.h"
 
 typedef struct cmd_call {
     fsvg_job job;
@@ -20,7 +20,7 @@ typedef struct cmd_command {
     size_t min_operands, max_operands;
     /* Ends in NULL. Of two options with one name or letter, the earlier wins. --help, --version,
      * --quiet and --verbose are added to every command. */
-    const cmd_option_group *const *groups;
+    const fsvg_option_group *const *groups;
     size_t own_size;
     /* A failure's message goes in `call->job.err`, and the program exits 2. */
     fsvg_status (*run)(cmd_call *call);

@@ -6,9 +6,9 @@ const cmd_command *const cmd_commands[] = {
     &cmd_history_query, &cmd_history_list, &cmd_history_prune, NULL,
 };
 
-#define GENERAL(field) .kind = CMD_FLAG, .offset = offsetof(cmd_general, field)
+#define GENERAL(field) .kind = FSVG_OPTION_FLAG, .offset = offsetof(cmd_general, field)
 
-static const cmd_option general_options[] = {
+static const fsvg_option general_options[] = {
     {.name = "quiet", .letter = 'q', .help = "print no warnings or progress", GENERAL(quiet)},
     {.name = "verbose", .letter = 'v', .help = "say what was read", GENERAL(verbose)},
     {.name = "list-formats", .help = "list the formats that can be read", GENERAL(list_formats)},
@@ -16,13 +16,13 @@ static const cmd_option general_options[] = {
     {.name = "help", .letter = 'h', .help = "print this help", .abbreviates = true, GENERAL(help)},
 };
 
-const cmd_option_group cmd_general_options = {
+const fsvg_option_group cmd_general_options = {
     .title = "General",
     .options = general_options,
     .count = FSVG_COUNT(general_options),
 };
 
-const cmd_option_group *cmd_group_at(const cmd_command *command, size_t index)
+const fsvg_option_group *cmd_group_at(const cmd_command *command, size_t index)
 {
     size_t count = 0;
     while (command->groups[count])
@@ -62,13 +62,13 @@ bool cmd_find_letter(const cmd_command *command, char letter, cmd_option_cursor 
     return false;
 }
 
-bool cmd_is_reachable(const cmd_command *command, const cmd_option *option)
+bool cmd_is_reachable(const cmd_command *command, const fsvg_option *option)
 {
     cmd_option_cursor winner;
     return cmd_find_option(command, fsvg_str_of(option->name), &winner) && winner.option == option;
 }
 
-char cmd_letter_of(const cmd_command *command, const cmd_option *option)
+char cmd_letter_of(const cmd_command *command, const fsvg_option *option)
 {
     cmd_option_cursor winner;
     if (!cmd_find_letter(command, option->letter, &winner) || winner.option != option)

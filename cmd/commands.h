@@ -12,15 +12,15 @@ typedef struct cmd_general {
     bool help, version, list_formats, quiet, verbose;
 } cmd_general;
 
-extern const cmd_option_group cmd_general_options;
+extern const fsvg_option_group cmd_general_options;
 
 /* A command's own groups, then the general one, then NULL. */
-const cmd_option_group *cmd_group_at(const cmd_command *command, size_t index);
+const fsvg_option_group *cmd_group_at(const cmd_command *command, size_t index);
 
 /* The zero value stands before the first option. */
 typedef struct cmd_option_cursor {
-    const cmd_option_group *group;
-    const cmd_option *option;
+    const fsvg_option_group *group;
+    const fsvg_option *option;
     size_t group_index, next;
 } cmd_option_cursor;
 
@@ -30,8 +30,8 @@ bool cmd_find_option(const cmd_command *command, fsvg_str name, cmd_option_curso
 bool cmd_find_letter(const cmd_command *command, char letter, cmd_option_cursor *at);
 
 /* False when an earlier option of the command has the same name. */
-bool cmd_is_reachable(const cmd_command *command, const cmd_option *option);
+bool cmd_is_reachable(const cmd_command *command, const fsvg_option *option);
 /* The option's short form in this command, or 0. */
-char cmd_letter_of(const cmd_command *command, const cmd_option *option);
+char cmd_letter_of(const cmd_command *command, const fsvg_option *option);
 
 #endif

@@ -1,7 +1,7 @@
 /* `flamesvg diff`: compares two profiles. */
 #include "cmd/diff.h"
 
-#include "api/answer.h"
+#include "job/answer.h"
 
 static fsvg_status set_gate(fsvg_job *job, void *field, const char *value)
 {
@@ -16,25 +16,25 @@ static fsvg_status set_gate(fsvg_job *job, void *field, const char *value)
     return FSVG_OK;
 }
 
-static const cmd_option options[] = {
+static const fsvg_option options[] = {
     {.name = "normalize",
      .letter = 'n',
      .help = "compare shares: scale the earlier profile to the later one's total",
-     .kind = CMD_FLAG,
+     .kind = FSVG_OPTION_FLAG,
      .offset = offsetof(fsvg_comparison, normalize)},
     {.name = "strip-hex",
      .letter = 's',
      .help = "replace every hexadecimal address in a name with 0x...",
-     .kind = CMD_FLAG,
+     .kind = FSVG_OPTION_FLAG,
      .offset = offsetof(fsvg_comparison, strip_hex)},
     {.name = "fail-above",
      .value = "PERCENT",
      .help = "exit 1 if the total or a function grew by more than this share",
-     .kind = CMD_CUSTOM,
+     .kind = FSVG_OPTION_CUSTOM,
      .apply = set_gate},
 };
 
-const cmd_option_group cmd_comparison_options = {
+const fsvg_option_group cmd_comparison_options = {
     .title = "Comparison",
     .options = options,
     .count = FSVG_COUNT(options),
@@ -93,13 +93,13 @@ static fsvg_status run_diff(cmd_call *call)
     return status;
 }
 
-static const cmd_option_group *const groups[] = {
+static const fsvg_option_group *const groups[] = {
     &cmd_comparison_options,
-    &cmd_output_options,
-    &cmd_input_options,
-    &cmd_selection_options,
-    &cmd_picture_options,
-    &cmd_collapse_options,
+    &fsvg_output_option_group,
+    &fsvg_input_option_group,
+    &fsvg_selection_option_group,
+    &fsvg_picture_option_group,
+    &fsvg_collapse_option_group,
     NULL,
 };
 

@@ -25,9 +25,9 @@ static fsvg_status run_draw(cmd_call *call)
     return status;
 }
 
-static const cmd_option_group *const groups[] = {
-    &cmd_output_options,  &cmd_input_options,    &cmd_selection_options,
-    &cmd_picture_options, &cmd_collapse_options, NULL,
+static const fsvg_option_group *const groups[] = {
+    &fsvg_output_option_group,  &fsvg_input_option_group,    &fsvg_selection_option_group,
+    &fsvg_picture_option_group, &fsvg_collapse_option_group, NULL,
 };
 
 const cmd_command cmd_draw = {

@@ -42,7 +42,7 @@ static void put_words(paragraph *p, const char *text, const char *punctuation)
     p->column += strlen(punctuation);
 }
 
-static void put_option(fsvg_output *out, const cmd_command *command, const cmd_option *option)
+static void put_option(fsvg_output *out, const cmd_command *command, const fsvg_option *option)
 {
     if (!cmd_is_reachable(command, option))
         return;
@@ -94,7 +94,7 @@ void cmd_put_help(fsvg_output *out, const cmd_command *command)
         fsvg_put(out, "Usage:\n");
         put_usage(out, command);
     }
-    const cmd_option_group *group;
+    const fsvg_option_group *group;
     for (size_t i = 0; (group = cmd_group_at(command, i)); i++) {
         fsvg_put_format(out, "\n%s:\n", group->title);
         for (size_t k = 0; k < group->count; k++)

@@ -51,30 +51,30 @@ static fsvg_status run_add(cmd_call *call)
     return fsvg_job_add_to_history(job, &addition);
 }
 
-static const cmd_option add_options[] = {
+static const fsvg_option add_options[] = {
     {.name = "series",
      .value = "NAME",
      .help = "the series to add to; needed once there are several",
-     .kind = CMD_TEXT,
+     .kind = FSVG_OPTION_TEXT,
      OWN(series)},
     {.name = "tag",
      .value = "KEY=VALUE",
      .help = "a tag to find the profile by; repeatable",
-     .kind = CMD_CUSTOM,
+     .kind = FSVG_OPTION_CUSTOM,
      .apply = add_tag,
      OWN(tags)},
     {.name = "at",
      .value = "TIME",
      .help = "ISO 8601, Unix seconds or an age; default: its own time, else now",
-     .kind = CMD_TEXT,
+     .kind = FSVG_OPTION_TEXT,
      OWN(at)},
 };
 
-static const cmd_option_group add_group = {"Adding to a history", add_options,
-                                           FSVG_COUNT(add_options), .is_own = true};
+static const fsvg_option_group add_group = {"Adding to a history", add_options,
+                                            FSVG_COUNT(add_options), .is_own = true};
 
-static const cmd_option_group *const add_groups[] = {&add_group, &cmd_input_options,
-                                                     &cmd_collapse_options, NULL};
+static const fsvg_option_group *const add_groups[] = {&add_group, &fsvg_input_option_group,
+                                                      &fsvg_collapse_option_group, NULL};
 
 const cmd_command cmd_history_add = {
     .name = "history add",
@@ -95,18 +95,18 @@ static fsvg_status run_list(cmd_call *call)
     return cmd_write(call, write_text, &text);
 }
 
-static const cmd_option list_options[] = {
+static const fsvg_option list_options[] = {
     {.name = "series",
      .value = "NAME",
      .help = "list only this series",
-     .kind = CMD_TEXT,
+     .kind = FSVG_OPTION_TEXT,
      OWN(series)},
 };
 
-static const cmd_option_group list_group = {"Listing a history", list_options,
-                                            FSVG_COUNT(list_options), .is_own = true};
+static const fsvg_option_group list_group = {"Listing a history", list_options,
+                                             FSVG_COUNT(list_options), .is_own = true};
 
-static const cmd_option_group *const list_groups[] = {&list_group, NULL};
+static const fsvg_option_group *const list_groups[] = {&list_group, NULL};
 
 const cmd_command cmd_history_list = {
     .name = "history list",
@@ -143,27 +143,27 @@ static fsvg_status run_prune(cmd_call *call)
     return cmd_write(call, write_text, &text);
 }
 
-static const cmd_option prune_options[] = {
+static const fsvg_option prune_options[] = {
     {.name = "keep",
      .value = "TIME",
      .help = "remove what is older than this age, such as 90d, or time",
-     .kind = CMD_TEXT,
+     .kind = FSVG_OPTION_TEXT,
      OWN(keep)},
     {.name = "series",
      .value = "NAME",
      .help = "prune only this series",
-     .kind = CMD_TEXT,
+     .kind = FSVG_OPTION_TEXT,
      OWN(series)},
     {.name = "dry-run",
      .help = "say what would be removed, and change nothing",
-     .kind = CMD_FLAG,
+     .kind = FSVG_OPTION_FLAG,
      OWN(is_dry_run)},
 };
 
-static const cmd_option_group prune_group = {"Pruning a history", prune_options,
-                                             FSVG_COUNT(prune_options), .is_own = true};
+static const fsvg_option_group prune_group = {"Pruning a history", prune_options,
+                                              FSVG_COUNT(prune_options), .is_own = true};
 
-static const cmd_option_group *const prune_groups[] = {&prune_group, NULL};
+static const fsvg_option_group *const prune_groups[] = {&prune_group, NULL};
 
 const cmd_command cmd_history_prune = {
     .name = "history prune",

@@ -2,8 +2,8 @@
 #ifndef FSVG_CMD_HISTORY_H
 #define FSVG_CMD_HISTORY_H
 
-#include "api/history.h"
 #include "cmd/command.h"
+#include "job/history/history.h"
 
 /* Reads the value of a time option, and leaves `*time` alone if there is none. All the ages of one
  * command count back from the same `now`, so that ranges meet exactly. */

@@ -1,7 +1,7 @@
 /* `flamesvg history query`: draws or compares stored profiles, chosen by time and tag. */
-#include "api/writers.h"
 #include "cmd/diff.h"
 #include "cmd/history.h"
+#include "job/writers.h"
 
 #include <sys/stat.h>
 
@@ -103,50 +103,54 @@ static fsvg_status set_metric(fsvg_job *job, void *field, const char *value)
     return FSVG_OK;
 }
 
-static const cmd_option options[] = {
+static const fsvg_option options[] = {
     {.name = "series",
      .value = "NAME",
      .help = "the series to read; needed once there are several",
-     .kind = CMD_TEXT,
+     .kind = FSVG_OPTION_TEXT,
      OWN(series)},
     {.name = "since",
      .value = "TIME",
      .help = "from this time on: ISO 8601, Unix seconds or an age such as 24h",
-     .kind = CMD_TEXT,
+     .kind = FSVG_OPTION_TEXT,
      OWN(since)},
     {.name = "until",
      .value = "TIME",
      .help = "up to this time, which is not included",
-     .kind = CMD_TEXT,
+     .kind = FSVG_OPTION_TEXT,
      OWN(until)},
     {.name = "metric",
      .value = "NAME",
      .help = "what to weigh stacks by; profiles without it are left out",
-     .kind = CMD_CUSTOM,
+     .kind = FSVG_OPTION_CUSTOM,
      .apply = set_metric},
     {.name = "baseline-where",
      .value = "KEY=VALUE",
      .help = "compare with the profiles that have this in place of --where KEY",
-     .kind = CMD_TEXTS,
+     .kind = FSVG_OPTION_TEXTS,
      OWN(baseline_where)},
     {.name = "baseline-since",
      .value = "TIME",
      .help = "compare with the profiles from this time on",
-     .kind = CMD_TEXT,
+     .kind = FSVG_OPTION_TEXT,
      OWN(baseline_since)},
     {.name = "baseline-until",
      .value = "TIME",
      .help = "the end of the baseline; default: --since",
-     .kind = CMD_TEXT,
+     .kind = FSVG_OPTION_TEXT,
      OWN(baseline_until)},
 };
 
-static const cmd_option_group query_group = {"Querying a history", options, FSVG_COUNT(options),
-                                             .is_own = true};
+static const fsvg_option_group query_group = {"Querying a history", options, FSVG_COUNT(options),
+                                              .is_own = true};
 
-static const cmd_option_group *const groups[] = {
-    &query_group,           &cmd_comparison_options, &cmd_output_options,
-    &cmd_selection_options, &cmd_picture_options,    NULL,
+static const fsvg_option_group *const groups[] = {
+    &query_group,
+    &cmd_comparison_options,
+    &fsvg_output_option_group,
+    &fsvg_selection_option_group,
+    &fsvg_picture_option_group,
+    NULL,
 };
 
 const cmd_command cmd_history_query = {

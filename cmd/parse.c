@@ -18,7 +18,7 @@ static bool is_default_command(const parser *p)
 /* `value` is what was attached to the option's word, or NULL. */
 static fsvg_status take_option(parser *p, const cmd_option_cursor *found, const char *value)
 {
-    const cmd_option *option = found->option;
+    const fsvg_option *option = found->option;
     fsvg_job *job = &p->call->job;
     if (!option->value && value)
         return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--%s takes no value", option->name);
@@ -29,11 +29,11 @@ static fsvg_status take_option(parser *p, const cmd_option_cursor *found, const 
         value = p->args[p->next++];
 
     void *target = found->group->is_own ? p->call->own : &job->settings;
-    return cmd_store(option, value, found->group == &cmd_general_options ? p->general : target,
-                     job);
+    return fsvg_store(option, value, found->group == &cmd_general_options ? p->general : target,
+                      job);
 }
 
-static bool has_prefix(const cmd_option *option, fsvg_str prefix)
+static bool has_prefix(const fsvg_option *option, fsvg_str prefix)
 {
     for (size_t i = 0; i < prefix.len; i++) {
         if (fsvg_to_lower(prefix.ptr[i]) != option->name[i])

@@ -1,5 +1,5 @@
 /* `flamesvg size` and `flamesvg --analyze`: weighs a build. */
-#include "api/size.h"
+#include "job/size/size.h"
 #include "cmd/command.h"
 #include "render/escape.h"
 #include "render/size/words.h"
@@ -98,69 +98,69 @@ static fsvg_status run_size(cmd_call *call)
 
 #define OWN(field) .offset = offsetof(size_options, field)
 
-static const cmd_option own_options[] = {
+static const fsvg_option own_options[] = {
     {.name = "analyze",
      .value = "FORMAT",
      .help = "weigh . by default; html goes to " REPORT_FILE,
-     .kind = CMD_CHOICE,
+     .kind = FSVG_OPTION_CHOICE,
      .choices = analyses,
      OWN(analyze)},
     {.name = "brotli", .help = "measure brotli sizes too, which is slow", OWN(size.brotli)},
     {.name = "base-url",
      .value = "PATH",
      .help = "the address that the folder is served at, such as /app/",
-     .kind = CMD_TEXT,
+     .kind = FSVG_OPTION_TEXT,
      OWN(size.base_url)},
     {.name = "baseline",
      .value = "PATH",
      .help = "show the changes since this earlier report in JSON, or build",
-     .kind = CMD_PATH,
+     .kind = FSVG_OPTION_PATH,
      OWN(size.baseline)},
     {.name = "budget",
      .value = "RULE",
      .help = "exit 1 unless a rule such as 'route:*<=170kB' or 'total<=+2%' holds",
-     .kind = CMD_TEXTS,
+     .kind = FSVG_OPTION_TEXTS,
      OWN(size.budgets)},
     {.name = "budgets",
      .value = "FILE",
      .help = "read such rules from a file, one on each line",
-     .kind = CMD_TEXTS,
+     .kind = FSVG_OPTION_TEXTS,
      OWN(size.budget_files)},
 };
 
 static const char *const metrics[] = {"gzip", "raw", "brotli", "memory", NULL};
 
-static const cmd_option input_options[] = {
+static const fsvg_option input_options[] = {
     {.name = "from",
      .value = "FORMAT",
      .help = "read this format, whatever the content looks like",
-     .kind = CMD_TEXT,
-     CMD_SETTING(read.from)},
+     .kind = FSVG_OPTION_TEXT,
+     FSVG_SETTING(read.from)},
     {.name = "metric",
      .value = "NAME",
      .help = "what areas, order and budgets follow; by default gzip where it is known",
-     .kind = CMD_TEXT,
+     .kind = FSVG_OPTION_TEXT,
      .choices = metrics,
-     CMD_SETTING(read.metric)},
+     FSVG_SETTING(read.metric)},
     {.name = "no-demangle",
      .help = "leave C++ and Rust symbols as they are",
-     CMD_SETTING(read.no_demangle)},
+     FSVG_SETTING(read.no_demangle)},
     {.name = "strict",
      .help = "fail on a stray line in a list, instead of skipping it",
-     CMD_SETTING(read.strict)},
+     FSVG_SETTING(read.strict)},
     {.name = "jobs",
      .value = "N",
      .help = "use this many threads; by default one for each processor, up to 8",
-     .kind = CMD_COUNT,
-     CMD_SETTING(read.jobs)},
+     .kind = FSVG_OPTION_COUNT,
+     FSVG_SETTING(read.jobs)},
 };
 
-static const cmd_option_group own_group = {
+static const fsvg_option_group own_group = {
     .title = "Size", .options = own_options, .count = FSVG_COUNT(own_options), .is_own = true};
-static const cmd_option_group input_group = {
+static const fsvg_option_group input_group = {
     .title = "Input", .options = input_options, .count = FSVG_COUNT(input_options)};
-static const cmd_option_group *const groups[] = {
-    &own_group, &cmd_output_options, &input_group, &cmd_picture_options, NULL,
+static const fsvg_option_group *const groups[] = {
+    &own_group, &fsvg_output_option_group, &input_group, &fsvg_picture_option_group, NULL,
 };
 
 const cmd_command cmd_size = {

@@ -1,7 +1,7 @@
 /* Writes a command's result to where the user asked. */
-#include "api/writers.h"
 #include "base/outfile.h"
 #include "cmd/messages.h"
+#include "job/writers.h"
 
 #include <errno.h>
 #include <signal.h>

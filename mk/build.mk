@@ -1,6 +1,6 @@
 # Compiles the library's layers and the program.
 
-LAYERS := base model read analyze layout render history api
+LAYERS := base model read analyze layout render history job api
 SOURCE_FOLDERS := $(LAYERS) cmd include templates tests bench examples packaging
 LIB_SOURCES := $(sort $(shell find $(LAYERS) -name '*.c'))
 CMD_SOURCES := $(wildcard cmd/*.c)

@@ -1,12 +1,12 @@
 # `make fuzz`, or `make fuzz TARGETS='perf pprof' FUZZ_SECONDS=600`. It needs clang.
 
 FUZZ_SECONDS ?= 120
-FUZZ_TARGETS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %/libfuzzer.c,$(wildcard tests/fuzz/*.c))) \
+FUZZ_TARGETS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %/libfuzzer.c %_test.c,$(wildcard tests/fuzz/*.c))) \
 	$(filter-out %/main.o,$(CMD_OBJECTS))
 
 .PHONY: fuzz fuzzer
 
-$(BUILD)/tests/unit/fuzz_replay_test: $(FUZZ_TARGETS)
+$(BUILD)/tests/fuzz/fuzz_replay_test: $(FUZZ_TARGETS)
 
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/libfuzzer.o $(FUZZ_TARGETS) $(INTERNAL_LIB)
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS) $(LDLIBS)

@@ -3,4 +3,4 @@
 .PHONY: golden
 
 golden: $(BUILD)/flamesvg
-	@REFRESH_GOLDEN=1 $(RUN_TESTS) tests/cli/golden.test.js
+	@REFRESH_GOLDEN=1 $(RUN_TESTS) tests/render/svg/golden.test.js

@@ -1,6 +1,9 @@
-# The tests. `make unit-NAME` runs tests/unit/NAME_test.c alone.
+# The tests. `make unit-NAME` runs each NAME_test.c under tests/ alone.
 
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(shell find tests -name '*_test.c')))
+# The folders left out here need more than `make setup test` gives, and have their own targets.
+PROGRAM_TESTS := $(filter-out tests/corpus/% tests/install/% tests/frameworks/%,\
+	$(sort $(shell find tests/*/ -name '*.test.js')))
 THREAD_TESTS := $(filter %_threads_test,$(UNIT_TESTS))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 RUN_TESTS := FLAMESVG=$(BUILD)/flamesvg node tests/run.js
@@ -8,15 +11,16 @@ RUN_TESTS := FLAMESVG=$(BUILD)/flamesvg node tests/run.js
 .PHONY: test test-unit test-threads test-corpus test-sanitized
 .SECONDARY: $(TEST_SUPPORT) $(UNIT_TESTS:=.o) $(UNIT_TESTS)
 
-$(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(TEST_SUPPORT) $(INTERNAL_LIB)
+$(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(TEST_SUPPORT) $(INTERNAL_LIB)
 	@$(LINK) -o $@ $(filter %.o,$^) $(INTERNAL_LIB) $(shell $(PKG_CONFIG) --libs cmocka) $(LIBS) \
 		$(LDLIBS)
 
-unit-%: $(BUILD)/tests/unit/%_test
-	$<
+.SECONDEXPANSION:
+unit-%: $$(foreach test,$$(UNIT_TESTS),$$(if $$(findstring /$$*_test.,$$(test).),$$(test)))
+	@$(RUN_TESTS) $^
 
 test: $(BUILD)/flamesvg $(UNIT_TESTS) $(NODE_MODULES)
-	@$(RUN_TESTS) $(wildcard tests/browser/*.test.js tests/cli/*.test.js) $(UNIT_TESTS)
+	@$(RUN_TESTS) $(PROGRAM_TESTS) $(UNIT_TESTS)
 
 test-unit: $(UNIT_TESTS)
 	@$(RUN_TESTS) $^

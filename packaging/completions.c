@@ -12,17 +12,18 @@ static bool next_option(const cmd_command *command, cmd_option_cursor *at)
     return false;
 }
 
-static bool names_a_format(const cmd_option *option)
+static bool names_a_format(const fsvg_option *option)
 {
-    return option->kind == CMD_TEXT && strcmp(option->name, "from") == 0 && !option->choices;
+    return option->kind == FSVG_OPTION_TEXT && strcmp(option->name, "from") == 0 &&
+           !option->choices;
 }
 
-static bool has_choices(const cmd_option *option)
+static bool has_choices(const fsvg_option *option)
 {
     return option->choices || names_a_format(option);
 }
 
-static void put_choices(fsvg_output *out, const cmd_option *option)
+static void put_choices(fsvg_output *out, const fsvg_option *option)
 {
     for (const char *const *choice = option->choices; choice && *choice; choice++)
         fsvg_put_format(out, "%s%s", *choice, **choice ? " " : "");
@@ -125,7 +126,7 @@ void put_bash(fsvg_output *out)
                   "complete -o default -F _flamesvg flamesvg\n");
 }
 
-static void put_zsh_option(fsvg_output *out, const char *spelling, const cmd_option *option)
+static void put_zsh_option(fsvg_output *out, const char *spelling, const fsvg_option *option)
 {
     fsvg_put_format(out, "            '*%s%s[", spelling, option->value ? "=" : "");
     put_description(out, option->help);
@@ -135,7 +136,7 @@ static void put_zsh_option(fsvg_output *out, const char *spelling, const cmd_opt
         put_choices(out, option);
         fsvg_put(out, ")");
     } else if (option->value) {
-        fsvg_put(out, option->kind == CMD_PATH ? ":file:_files" : ":value: ");
+        fsvg_put(out, option->kind == FSVG_OPTION_PATH ? ":file:_files" : ":value: ");
     }
     fsvg_put(out, "' \\\n");
 }
@@ -168,13 +169,13 @@ void put_zsh(fsvg_output *out)
 static void put_fish_command(fsvg_output *out, const cmd_command *command)
 {
     for (cmd_option_cursor at = {0}; next_option(command, &at);) {
-        const cmd_option *option = at.option;
+        const fsvg_option *option = at.option;
         fsvg_put_format(out, "complete -c flamesvg -n '__flamesvg_is \"%s\"' -l %s", command->name,
                         option->name);
         if (cmd_letter_of(command, option))
             fsvg_put_format(out, " -s %c", option->letter);
         if (option->value)
-            fsvg_put(out, option->kind == CMD_PATH ? " -r" : " -x");
+            fsvg_put(out, option->kind == FSVG_OPTION_PATH ? " -r" : " -x");
         if (has_choices(option)) {
             fsvg_put(out, " -a '");
             put_choices(out, option);

@@ -21,7 +21,7 @@ static void put_usage(fsvg_output *out, const cmd_command *command)
     fsvg_put_char(out, '\n');
 }
 
-static void put_option(fsvg_output *out, const cmd_command *command, const cmd_option *option)
+static void put_option(fsvg_output *out, const cmd_command *command, const fsvg_option *option)
 {
     fsvg_put(out, ".TP\n\\fB");
     if (cmd_letter_of(command, option))
@@ -44,9 +44,9 @@ static void put_option(fsvg_output *out, const cmd_command *command, const cmd_o
 }
 
 /* The first command that has this group: the one whose section describes it. */
-static const cmd_command *first_with(const cmd_option_group *group)
+static const cmd_command *first_with(const fsvg_option_group *group)
 {
-    const cmd_option_group *own;
+    const fsvg_option_group *own;
     for (const cmd_command *const *command = cmd_commands; *command; command++) {
         for (size_t i = 0; (own = cmd_group_at(*command, i)); i++) {
             if (own == group)
@@ -64,7 +64,7 @@ static void put_command(fsvg_output *out, const cmd_command *command)
     put_roff(out, command->summary);
     fsvg_put(out, ".\n");
 
-    const cmd_option_group *group;
+    const fsvg_option_group *group;
     const char *opening = "Of the options above, it takes those under: ";
     bool shares = false;
     for (size_t i = 0; (group = cmd_group_at(command, i)); i++) {

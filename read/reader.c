@@ -1,6 +1,6 @@
 #include "read/reader.h"
 
-#include "read/demangle.h"
+#include "read/symbols/demangle.h"
 
 #include <inttypes.h>
 #include <stdio.h>

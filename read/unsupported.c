@@ -1,7 +1,7 @@
 #include "read/unsupported.h"
 
 #include "base/decimal.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "read/signature.h"
 
 #define LZ4_MAGIC "\4\x22\x4d\x18"

@@ -2,10 +2,10 @@
 #ifndef FSVG_RENDER_ANSWER_H
 #define FSVG_RENDER_ANSWER_H
 
-#include "analyze/breakdown.h"
-#include "analyze/findings.h"
-#include "analyze/gate.h"
-#include "render/prose.h"
+#include "analyze/compare/gate.h"
+#include "analyze/profile/breakdown.h"
+#include "analyze/profile/findings.h"
+#include "render/document/prose.h"
 
 typedef struct fsvg_answer {
     fsvg_summary summary;

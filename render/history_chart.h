@@ -3,7 +3,7 @@
 #ifndef FSVG_RENDER_HISTORY_CHART_H
 #define FSVG_RENDER_HISTORY_CHART_H
 
-#include "render/color.h"
+#include "render/color/color.h"
 
 typedef struct fsvg_chart_column {
     fsvg_str title; /* starts the tooltip */

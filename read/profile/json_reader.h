@@ -2,7 +2,7 @@
 #ifndef FSVG_READ_PROFILE_JSON_READER_H
 #define FSVG_READ_PROFILE_JSON_READER_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "read/reader.h"
 
 #define FSVG_METRIC_TIME "time"

@@ -1,7 +1,7 @@
 /* The call graph of macOS's `sample`, which Activity Monitor's Sample Process also writes. */
 #include "read/formats.h"
+#include "read/profile/dumps/printed_frames.h"
 #include "read/profile/outline.h"
-#include "read/profile/printed_frames.h"
 
 #define CALL_GRAPH "Call graph:"
 #define TITLE "Analysis of sampling "

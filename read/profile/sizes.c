@@ -1,6 +1,6 @@
 /* A list of sizes as a profile: each part of a path is a frame. */
 #include "read/formats.h"
-#include "read/size/list.h"
+#include "read/size/lists/list.h"
 
 typedef struct converter {
     fsvg_profile *profile;

@@ -2,7 +2,7 @@
  * element is spelled out once, with an id, and after that is only a `ref` to it. */
 #include "base/xml.h"
 #include "read/formats.h"
-#include "read/profile/printed_frames.h"
+#include "read/profile/dumps/printed_frames.h"
 
 #define EXPORT_ADVICE                                                                              \
     "export the time-profile table: xctrace export --input NAME.trace --xpath "                    \

@@ -1,7 +1,7 @@
 #include "read/size/advice.h"
 
 #include "read/signature.h"
-#include "read/size/list_rows.h"
+#include "read/size/lists/rows.h"
 
 #define BY_BLOATY "; run `bloaty --csv -n 0 -d sections,symbols FILE | flamesvg size -`"
 #define UNPACK "; unpack it, and give the folder"

@@ -1,7 +1,7 @@
 /* Our own JSON: a baseline, or what any build tool has written in that shape. Only the modules,
  * their sources and the routes' lists are taken as facts; every sum is worked out again. */
+#include "read/size/bundlers/metadata.h"
 #include "read/size/formats.h"
-#include "read/size/outline.h"
 
 #define SCHEMA 1
 

@@ -1,6 +1,6 @@
 #include "render/answer/tables.h"
 
-#include "analyze/neighbours.h"
+#include "analyze/profile/neighbours.h"
 #include "base/sort.h"
 #include "model/quantity.h"
 

@@ -3,8 +3,8 @@
 #define FSVG_RENDER_SIZE_MAP_H
 
 #include "analyze/size/tree.h"
-#include "render/graph.h"
 #include "render/size/report.h"
+#include "render/svg/graph.h"
 
 enum {
     FSVG_MOST_MAP_CELLS = 300,

@@ -1,7 +1,7 @@
 /* A size report as one HTML page with no script. */
-#include "render/html/page.h"
+#include "render/document/page.h"
+#include "render/document/widgets.h"
 #include "render/escape.h"
-#include "render/html/widgets.h"
 #include "render/size/map.h"
 #include "render/size/sections.h"
 #include "render/size/words.h"

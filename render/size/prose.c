@@ -1,5 +1,5 @@
 /* A size report for a terminal, or as Markdown. */
-#include "render/prose.h"
+#include "render/document/prose.h"
 #include "render/size/sections.h"
 #include "render/size/words.h"
 

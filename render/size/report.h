@@ -3,7 +3,7 @@
 #define FSVG_RENDER_SIZE_REPORT_H
 
 #include "analyze/size/budget.h"
-#include "render/picture.h"
+#include "render/svg/picture.h"
 
 typedef struct fsvg_size_report {
     fsvg_str name; /* of what was weighed */

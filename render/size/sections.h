@@ -2,8 +2,8 @@
 #ifndef FSVG_RENDER_SIZE_SECTIONS_H
 #define FSVG_RENDER_SIZE_SECTIONS_H
 
+#include "render/document/table.h"
 #include "render/size/report.h"
-#include "render/table.h"
 
 typedef enum fsvg_section_kind {
     FSVG_SECTION_BUDGETS,

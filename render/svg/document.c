@@ -1,12 +1,13 @@
 #include "render/svg/document.h"
 
-#include "render/palette.h"
+#include "render/color/palette.h"
 #include "render/svg/heading.h"
 #include "render/svg/markup.h"
 #include "render/svg/style.h"
 #include "render/svg/words.h"
 
-/* Of what read/profile/svg.c and the script read back: the `data-` attributes and the metadata. */
+/* Of what read/profile/svg/svg.c and the script read back: the `data-` attributes and the metadata.
+ */
 #define FORMAT_VERSION "1"
 
 /* The same as in templates/svg/graph.css. */

@@ -2,9 +2,9 @@
 #ifndef FSVG_RENDER_SVG_DRAWING_H
 #define FSVG_RENDER_SVG_DRAWING_H
 
+#include "render/color/painter.h"
 #include "render/escape.h"
-#include "render/label.h"
-#include "render/painter.h"
+#include "render/svg/label.h"
 
 /* One tree on the picture. A sandwich has two. */
 typedef struct fsvg_plot {

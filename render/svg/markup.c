@@ -1,6 +1,6 @@
 #include "render/svg/markup.h"
 
-#include "render/attributes.h"
+#include "render/svg/attributes.h"
 
 void fsvg_put_digits(fsvg_output *out, uint64_t number)
 {

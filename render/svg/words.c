@@ -2,10 +2,10 @@
 
 #include <stdio.h>
 
-#include "analyze/measure.h"
+#include "analyze/profile/measure.h"
 #include "model/quantity.h"
-#include "render/attributes.h"
-#include "render/palette_map.h"
+#include "render/color/palette_map.h"
+#include "render/svg/attributes.h"
 #include "render/svg/markup.h"
 
 static bool needs_escaping(fsvg_str name)

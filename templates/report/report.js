@@ -6,7 +6,7 @@ import { linkStacks } from './tree.js';
 /** @import { Clock } from './clock.js' */
 /** @import { Profile } from './decode.js' */
 /**
- * @typedef {object} Annex written by render/html/archive.c
+ * @typedef {object} Annex written by render/report/archive.c
  * @property {number[]} functions by frame: the frame that stands for its function; 0 for none
  * @property {number[]} colors by frame
  * @property {number[]} packages by frame

@@ -3,8 +3,8 @@
 
 #include "history/time.h"
 #include "read/read.h"
-#include "render/attributes.h"
-#include "render/palette_map.h"
+#include "render/color/palette_map.h"
+#include "render/svg/attributes.h"
 #include "tests/fuzz/support.h"
 
 /* Three lines: the values of --range, --where and --group-by. An empty one is not given. */

@@ -1,12 +1,12 @@
 /* Profiles and their parts. What was read is also written, so that a broken model shows too. */
 #include "tests/fuzz/targets.h"
 
-#include "analyze/owners.h"
+#include "analyze/profile/owners.h"
 #include "model/encoding.h"
-#include "read/demangle.h"
-#include "read/profile/symbols.h"
 #include "read/read.h"
-#include "read/symbol.h"
+#include "read/symbols/demangle.h"
+#include "read/symbols/symbol.h"
+#include "read/symbols/symbols.h"
 #include "tests/fuzz/support.h"
 
 void fuzz_profile(const fuzz_target *target, fsvg_str bytes)

@@ -1,5 +1,5 @@
 /* The splitting of demangled names, which must only ever give slices of them. */
-#include "read/size/scopes.h"
+#include "read/size/binary/scopes.h"
 #include "tests/fuzz/support.h"
 #include "tests/fuzz/targets.h"
 

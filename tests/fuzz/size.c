@@ -1,10 +1,10 @@
 /* What `flamesvg size` reads. */
 #include "tests/fuzz/targets.h"
 
-#include "api/size.h"
-#include "read/size/site.h"
-#include "read/size/source_map.h"
-#include "read/size/url.h"
+#include "job/size/size.h"
+#include "read/size/web/site.h"
+#include "read/size/web/url.h"
+#include "read/symbols/source_map.h"
 #include "tests/fuzz/support.h"
 
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "tests/fuzz/support.h"
 
-#include "api/writers.h"
+#include "job/writers.h"
 
 #include <ftw.h>
 #include <limits.h>

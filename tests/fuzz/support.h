@@ -2,7 +2,7 @@
 #ifndef FSVG_TESTS_FUZZ_SUPPORT_H
 #define FSVG_TESTS_FUZZ_SUPPORT_H
 
-#include "api/job.h"
+#include "job/job.h"
 
 #include <stdlib.h>
 

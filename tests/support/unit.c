@@ -1,6 +1,6 @@
 #include "tests/support/unit.h"
 
-#include "render/folded.h"
+#include "render/export/folded.h"
 
 void test_expect_text(const char *row, const char *got, const char *want)
 {

@@ -1,0 +1,209 @@
+#include "analyze/compare/join.h"
+
+#include "analyze/compare/sampling.h"
+#include "analyze/profile/rewrite.h"
+#include "model/merge.h"
+
+__extension__ typedef __int128 wide;
+
+enum {
+    NORMALIZED_DECIMALS = 2,
+    PRECISE_TOTAL = 100000000, /* digits in a total that needs no more of them */
+};
+
+static const char *name_of(const fsvg_profile *profile, const char *fallback)
+{
+    return profile->sources.len == 1 ? profile->sources.items[0].ptr : fallback;
+}
+
+/* The earlier profile's metric that measures the same as the later one's `metric`, if any. */
+static uint32_t counterpart(const fsvg_profile *before, const fsvg_profile *after, uint32_t metric)
+{
+    const fsvg_metric *later = &after->metrics.items[metric];
+    uint32_t found = fsvg_profile_find_metric(before, fsvg_str_of(later->name));
+    int places;
+    if (metric == after->metric)
+        found = before->metric;
+    else if (found == before->metric || found == FSVG_NONE)
+        return FSVG_NONE;
+    return fsvg_unit_converts(before->metrics.items[found].unit, later->unit, &places) ? found
+                                                                                       : FSVG_NONE;
+}
+
+static fsvg_status refuse_units(const fsvg_profile *before, const fsvg_profile *after,
+                                fsvg_error *err)
+{
+    const char *shared = NULL;
+    for (size_t i = 0; i < after->metrics.len && !shared; i++)
+        if (fsvg_profile_find_metric(before, fsvg_str_of(after->metrics.items[i].name)) !=
+            FSVG_NONE)
+            shared = after->metrics.items[i].name;
+    if (shared && strcmp(shared, fsvg_shown_metric(before)->name) == 0 &&
+        strcmp(shared, fsvg_shown_metric(after)->name) == 0)
+        shared = NULL;
+    return fsvg_fail(err, FSVG_ERR_USAGE,
+                     "cannot compare different units: %s is in %s and %s in %s%s%s",
+                     name_of(before, "the earlier profile"), fsvg_shown_metric(before)->unit,
+                     name_of(after, "the later one"), fsvg_shown_metric(after)->unit,
+                     shared ? "; both have --metric " : "", shared ? shared : "");
+}
+
+/* Drops the later profile's metrics that have no counterpart, and gives the others' ids by the
+ * earlier profile's. */
+static void pair_metrics(const fsvg_profile *before, fsvg_profile *after, uint32_t *metrics)
+{
+    memset(metrics, 0xff, before->metrics.len * sizeof *metrics);
+    uint32_t kept = 0;
+    for (uint32_t later = 0; later < after->metrics.len; later++) {
+        uint32_t earlier = counterpart(before, after, later);
+        if (earlier == FSVG_NONE)
+            continue;
+        after->metrics.items[kept] = after->metrics.items[later];
+        metrics[earlier] = kept++;
+    }
+    after->metrics.len = kept;
+    after->metric_index = (fsvg_intern){0};
+    after->metric = metrics[before->metric];
+}
+
+/* Rounding the running sum, not each weight, makes the weights add up to `to` exactly. */
+static void rescale(fsvg_int64s *weights, int64_t from, int64_t to)
+{
+    int64_t seen = 0, given = 0;
+    for (size_t i = 0; i < weights->len; i++) {
+        seen += weights->items[i];
+        weights->items[i] = (int64_t)(((wide)seen * to + from / 2) / from) - given;
+        given += weights->items[i];
+    }
+}
+
+static void normalize(fsvg_metric *earlier, const fsvg_metric *later, fsvg_normalizing how)
+{
+    if (earlier->sum == 0 || later->sum == 0)
+        return;
+    int64_t from = earlier->sum, to = later->sum;
+    earlier->unit = later->unit;
+    earlier->scale = later->scale;
+    if (how == FSVG_NORMALIZE_EXACTLY && to < PRECISE_TOTAL) {
+        earlier->scale = FSVG_MIN(later->scale + NORMALIZED_DECIMALS, FSVG_MAX_SCALE);
+        to *= fsvg_power_of_ten(earlier->scale - later->scale);
+    }
+    rescale(&earlier->by_event, from, to);
+    earlier->sum = to;
+    if (how == FSVG_NORMALIZE_EXACTLY) {
+        rescale(&earlier->by_sample, from, to);
+        return;
+    }
+    earlier->sum = 0;
+    for (size_t i = 0; i < earlier->by_sample.len; i++) {
+        earlier->by_sample.items[i] = (int64_t)((wide)earlier->by_sample.items[i] * to / from);
+        earlier->sum += earlier->by_sample.items[i];
+    }
+}
+
+static double total_of(const fsvg_metric *metric)
+{
+    return fsvg_decimal_to_double((fsvg_decimal){metric->sum, metric->scale});
+}
+
+/* Gives the later profile's frames by the earlier one's, and renames both where they pair up. */
+static fsvg_status share_frames(fsvg_profile *before, fsvg_profile *after,
+                                fsvg_address_rule addresses, fsvg_arena *scratch, uint32_t **frames)
+{
+    size_t after_count = after->frames.list.len, before_count = before->frames.list.len;
+    uint32_t *partners;
+    FSVG_TRY(fsvg_import_frames(after, before, scratch, frames));
+    fsvg_ids imported = {*frames, before_count, before_count};
+    FSVG_TRY(fsvg_pair_frames(after, after_count, &imported, addresses, scratch, &partners));
+    for (size_t frame = 0; frame < before_count; frame++)
+        (*frames)[frame] = partners[(*frames)[frame]];
+    for (uint32_t frame = 0; frame < after_count; frame++)
+        if (partners[frame] != frame)
+            return fsvg_replace_frames(after, partners, scratch);
+    return FSVG_OK;
+}
+
+/* Gives each of the earlier profile's samples the ids that it has in the later one. */
+static fsvg_status translate_samples(fsvg_profile *before, fsvg_profile *after,
+                                     fsvg_address_rule addresses, fsvg_arena *scratch)
+{
+    uint32_t *frames, *stacks, *labels;
+    fsvg_sample *samples;
+    FSVG_TRY(share_frames(before, after, addresses, scratch, &frames));
+    FSVG_TRY(fsvg_import_stacks(after, before, frames, scratch, &stacks));
+    FSVG_TRY(fsvg_import_labels(after, before, scratch, &labels));
+    FSVG_TRY(FSVG_ALLOC(scratch, samples, before->samples.len));
+    for (size_t i = 0; i < before->samples.len; i++) {
+        fsvg_sample sample = before->samples.items[i];
+        samples[i] = (fsvg_sample){stacks[sample.stack], labels[sample.labels], FSVG_BEFORE};
+    }
+    /* Stacks that became equal add up now, before any rounding. */
+    return fsvg_replace_samples(before, samples);
+}
+
+static fsvg_status join_facts(const fsvg_profile *before, fsvg_profile *after, bool is_normalized)
+{
+    fsvg_strs sources = {0};
+    for (size_t i = 0; i < before->sources.len; i++) {
+        fsvg_str copy;
+        FSVG_TRY(fsvg_arena_copy(&after->arena, before->sources.items[i], &copy));
+        FSVG_TRY(FSVG_PUSH(&after->arena, sources, copy));
+    }
+    for (size_t i = 0; i < after->sources.len; i++)
+        FSVG_TRY(FSVG_PUSH(&after->arena, sources, after->sources.items[i]));
+    after->sources = sources;
+    for (size_t i = 0; i < before->notes.len; i++)
+        FSVG_TRY(fsvg_profile_note(after, "%.*s", FSVG_SPREAD(before->notes.items[i])));
+    after->is_diff = true;
+    if (!is_normalized)
+        return FSVG_OK;
+    return fsvg_profile_note(after, "Normalized: the earlier profile is scaled to the later one's "
+                                    "total, so changes are changes in share.");
+}
+
+static fsvg_status join(fsvg_profile *before, fsvg_profile *after, const fsvg_join_options *options,
+                        double sample_size[2], fsvg_arena *scratch)
+{
+    uint32_t *metrics;
+    FSVG_TRY(FSVG_ALLOC(scratch, metrics, before->metrics.len));
+    pair_metrics(before, after, metrics);
+    after->timing = FSVG_MIN(before->timing, after->timing);
+    if (after->timing == FSVG_TIMING_NONE && after->events.len > 0)
+        FSVG_TRY(fsvg_replace_samples(after, after->samples.items)); /* without their events */
+    FSVG_TRY(translate_samples(before, after, options->addresses, scratch));
+
+    uint32_t counting = fsvg_counting_metric(after, after->metric);
+    for (size_t i = 0; i < before->metrics.len; i++) {
+        if (metrics[i] == FSVG_NONE)
+            continue;
+        fsvg_metric *earlier = &before->metrics.items[i],
+                    *later = &after->metrics.items[metrics[i]];
+        if (metrics[i] == counting) {
+            sample_size[FSVG_AFTER] = fsvg_sample_size(later);
+            sample_size[FSVG_BEFORE] = fsvg_sample_size(earlier);
+            if (options->normalizing != FSVG_NORMALIZE_NOT && earlier->sum > 0)
+                sample_size[FSVG_BEFORE] *= total_of(later) / total_of(earlier);
+        }
+        if (options->normalizing != FSVG_NORMALIZE_NOT)
+            normalize(earlier, later, options->normalizing);
+    }
+    FSVG_TRY(fsvg_import_samples(after, before, before->samples.items, metrics));
+    return join_facts(before, after, options->normalizing != FSVG_NORMALIZE_NOT);
+}
+
+fsvg_status fsvg_join_profiles(fsvg_profile *before, fsvg_profile *after,
+                               const fsvg_join_options *options, double sample_size[2],
+                               fsvg_error *err)
+{
+    if (before->is_diff || after->is_diff)
+        return fsvg_fail(err, FSVG_ERR_USAGE,
+                         "%s is already a comparison, with two counts or negative ones; draw it "
+                         "without `diff`",
+                         name_of(before->is_diff ? before : after, "an input"));
+    if (counterpart(before, after, after->metric) == FSVG_NONE)
+        return refuse_units(before, after, err);
+    fsvg_arena scratch = {0};
+    fsvg_status status = join(before, after, options, sample_size, &scratch);
+    fsvg_arena_free(&scratch);
+    return status;
+}

@@ -1,0 +1,276 @@
+/* Frames with no equal on the other side meet in rounds, each with a looser idea of "the same". */
+#include "analyze/compare/pairing.h"
+
+#include "analyze/profile/names.h"
+#include "analyze/profile/owners.h"
+
+enum {
+    BOTH_SIDES = 1 << FSVG_AFTER | 1 << FSVG_BEFORE,
+    LONGEST_PATH_TAIL = 3,
+};
+
+typedef struct pairing {
+    fsvg_profile *profile;
+    fsvg_arena *arena;
+    fsvg_address_rule addresses;
+    fsvg_ids replacement; /* by frame: itself, or one that took its place */
+    FSVG_VEC(uint8_t) sides;
+    fsvg_buffer name, key;
+} pairing;
+
+static bool is_hex_digit(char c)
+{
+    return fsvg_is_digit(c) || (fsvg_to_lower(c) >= 'a' && fsvg_to_lower(c) <= 'f');
+}
+
+static size_t run_length(fsvg_str text, bool belongs(char))
+{
+    size_t len = 0;
+    while (len < text.len && belongs(text.ptr[len]))
+        len++;
+    return len;
+}
+
+static bool is_lambda(fsvg_str name)
+{
+    static const char *const signs[] = {"ambda", "closure", "anonfun", "$_", ".func", ".gowrap"};
+    for (size_t i = 0; i < FSVG_COUNT(signs); i++)
+        if (fsvg_str_has(name, signs[i]))
+            return true;
+    return false;
+}
+
+/* The length of the serial number that a compiler gave a lambda, if one follows `before`:
+ * Foo$$Lambda$14/1831932724, lambda$run$0, {lambda()#2}, {closure#0}, $_3, run.func1.2 */
+static size_t serial_length(fsvg_str before, fsvg_str rest)
+{
+    static const char *const leads[] = {"$",       "#",    "$_",   ".func",  ".gowrap",
+                                        "'lambda", ".../", "....", "Lambda/"};
+    if (fsvg_str_ends(before, "<lambda_"))
+        return run_length(rest, is_hex_digit);
+    for (size_t i = 0; i < FSVG_COUNT(leads) && fsvg_is_digit(rest.ptr[0]); i++)
+        if (fsvg_str_ends(before, leads[i]))
+            return run_length(rest, fsvg_is_digit);
+    return 0;
+}
+
+/* Leaves in `pairs->name` the name with dots for its addresses, and perhaps its serial numbers. */
+static fsvg_status blur(pairing *pairs, fsvg_str name, bool serials_too)
+{
+    fsvg_buffer *blurred = &pairs->name;
+    blurred->len = 0;
+    while (name.len > 0) {
+        size_t digits = 0;
+        if (fsvg_str_starts(name, "0x") &&
+            (digits = run_length(fsvg_str_skip(name, 2), is_hex_digit)) > 0) {
+            FSVG_TRY(fsvg_buffer_append(pairs->arena, blurred, FSVG_STR("0x")));
+            digits += 2;
+        } else if (serials_too) {
+            digits = serial_length(fsvg_buffer_text(blurred), name);
+        }
+        FSVG_TRY(fsvg_buffer_append(pairs->arena, blurred,
+                                    digits ? FSVG_STR("...") : fsvg_str_head(name, 1)));
+        name = fsvg_str_skip(name, FSVG_MAX(digits, 1));
+    }
+    return FSVG_OK;
+}
+
+static fsvg_status add_frame(pairing *pairs, const fsvg_frame_text *text, uint32_t *frame)
+{
+    FSVG_TRY(fsvg_profile_frame(pairs->profile, text, frame));
+    if (*frame == pairs->replacement.len)
+        FSVG_TRY(FSVG_PUSH(pairs->arena, pairs->replacement, *frame));
+    return FSVG_EXTEND(pairs->arena, pairs->sides, pairs->replacement.len);
+}
+
+static uint32_t final_frame(const pairing *pairs, uint32_t frame)
+{
+    while (pairs->replacement.items[frame] != frame)
+        frame = pairs->replacement.items[frame];
+    return frame;
+}
+
+static void replace(pairing *pairs, uint32_t frame, uint32_t by)
+{
+    by = final_frame(pairs, by);
+    pairs->replacement.items[frame] = by;
+    pairs->sides.items[by] |= pairs->sides.items[frame];
+}
+
+static fsvg_status strip_addresses(pairing *pairs)
+{
+    size_t count = pairs->replacement.len;
+    for (uint32_t frame = 1; frame < count; frame++) {
+        fsvg_frame_text text = fsvg_frame_describe(&pairs->profile->frames, frame);
+        if (!fsvg_str_has(text.name, "0x"))
+            continue;
+        uint32_t stripped;
+        FSVG_TRY(blur(pairs, text.name, false));
+        text.name = fsvg_buffer_text(&pairs->name);
+        FSVG_TRY(add_frame(pairs, &text, &stripped));
+        replace(pairs, frame, stripped);
+    }
+    return FSVG_OK;
+}
+
+/* A folded `run (app.py:12)` becomes `run` in app.py, where another format has a `run` with a file.
+ */
+static fsvg_status split_locations(pairing *pairs)
+{
+    const fsvg_frames *frames = &pairs->profile->frames;
+    size_t count = pairs->replacement.len, name_count = frames->strings.texts.len;
+    bool *has_file; /* by name */
+    FSVG_TRY(FSVG_ALLOC(pairs->arena, has_file, name_count));
+    for (uint32_t frame = 1; frame < count; frame++)
+        has_file[frames->list.items[frame].name] |= frames->list.items[frame].file != 0;
+    for (uint32_t frame = 1; frame < count; frame++) {
+        fsvg_frame_text text = fsvg_frame_describe(frames, frame);
+        if (text.file.len > 0 || pairs->replacement.items[frame] != frame ||
+            pairs->sides.items[frame] == BOTH_SIDES)
+            continue;
+        fsvg_split parts = fsvg_split_location(text.name);
+        uint32_t name = parts.found ? fsvg_intern_find(&frames->strings, parts.before) : FSVG_NONE;
+        if (name >= name_count || !has_file[name])
+            continue;
+        uint32_t split;
+        text.name = parts.before;
+        text.file = parts.after;
+        FSVG_TRY(add_frame(pairs, &text, &split));
+        replace(pairs, frame, split);
+    }
+    return FSVG_OK;
+}
+
+/* What partners must agree in: the name, and the last `path_parts` parts of its file or module. */
+typedef struct likeness {
+    bool is_blurred;
+    size_t path_parts;
+} likeness;
+
+static fsvg_str path_tail(fsvg_str path, size_t parts)
+{
+    size_t at = path.len;
+    while (at > 0 && parts > 0 && !(strchr("/\\", path.ptr[at - 1]) && --parts == 0))
+        at--;
+    return fsvg_str_skip(path, at);
+}
+
+/* The name that the frame has in this round; empty if it sits the round out. */
+static fsvg_status name_in_round(pairing *pairs, likeness round, fsvg_str *name)
+{
+    if (!round.is_blurred)
+        return FSVG_OK;
+    bool has_serials = is_lambda(*name);
+    if (!has_serials && (pairs->addresses == FSVG_ADDRESSES_KEPT || !fsvg_str_has(*name, "0x") ||
+                         fsvg_is_placeholder_name(*name))) {
+        *name = FSVG_STR("");
+        return FSVG_OK;
+    }
+    FSVG_TRY(blur(pairs, *name, has_serials));
+    *name = fsvg_buffer_text(&pairs->name);
+    return FSVG_OK;
+}
+
+typedef struct group {
+    uint32_t count[2]; /* of its frames on each side */
+    bool has_file[2];
+    uint32_t frame; /* one of the later side's */
+} group;
+
+typedef struct member {
+    uint32_t frame, group;
+} member;
+
+typedef struct groups {
+    fsvg_intern keys;
+    FSVG_VEC(group) list;
+    FSVG_VEC(member) members;
+} groups;
+
+static fsvg_status join_group(pairing *pairs, likeness round, uint32_t frame, groups *met)
+{
+    fsvg_frame_text text = fsvg_frame_describe(&pairs->profile->frames, frame);
+    fsvg_str name = fsvg_name_unmarked(text.name);
+    FSVG_TRY(name_in_round(pairs, round, &name));
+    if (round.is_blurred && name.len == 0)
+        return FSVG_OK;
+    fsvg_str place = path_tail(text.file.len ? text.file : text.module, round.path_parts);
+    pairs->key.len = 0;
+    FSVG_TRY(fsvg_buffer_append(pairs->arena, &pairs->key, name));
+    FSVG_TRY(fsvg_buffer_append(pairs->arena, &pairs->key, FSVG_STR("\0")));
+    FSVG_TRY(fsvg_buffer_append(pairs->arena, &pairs->key, place));
+
+    uint32_t id;
+    FSVG_TRY(fsvg_intern_add(pairs->arena, &met->keys, fsvg_buffer_text(&pairs->key), &id));
+    FSVG_TRY(FSVG_EXTEND(pairs->arena, met->list, (size_t)id + 1));
+    group *own = &met->list.items[id];
+    fsvg_side side = pairs->sides.items[frame] == 1 << FSVG_AFTER ? FSVG_AFTER : FSVG_BEFORE;
+    own->count[side]++;
+    own->has_file[side] |= text.file.len > 0;
+    if (side == FSVG_AFTER)
+        own->frame = frame;
+    return FSVG_PUSH(pairs->arena, met->members, (member){frame, id});
+}
+
+/* Several frames of one side cannot be told apart on the other: they become one, which keeps
+ * only what they agreed in. */
+static fsvg_status choose_frame(pairing *pairs, likeness round, group *own)
+{
+    if (own->count[FSVG_AFTER] == 1 && (own->count[FSVG_BEFORE] == 1 || !round.is_blurred))
+        return FSVG_OK;
+    fsvg_frame_text text = fsvg_frame_describe(&pairs->profile->frames, own->frame);
+    FSVG_TRY(name_in_round(pairs, round, &text.name));
+    if (round.path_parts == 0)
+        text = (fsvg_frame_text){.name = text.name, .kind = text.kind};
+    return add_frame(pairs, &text, &own->frame);
+}
+
+static fsvg_status run_round(pairing *pairs, likeness round)
+{
+    groups met = {0};
+    for (uint32_t frame = 1; frame < pairs->replacement.len; frame++)
+        if (pairs->replacement.items[frame] == frame && pairs->sides.items[frame] != BOTH_SIDES)
+            FSVG_TRY(join_group(pairs, round, frame, &met));
+    for (size_t i = 0; i < met.list.len; i++) {
+        group *own = &met.list.items[i];
+        bool differs_in_file =
+            round.path_parts == 0 && own->has_file[FSVG_AFTER] && own->has_file[FSVG_BEFORE];
+        if (own->count[FSVG_AFTER] == 0 || own->count[FSVG_BEFORE] == 0 || differs_in_file)
+            own->frame = FSVG_NONE;
+        else
+            FSVG_TRY(choose_frame(pairs, round, own));
+    }
+    for (size_t i = 0; i < met.members.len; i++) {
+        member one = met.members.items[i];
+        if (met.list.items[one.group].frame != FSVG_NONE)
+            replace(pairs, one.frame, met.list.items[one.group].frame);
+    }
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_pair_frames(fsvg_profile *profile, size_t after_count,
+                             const fsvg_ids *before_frames, fsvg_address_rule addresses,
+                             fsvg_arena *arena, uint32_t **partners)
+{
+    pairing pairs = {.profile = profile, .arena = arena, .addresses = addresses};
+    size_t count = profile->frames.list.len;
+    FSVG_TRY(FSVG_EXTEND(arena, pairs.replacement, count));
+    FSVG_TRY(FSVG_EXTEND(arena, pairs.sides, count));
+    for (uint32_t frame = 0; frame < count; frame++) {
+        pairs.replacement.items[frame] = frame;
+        pairs.sides.items[frame] = frame < after_count ? 1 << FSVG_AFTER : 0;
+    }
+    for (size_t i = 0; i < before_frames->len; i++)
+        pairs.sides.items[before_frames->items[i]] |= 1 << FSVG_BEFORE;
+
+    if (addresses == FSVG_ADDRESSES_STRIPPED)
+        FSVG_TRY(strip_addresses(&pairs));
+    FSVG_TRY(split_locations(&pairs));
+    for (int is_blurred = 0; is_blurred <= 1; is_blurred++)
+        for (size_t parts = LONGEST_PATH_TAIL + 1; parts-- > 0;)
+            FSVG_TRY(run_round(&pairs, (likeness){is_blurred, parts}));
+    for (uint32_t frame = 0; frame < pairs.replacement.len; frame++)
+        pairs.replacement.items[frame] = final_frame(&pairs, frame);
+    *partners = pairs.replacement.items;
+    return FSVG_OK;
+}

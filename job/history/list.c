@@ -1,0 +1,148 @@
+/* What a history holds: for each series its span, metrics and labels, and a table of its tags. */
+#include "job/history/history.h"
+
+#include "base/sort.h"
+#include "render/document/table.h"
+#include "render/escape.h"
+
+typedef struct tally {
+    fsvg_tag tag;
+    int64_t profiles, first, last;
+} tally;
+
+typedef FSVG_VEC(tally) tallies;
+
+/* Streams come oldest first. */
+static void count_stream(tally *into, const fsvg_stream *stream)
+{
+    into->first = into->profiles ? into->first : stream->first;
+    into->last = FSVG_MAX(into->last, stream->last);
+    into->profiles += stream->profiles;
+}
+
+static fsvg_status count_tags(const fsvg_stream *streams, size_t count, fsvg_arena *arena,
+                              tallies *tags)
+{
+    fsvg_intern known = {0};
+    for (const fsvg_stream *stream = streams; stream < streams + count; stream++) {
+        for (size_t i = 0; i < stream->tags.len; i++) {
+            fsvg_tag tag = stream->tags.items[i];
+            fsvg_str text;
+            uint32_t id;
+            FSVG_TRY(fsvg_arena_print(arena, &text, "%s=%s", tag.key.ptr, tag.value.ptr));
+            FSVG_TRY(fsvg_intern_add(arena, &known, text, &id));
+            FSVG_TRY(FSVG_EXTEND(arena, *tags, (size_t)id + 1));
+            tags->items[id].tag = tag;
+            count_stream(&tags->items[id], stream);
+        }
+    }
+    return FSVG_OK;
+}
+
+static int by_key(const void *context, uint32_t a, uint32_t b)
+{
+    const tally *tags = context;
+    return fsvg_str_compare(tags[a].tag.key, tags[b].tag.key);
+}
+
+static fsvg_short_text second_text(int64_t time)
+{
+    return fsvg_time_text(time - time % FSVG_SECOND);
+}
+
+static fsvg_status put_tags(const tallies *tags, fsvg_arena *arena, fsvg_output *out)
+{
+    static const fsvg_column columns[] = {
+        {.title = "Tag", .kind = FSVG_COLUMN_CODE},
+        {.title = "Profiles", .kind = FSVG_COLUMN_NUMBER},
+        {.title = "First", .kind = FSVG_COLUMN_TEXT},
+        {.title = "Last", .kind = FSVG_COLUMN_TEXT},
+    };
+    uint32_t *order;
+    FSVG_TRY(FSVG_ALLOC(arena, order, tags->len));
+    for (uint32_t i = 0; i < tags->len; i++)
+        order[i] = i;
+    FSVG_TRY(fsvg_sort_ids(order, tags->len, by_key, tags->items));
+
+    fsvg_table table = {.arena = arena, .columns = columns, .column_count = FSVG_COUNT(columns)};
+    for (size_t i = 0; i < tags->len; i++) {
+        const tally *row = &tags->items[order[i]];
+        fsvg_table_print(&table, "%s=%s", row->tag.key.ptr, row->tag.value.ptr);
+        fsvg_table_print(&table, "%s", fsvg_decimal_grouped((fsvg_decimal){row->profiles, 0}).text);
+        fsvg_table_print(&table, "%s", second_text(row->first).text);
+        fsvg_table_print(&table, "%s", second_text(row->last).text);
+    }
+    fsvg_put_char(out, '\n');
+    return fsvg_table_write_text(&table, out);
+}
+
+static void put_names(const char *title, const fsvg_intern *names, fsvg_output *out)
+{
+    for (size_t i = 0; i < names->texts.len; i++) {
+        fsvg_put(out, i == 0 ? title : ", ");
+        fsvg_put_terminal(out, names->texts.items[i]);
+    }
+    fsvg_put(out, names->texts.len ? "\n" : "");
+}
+
+static fsvg_status put_metrics_and_labels(const fsvg_stream *streams, size_t count,
+                                          fsvg_arena *arena, fsvg_output *out)
+{
+    fsvg_intern metrics = {0}, labels = {0};
+    uint32_t id;
+    for (const fsvg_stream *stream = streams; stream < streams + count; stream++) {
+        for (size_t i = 0; i < stream->metrics.len; i++) {
+            const fsvg_metric *metric = &stream->metrics.items[i];
+            fsvg_str text;
+            FSVG_TRY(fsvg_arena_print(arena, &text, "%s%s", metric->name,
+                                      metric->is_gauge ? " (averaged)" : ""));
+            FSVG_TRY(fsvg_intern_add(arena, &metrics, text, &id));
+        }
+        for (size_t i = 0; i < stream->label_keys.len; i++)
+            FSVG_TRY(fsvg_intern_add(arena, &labels, stream->label_keys.items[i], &id));
+    }
+    put_names("Metrics: ", &metrics, out);
+    put_names("Labels: ", &labels, out);
+    return FSVG_OK;
+}
+
+static fsvg_status put_series(const fsvg_stream *streams, size_t count, fsvg_arena *arena,
+                              fsvg_output *out)
+{
+    tally whole = {0};
+    for (size_t i = 0; i < count; i++)
+        count_stream(&whole, &streams[i]);
+    fsvg_put(out, "Series ");
+    fsvg_put_terminal(out, streams->series);
+    fsvg_put_format(out, ": %s, %s to %s\n", fsvg_profile_count_text(whole.profiles).text,
+                    second_text(whole.first).text, second_text(whole.last).text);
+    FSVG_TRY(put_metrics_and_labels(streams, count, arena, out));
+    tallies tags = {0};
+    FSVG_TRY(count_tags(streams, count, arena, &tags));
+    return tags.len ? put_tags(&tags, arena, out) : FSVG_OK;
+}
+
+fsvg_status fsvg_job_list_history(fsvg_job *job, const char *database, const char *series,
+                                  fsvg_str *text)
+{
+    fsvg_history history;
+    fsvg_streams streams = {0};
+    fsvg_status status = fsvg_history_open(&history, database, FSVG_ACCESS_READ, &job->err);
+    if (status == FSVG_OK && series)
+        status = fsvg_history_choose_series(&history, true, &series);
+    if (status == FSVG_OK)
+        status = fsvg_history_streams(&history, series, &job->arena, &streams);
+    fsvg_history_close(&history);
+    FSVG_TRY(status);
+
+    fsvg_output out = fsvg_output_to_memory(&job->arena);
+    fsvg_put(&out, streams.len ? "" : "No profiles.\n");
+    for (size_t first = 0, end = 0; first < streams.len; first = end) {
+        while (end < streams.len &&
+               fsvg_str_equal(streams.items[end].series, streams.items[first].series))
+            end++;
+        fsvg_put(&out, first ? "\n" : "");
+        FSVG_TRY(put_series(&streams.items[first], end - first, &job->arena, &out));
+    }
+    return fsvg_output_text(&out, text);
+}

@@ -1,0 +1,160 @@
+/* Answering a question from a history. */
+#include "job/history/tab.h"
+#include "job/writers.h"
+
+#define ARROW " \xe2\x86\x92 "
+
+typedef struct inquiry {
+    fsvg_job *job;
+    const fsvg_question *question;
+    const fsvg_writer *writer;
+    fsvg_history history;
+    fsvg_history_side sides[2]; /* by fsvg_side */
+    fsvg_profile baseline;
+} inquiry;
+
+static fsvg_status name_source(const inquiry *q, const fsvg_history_side *side,
+                               fsvg_profile *profile)
+{
+    bool is_earlier_time = side->is_baseline && q->question->baseline_where.len == 0;
+    fsvg_str conditions, name;
+    FSVG_TRY(fsvg_side_conditions(side, &profile->arena, &conditions));
+    FSVG_TRY(fsvg_arena_print(&profile->arena, &name, "%s%s%s%s", side->query.series,
+                              conditions.len ? " " : "", conditions.ptr,
+                              is_earlier_time ? " (baseline)" : ""));
+    return FSVG_PUSH(&profile->arena, profile->sources, name);
+}
+
+/* A report would take the sources for paths, and cut them at a slash. */
+static fsvg_status set_report_title(fsvg_job *job, const fsvg_strs *sources)
+{
+    fsvg_str title = sources->items[0];
+    if (sources->len > 1)
+        FSVG_TRY(fsvg_arena_print(&job->arena, &title, "%s" ARROW "%s", title.ptr,
+                                  sources->items[1].ptr));
+    if (!job->settings.picture.title)
+        job->settings.picture.title = title.ptr;
+    return FSVG_OK;
+}
+
+/* What was merged, unless the user has something else to say there. */
+static fsvg_status set_subtitle(inquiry *q)
+{
+    fsvg_picture *picture = &q->job->settings.picture;
+    if (picture->subtitle)
+        return FSVG_OK;
+    fsvg_output out = fsvg_output_to_memory(&q->job->arena);
+    for (size_t i = q->question->has_baseline ? 2 : 1; i-- > 0;) {
+        fsvg_period extent = q->sides[i].query.extent;
+        fsvg_put_format(&out, "%s, %s%s", fsvg_profile_count_text(q->sides[i].profiles).text,
+                        fsvg_stretch_text(extent.since, extent.until - 1).text,
+                        q->sides[i].is_baseline ? ARROW : "");
+    }
+    fsvg_str text;
+    FSVG_TRY(fsvg_output_text(&out, &text));
+    picture->subtitle = text.ptr;
+    return FSVG_OK;
+}
+
+/* As a warning too, since folded and pprof output have no place for a note. */
+static void announce_last_note(fsvg_job *job, const fsvg_profile *profile)
+{
+    fsvg_warn(&job->warnings, "%s", profile->notes.items[profile->notes.len - 1].ptr);
+}
+
+static fsvg_status note_gauges(fsvg_job *job, const fsvg_history_side *side, fsvg_profile *profile)
+{
+    fsvg_output out = fsvg_output_to_memory(&job->arena);
+    size_t count = 0;
+    for (size_t i = 0; i < profile->metrics.len; i++) {
+        if (profile->metrics.items[i].is_gauge)
+            fsvg_put_format(&out, "%s%s", count++ ? " and " : "", profile->metrics.items[i].name);
+    }
+    if (count == 0 || side->profiles == 1)
+        return FSVG_OK;
+    fsvg_str names;
+    FSVG_TRY(fsvg_output_text(&out, &names));
+    FSVG_TRY(fsvg_profile_note(profile, "%s %s: averaged over %s, not summed.", names.ptr,
+                               count == 1 ? "is a gauge" : "are gauges",
+                               fsvg_profile_count_text(side->profiles).text));
+    if (fsvg_shown_metric(profile)->is_gauge)
+        announce_last_note(job, profile);
+    return FSVG_OK;
+}
+
+static fsvg_status read_side(inquiry *q, fsvg_history_side *side, fsvg_profile *profile)
+{
+    fsvg_job *job = q->job;
+    FSVG_TRY(fsvg_plan_side(job, &q->history, q->question, side));
+    bool shows_labels = q->writer != &fsvg_writer_svg && q->writer != &fsvg_writer_folded;
+    fsvg_reading reading = {
+        .tags = shows_labels ? NULL : &job->settings.selection.group_by,
+        .keeps_order = fsvg_picture_needs_order(&job->settings.picture),
+    };
+    FSVG_TRY(fsvg_query_read(&side->query, &reading, profile));
+    side->profiles = reading.profiles;
+    FSVG_TRY(name_source(q, side, profile));
+    if (fsvg_shown_metric(profile)->sum == 0)
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE,
+                         "no sample with any %s matches \"%s\"; without --where, --format text "
+                         "lists the values of each label",
+                         fsvg_shown_metric(profile)->name, profile->sources.items[0].ptr);
+
+    FSVG_TRY(note_gauges(job, side, profile));
+    if (side->query.unmeasured.len > 0) {
+        FSVG_TRY(fsvg_profile_note(profile, "Profiles without the metric %s are left out.",
+                                   side->query.metric));
+        announce_last_note(job, profile);
+    }
+    if (!reading.keeps_order)
+        return FSVG_OK;
+    return fsvg_profile_note(profile, "Profiles are in order of time; their samples are not.");
+}
+
+static fsvg_status compare(inquiry *q, fsvg_profile *profile)
+{
+    FSVG_TRY(read_side(q, &q->sides[FSVG_BEFORE], &q->baseline));
+    FSVG_TRY(fsvg_job_compare(q->job, q->question->comparison, &q->baseline, profile));
+    int64_t before = q->sides[FSVG_BEFORE].profiles, after = q->sides[FSVG_AFTER].profiles;
+    if (before == after || q->question->comparison->normalize ||
+        fsvg_shown_metric(profile)->is_gauge)
+        return FSVG_OK;
+    FSVG_TRY(fsvg_profile_note(
+        profile, "The baseline sums %s and the other side %s; --normalize compares shares instead.",
+        fsvg_profile_count_text(before).text, fsvg_profile_count_text(after).text));
+    announce_last_note(q->job, profile);
+    return FSVG_OK;
+}
+
+static fsvg_status ask(inquiry *q, fsvg_history_answer *answer)
+{
+    fsvg_job *job = q->job;
+    const fsvg_question *question = q->question;
+    FSVG_TRY(fsvg_history_open(&q->history, question->database, FSVG_ACCESS_READ, &job->err));
+    FSVG_TRY(read_side(q, &q->sides[FSVG_AFTER], &answer->profile));
+    if (question->has_baseline)
+        FSVG_TRY(compare(q, &answer->profile));
+    FSVG_TRY(set_subtitle(q));
+
+    fsvg_selection rest = job->settings.selection;
+    rest.where = (fsvg_strs){0};
+    rest.range = NULL;
+    FSVG_TRY(fsvg_select(&answer->profile, &rest, &job->warnings, &job->err));
+    if (question->has_baseline)
+        FSVG_TRY(fsvg_job_gate(job, question->comparison, &answer->profile));
+    if (q->writer != &fsvg_writer_html)
+        return FSVG_OK;
+    FSVG_TRY(set_report_title(job, &answer->profile.sources));
+    return fsvg_make_history_tab(job, &rest, q->sides, question->has_baseline ? 2 : 1, answer);
+}
+
+fsvg_status fsvg_job_ask_history(fsvg_job *job, const fsvg_question *question,
+                                 const fsvg_writer *writer, fsvg_history_answer *answer)
+{
+    *answer = (fsvg_history_answer){0};
+    inquiry q = {job, question, writer, .sides[FSVG_BEFORE].is_baseline = true};
+    fsvg_status status = ask(&q, answer);
+    fsvg_profile_release(&q.baseline);
+    fsvg_history_close(&q.history);
+    return status;
+}

@@ -1,0 +1,51 @@
+/* The option table, from which parsing, --help, the man page and the completions all come. */
+#ifndef FSVG_JOB_OPTIONS_OPTION_H
+#define FSVG_JOB_OPTIONS_OPTION_H
+
+#include "job/job.h"
+
+/* What an option stores, and the C type of its field. */
+typedef enum fsvg_option_kind {
+    FSVG_OPTION_FLAG,    /* bool */
+    FSVG_OPTION_TEXT,    /* const char *; the last one wins */
+    FSVG_OPTION_PATH,    /* the same, completed as a file name */
+    FSVG_OPTION_TEXTS,   /* fsvg_strs, each ending in a NUL; repeatable */
+    FSVG_OPTION_COUNT,   /* size_t, above 0 */
+    FSVG_OPTION_NUMBER,  /* double, above 0 */
+    FSVG_OPTION_CHOICE,  /* an int or enum: the index in `choices` */
+    FSVG_OPTION_CUSTOM,  /* whatever `apply` does */
+    FSVG_OPTION_IGNORED, /* accepted for the sake of existing scripts */
+} fsvg_option_kind;
+
+typedef struct fsvg_option {
+    const char *name;  /* without its dashes */
+    const char *value; /* its placeholder in help, such as "FILE"; NULL when it takes none */
+    const char *help;  /* one short line, lower case, no full stop */
+    fsvg_option_kind kind;
+    size_t offset; /* of its field in the group's target */
+    /* Ends in NULL. An empty string holds an index that cannot be chosen, such as a default. With
+     * any kind but FSVG_OPTION_CHOICE these are only offered in help and completions. */
+    const char *const *choices;
+    /* `field` is the target plus `offset`. A failure's message follows "--name: ". */
+    fsvg_status (*apply)(fsvg_job *job, void *field, const char *value);
+    char letter;      /* a short form, or 0 */
+    bool abbreviates; /* one of flamegraph.pl's own, which it lets users shorten */
+} fsvg_option;
+
+typedef struct fsvg_option_group {
+    const char *title;
+    const fsvg_option *options;
+    size_t count;
+    bool is_own; /* the target is the command's own struct, not fsvg_settings */
+} fsvg_option_group;
+
+#define FSVG_SETTING(field) .offset = offsetof(fsvg_settings, field)
+
+/* Checks an option's value, NULL for a flag, and stores it in `target`. */
+fsvg_status fsvg_store(const fsvg_option *option, const char *value, void *target, fsvg_job *job);
+
+/* The groups that commands share, each in its own file in this folder. */
+extern const fsvg_option_group fsvg_output_option_group, fsvg_input_option_group,
+    fsvg_collapse_option_group, fsvg_picture_option_group, fsvg_selection_option_group;
+
+#endif

@@ -1,0 +1,33 @@
+#include "job/options/option.h"
+
+static fsvg_status choose_format(fsvg_job *job, void *field, const char *value)
+{
+    int index;
+    FSVG_TRY(fsvg_job_choose(job, fsvg_output_formats, value, &index));
+    *(const char **)field = fsvg_output_formats[index];
+    return FSVG_OK;
+}
+
+static const fsvg_option options[] = {
+    {.name = "out",
+     .letter = 'o',
+     .value = "FILE",
+     .help = "write here, in the format that the extension names",
+     .kind = FSVG_OPTION_PATH,
+     FSVG_SETTING(out)},
+    {.name = "format",
+     .value = "FORMAT",
+     .help = "what to write",
+     .kind = FSVG_OPTION_CUSTOM,
+     .choices = fsvg_output_formats,
+     .apply = choose_format,
+     FSVG_SETTING(format)},
+    {.name = "top",
+     .value = "N",
+     .help = "list only the largest N rows of each table",
+     .kind = FSVG_OPTION_COUNT,
+     FSVG_SETTING(top)},
+};
+
+const fsvg_option_group fsvg_output_option_group = {
+    .title = "Output", .options = options, .count = FSVG_COUNT(options)};

@@ -1,0 +1,171 @@
+#include "job/size/size.h"
+
+#include "analyze/size/routes.h"
+#include "read/size/formats.h"
+#include "render/size/words.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+enum {
+    MOST_WARNINGS = 20
+};
+
+static fsvg_status add_budget(fsvg_job *job, fsvg_str rule, fsvg_budgets *budgets, fsvg_error *why)
+{
+    fsvg_budget budget;
+    FSVG_TRY(fsvg_parse_budget(rule, &job->arena, &budget, why));
+    return FSVG_PUSH(&job->arena, *budgets, budget);
+}
+
+static fsvg_status read_budgets(fsvg_job *job, fsvg_input *in, fsvg_budgets *budgets)
+{
+    size_t known = budgets->len;
+    for (fsvg_str line; fsvg_input_next_line(in, &line);) {
+        line = fsvg_str_trim(fsvg_str_head(line, fsvg_str_find(line, " #")));
+        if (line.len == 0 || fsvg_str_starts(line, "#"))
+            continue;
+        fsvg_error why;
+        fsvg_status status = add_budget(job, line, budgets, &why);
+        if (status != FSVG_OK)
+            return fsvg_fail_at(&job->err, in, status, "%s", fsvg_explain(status, &why));
+    }
+    FSVG_TRY(fsvg_input_finish(in, &job->err));
+    if (budgets->len == known)
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE, "%s has no budget; write one rule on each line",
+                         fsvg_input_name(in));
+    return FSVG_OK;
+}
+
+static fsvg_status gather_budgets(fsvg_job *job, const fsvg_size_options *options,
+                                  fsvg_budgets *budgets)
+{
+    for (size_t i = 0; i < options->budgets.len; i++) {
+        fsvg_error why;
+        fsvg_status status = add_budget(job, options->budgets.items[i], budgets, &why);
+        if (status != FSVG_OK)
+            return fsvg_fail(&job->err, status, "--budget: %s", fsvg_explain(status, &why));
+    }
+    for (size_t i = 0; i < options->budget_files.len; i++) {
+        fsvg_input *in;
+        FSVG_TRY(fsvg_input_open(options->budget_files.items[i].ptr, &in, &job->err));
+        fsvg_status status = read_budgets(job, in, budgets);
+        fsvg_input_close(in);
+        FSVG_TRY(status);
+    }
+    return FSVG_OK;
+}
+
+static fsvg_status note_gaps(fsvg_bundle *bundle)
+{
+    size_t untraced = 0, scripts = 0, mapped = 0, loaded = 0;
+    for (size_t i = 0; i < bundle->modules.len; i++) {
+        const fsvg_module *module = &bundle->modules.items[i];
+        untraced += module->use == FSVG_USE_UNTRACED;
+        loaded += module->use == FSVG_USE_LOADED;
+        scripts += module->kind == FSVG_MODULE_SCRIPT && module->file;
+        mapped += module->kind == FSVG_MODULE_SCRIPT && fsvg_module_is_mapped(module);
+    }
+    if (untraced > 0)
+        FSVG_TRY(fsvg_bundle_note(
+            bundle,
+            "%s untraced, as a loader builds chunk names at run time; the bundler's metadata "
+            "traces them: run `webpack --json=stats.json` and give stats.json beside the folder",
+            fsvg_count_text(untraced, "file").text));
+    if (scripts > 0 && mapped == 0)
+        FSVG_TRY(fsvg_bundle_note(bundle, "No script has a source map, so each is counted whole; "
+                                          "build with source maps to see packages and sources"));
+    if (loaded == 0 && bundle->routes.len > 0)
+        FSVG_TRY(fsvg_bundle_note(bundle, "No page loads any script, stylesheet or wasm file"));
+    return FSVG_OK;
+}
+
+static fsvg_status weigh(fsvg_size_reader *reader, const char *const *paths, size_t count,
+                         fsvg_compression plan)
+{
+    FSVG_TRY(fsvg_read_sizes(reader, paths, count));
+    if (reader->bundle->modules.len + reader->bundle->routes.len == 0)
+        return fsvg_fail(reader->err, FSVG_ERR_USAGE, "%s has nothing to weigh", paths[0]);
+    FSVG_TRY(fsvg_compress_modules(reader->bundle, plan, reader->err));
+    return fsvg_trace_routes(reader->bundle);
+}
+
+static void pass_on_notes(const fsvg_job *job, const fsvg_bundle *bundle)
+{
+    const fsvg_strs *notes = &bundle->notes.texts;
+    for (size_t i = 0; i < FSVG_MIN(notes->len, MOST_WARNINGS); i++)
+        fsvg_warn(&job->warnings, "%s", notes->items[i].ptr);
+    if (notes->len > MOST_WARNINGS)
+        fsvg_warn(&job->warnings, "%s not shown",
+                  fsvg_count_text(notes->len - MOST_WARNINGS, "more warning").text);
+}
+
+/* The first path's own name, or for "." that of the folder. */
+static fsvg_status name_report(const char *path, fsvg_arena *arena, fsvg_str *name)
+{
+    char real[PATH_MAX];
+    fsvg_str text = fsvg_str_of(strcmp(path, "-") == 0 ? "standard input" : path);
+    while (text.len > 1 && fsvg_str_drop_suffix(&text, "/"))
+        continue;
+    fsvg_str last = fsvg_str_split_last(text, '/').after;
+    if ((fsvg_str_is(last, ".") || fsvg_str_is(last, "..")) && realpath(path, real))
+        last = fsvg_str_split_last(fsvg_str_of(real), '/').after;
+    return fsvg_arena_copy(arena, last.len > 0 ? last : text, name);
+}
+
+static fsvg_status weigh_baseline(fsvg_job *job, fsvg_size_reader reader, const char *path,
+                                  fsvg_compression plan, fsvg_size_study *study)
+{
+    plan.estimates_savings = false;
+    reader.bundle = &study->baseline;
+    reader.is_baseline = true;
+    FSVG_TRY(weigh(&reader, &path, 1, plan));
+    fsvg_size_metric metric = study->summary.metric;
+    bool has_metric = fsvg_bundle_has(&study->baseline, metric);
+    if (!has_metric)
+        FSVG_TRY(fsvg_bundle_note(&study->bundle,
+                                  "The baseline has no %s sizes, so changes are in raw bytes",
+                                  fsvg_size_metric_name(metric)));
+    return fsvg_summarize_sizes(&study->baseline, has_metric ? fsvg_size_metric_name(metric) : NULL,
+                                &job->arena, &study->baseline_summary, &job->err);
+}
+
+fsvg_status fsvg_job_study_sizes(fsvg_job *job, const fsvg_size_options *options,
+                                 const char *const *paths, size_t count, fsvg_size_study *study)
+{
+    const fsvg_read_options *read = &job->settings.read;
+    fsvg_size_report *report = &study->report;
+    fsvg_size_reader reader = {
+        .bundle = &study->bundle,
+        .options = read,
+        .base_url = options->base_url,
+        .warnings = &job->warnings,
+        .err = &job->err,
+    };
+    fsvg_compression plan = {
+        .brotli = options->brotli || fsvg_str_is(fsvg_str_of(read->metric), "brotli"),
+        .estimates_savings = true,
+        .jobs = read->jobs,
+    };
+    *study = (fsvg_size_study){.report = {.summary = &study->summary, .top = job->settings.top}};
+    FSVG_TRY(gather_budgets(job, options, &study->budgets));
+    FSVG_TRY(name_report(paths[0], &job->arena, &report->name));
+    FSVG_TRY(weigh(&reader, paths, count, plan));
+    FSVG_TRY(note_gaps(&study->bundle));
+    FSVG_TRY(fsvg_summarize_sizes(&study->bundle, read->metric, &job->arena, &study->summary,
+                                  &job->err));
+    report->has_baseline = options->baseline != NULL;
+    if (report->has_baseline)
+        FSVG_TRY(weigh_baseline(job, reader, options->baseline, plan, study));
+    pass_on_notes(job, &study->bundle);
+    FSVG_TRY(fsvg_compare_sizes(report->has_baseline ? &study->baseline_summary : NULL,
+                                &study->summary, &job->arena, &report->comparison));
+    return fsvg_apply_budgets(&study->budgets, &report->comparison, &job->arena, &report->gates,
+                              &job->err);
+}
+
+void fsvg_size_study_release(fsvg_size_study *study)
+{
+    fsvg_bundle_release(&study->bundle);
+    fsvg_bundle_release(&study->baseline);
+}

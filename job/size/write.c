@@ -1,0 +1,106 @@
+/* The formats that a size report can be written in. */
+#include "job/size/size.h"
+
+#include "job/draw.h"
+#include "render/size/map.h"
+#include "render/size/words.h"
+
+static fsvg_status write_text(fsvg_job *job, const fsvg_size_report *report, fsvg_output *out)
+{
+    return fsvg_write_size_prose(report, false, &job->arena, out);
+}
+
+static fsvg_status write_markdown(fsvg_job *job, const fsvg_size_report *report, fsvg_output *out)
+{
+    return fsvg_write_size_prose(report, true, &job->arena, out);
+}
+
+static fsvg_status write_json(fsvg_job *job, const fsvg_size_report *report, fsvg_output *out)
+{
+    (void)job;
+    return fsvg_write_size_json(report, out);
+}
+
+static fsvg_status write_svg(fsvg_job *job, const fsvg_size_report *report, fsvg_output *out)
+{
+    const fsvg_size_summary *summary = report->summary;
+    if (summary->total.in[summary->metric] == 0)
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE,
+                         "there is nothing to draw: the total is 0 bytes");
+    fsvg_size_tree_plan plan = {
+        .modules = summary->loaded,
+        .earlier_modules = report->has_baseline ? &report->comparison.before->loaded : NULL,
+        .has_sources = true,
+    };
+    fsvg_size_map map;
+    fsvg_str title, subtitle;
+    FSVG_TRY(fsvg_arena_print(&job->arena, &title, "%s by %s size", report->name.ptr,
+                              fsvg_size_metric_name(report->comparison.metric)));
+    FSVG_TRY(fsvg_describe_total(summary, &job->arena, &subtitle));
+    fsvg_picture picture = job->settings.picture;
+    picture.title = picture.title ? picture.title : title.ptr;
+    picture.subtitle = picture.subtitle ? picture.subtitle : subtitle.ptr;
+    if (picture.layout == FSVG_LAYOUT_DEFAULT)
+        picture.layout = FSVG_LAYOUT_TREEMAP;
+    FSVG_TRY(fsvg_prepare_size_map(report, plan, &picture, &job->arena, &map));
+    return fsvg_job_draw(job, &map.graph, out);
+}
+
+/* Writes the page if it fits --max-bytes, and says how large it is either way. */
+static fsvg_status try_page(fsvg_job *job, const fsvg_size_report *report, size_t detail,
+                            fsvg_arena *arena, fsvg_output *out, size_t *size)
+{
+    const fsvg_picture *picture = &job->settings.picture;
+    fsvg_output html = fsvg_output_to_memory(arena), sheet = fsvg_output_to_memory(arena);
+    fsvg_size_page page = {.picture = picture, .detail = detail};
+    fsvg_str text;
+    if (picture->css_file) {
+        page.sheet = &sheet;
+        FSVG_TRY(fsvg_job_stylesheet_link(job, &page.sheet_url));
+    }
+    FSVG_TRY(fsvg_write_size_page(report, &page, arena, &html, &job->err));
+    FSVG_TRY(fsvg_output_text(&html, &text));
+    *size = text.len;
+    if (picture->max_bytes > 0 && text.len > picture->max_bytes)
+        return FSVG_OK;
+    fsvg_put_str(out, text);
+    FSVG_TRY(fsvg_output_text(&sheet, &text));
+    return page.sheet ? fsvg_job_write_stylesheet(job, text) : FSVG_OK;
+}
+
+static fsvg_status write_html(fsvg_job *job, const fsvg_size_report *report, fsvg_output *out)
+{
+    size_t most = job->settings.picture.max_bytes, size = 0;
+    fsvg_size_report shorter = *report;
+    for (size_t detail = 100;; detail = detail * 7 / 10) {
+        fsvg_arena arena = {0};
+        shorter.top = report->top > 0 ? FSVG_MAX(report->top * detail / 100, 1) : 0;
+        fsvg_status status = try_page(job, &shorter, detail, &arena, out, &size);
+        fsvg_arena_free(&arena);
+        if (status != FSVG_OK || most == 0 || size <= most)
+            return status;
+        if (detail == 0)
+            return fsvg_fail(&job->err, FSVG_ERR_LIMIT,
+                             "--max-bytes %zu is too small: the report takes at least %zu bytes",
+                             most, size);
+    }
+}
+
+fsvg_status fsvg_job_size_writer(fsvg_job *job, fsvg_size_writer **writer)
+{
+    static const struct {
+        const char *name;
+        fsvg_size_writer *write;
+    } writers[] = {
+        {"text", write_text}, {"json", write_json}, {"md", write_markdown},
+        {"svg", write_svg},   {"html", write_html},
+    };
+    const char *format = fsvg_job_format(job, "text");
+    for (size_t i = 0; i < FSVG_COUNT(writers); i++) {
+        *writer = writers[i].write;
+        if (strcmp(writers[i].name, format) == 0)
+            return FSVG_OK;
+    }
+    return fsvg_fail(&job->err, FSVG_ERR_USAGE,
+                     "a size report is written as text, json, md, svg or html, not as %s", format);
+}

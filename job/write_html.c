@@ -1,0 +1,47 @@
+#include "analyze/profile/match.h"
+#include "job/answer.h"
+#include "job/draw.h"
+#include "job/report.h"
+#include "job/writers.h"
+
+static fsvg_status answer_profile(void *context, const fsvg_profile *profile, fsvg_answer *answer)
+{
+    fsvg_job *job = context;
+    const char *sandwich = job->settings.selection.sandwich;
+    FSVG_TRY(fsvg_job_answer(job, profile, answer));
+    if (!sandwich)
+        return FSVG_OK;
+    return fsvg_match_frames(&profile->frames, "--sandwich", sandwich, &job->arena,
+                             &answer->sandwiched, &job->err);
+}
+
+fsvg_status fsvg_write_report(fsvg_job *job, const fsvg_profile *profile,
+                              const fsvg_report_extra *extra, fsvg_output *out)
+{
+    fsvg_output sheet = fsvg_output_to_memory(&job->arena);
+    fsvg_report report = {
+        .profile = profile,
+        .picture = &job->settings.picture,
+        .extra = extra,
+        .answer = answer_profile,
+        .context = job,
+        .jobs = job->settings.read.jobs,
+        .warnings = &job->warnings,
+    };
+    if (!report.picture->css_file)
+        return fsvg_render_report(&report, out, &job->err);
+
+    fsvg_str rules;
+    report.sheet = &sheet;
+    FSVG_TRY(fsvg_job_stylesheet_link(job, &report.sheet_url));
+    FSVG_TRY(fsvg_render_report(&report, out, &job->err));
+    FSVG_TRY(fsvg_output_text(&sheet, &rules));
+    return fsvg_job_write_stylesheet(job, rules);
+}
+
+static fsvg_status write_html(fsvg_job *job, const fsvg_profile *profile, fsvg_output *out)
+{
+    return fsvg_write_report(job, profile, NULL, out);
+}
+
+const fsvg_writer fsvg_writer_html = {.name = "html", .write = write_html, .uses_order = true};

@@ -1,0 +1,63 @@
+#include "read/profile/callgrind/events.h"
+
+#include "model/unit.h"
+
+static const struct {
+    const char *word;
+    fsvg_callgrind_unit unit;
+} known_words[] = {
+    {"Ir", {"instructions", 1}},
+    {"instructions", {"instructions", 1}},
+    {"cycles", {"cycles", 1}},
+    {"samples", {FSVG_UNIT_SAMPLES, 1}},
+    {"hits", {FSVG_UNIT_SAMPLES, 1}},
+    {"ns", {FSVG_UNIT_NANOSECONDS, 1}},
+    {"nanoseconds", {FSVG_UNIT_NANOSECONDS, 1}},
+    {"10ns", {FSVG_UNIT_NANOSECONDS, 10}},
+    {"us", {FSVG_UNIT_MICROSECONDS, 1}},
+    {"\u00b5s", {FSVG_UNIT_MICROSECONDS, 1}},
+    {"microseconds", {FSVG_UNIT_MICROSECONDS, 1}},
+    {"wall_time", {FSVG_UNIT_MICROSECONDS, 1}}, /* ruby-prof */
+    {"process_time", {FSVG_UNIT_MICROSECONDS, 1}},
+    {"ms", {FSVG_UNIT_MILLISECONDS, 1}},
+    {"milliseconds", {FSVG_UNIT_MILLISECONDS, 1}},
+    {"s", {FSVG_UNIT_SECONDS, 1}},
+    {"memory", {FSVG_UNIT_BYTES, 1}},
+    {"bytes", {FSVG_UNIT_BYTES, 1}},
+    {"B", {FSVG_UNIT_BYTES, 1}},
+    {"kB", {FSVG_UNIT_BYTES, 1 << 10}},
+    {"MB", {FSVG_UNIT_BYTES, 1 << 20}},
+    {"GB", {FSVG_UNIT_BYTES, 1 << 30}},
+    {"blocks", {"blocks", 1}},
+    {"allocations", {"allocations", 1}},
+};
+
+/* `Time_(10ns)`, `total allocated Bytes` and `sysTime (elapsed ns)` all end in their unit. */
+static fsvg_str last_word(fsvg_str text)
+{
+    if (fsvg_str_drop_suffix(&text, ")"))
+        text = fsvg_str_split_last(text, '(').after;
+    return fsvg_str_split_last(text, ' ').after;
+}
+
+static bool find_unit(fsvg_str word, fsvg_callgrind_unit *unit)
+{
+    for (size_t i = 0; i < FSVG_COUNT(known_words); i++) {
+        if (fsvg_str_is_any_case(word, known_words[i].word)) {
+            *unit = known_words[i].unit;
+            return true;
+        }
+    }
+    return false;
+}
+
+fsvg_callgrind_unit fsvg_callgrind_unit_of(fsvg_str name, fsvg_str description, bool is_xdebug)
+{
+    fsvg_callgrind_unit unit;
+    if (is_xdebug && fsvg_str_is(name, "Time")) /* before version 3 */
+        return (fsvg_callgrind_unit){FSVG_UNIT_MICROSECONDS, 1};
+    /* A description's last word may be a verb, as in "L1 cache hits". */
+    if (find_unit(last_word(description), &unit) && strcmp(unit.unit, FSVG_UNIT_SAMPLES) != 0)
+        return unit;
+    return find_unit(last_word(name), &unit) ? unit : (fsvg_callgrind_unit){"events", 1};
+}

@@ -1,0 +1,78 @@
+#include "read/profile/dumps/printed_frames.h"
+
+#include "read/symbols/demangle.h"
+
+void fsvg_warn_of_cut_line(const fsvg_reader *reader)
+{
+    fsvg_warn(reader->warnings, "%s: ends within a line, so it may have been cut short",
+              fsvg_input_name(reader->in));
+}
+
+bool fsvg_next_whole_line(fsvg_reader *reader, fsvg_str *line)
+{
+    uint64_t start = fsvg_input_offset(reader->in);
+    if (!fsvg_input_next_line(reader->in, line))
+        return false;
+    if (fsvg_input_offset(reader->in) - start == line->len)
+        fsvg_warn_of_cut_line(reader);
+    return true;
+}
+
+fsvg_status fsvg_memo_frame(fsvg_reader *reader, fsvg_frame_memo *memo, fsvg_str line,
+                            fsvg_frame_parser *parse, uint32_t *frame)
+{
+    uint32_t known;
+    FSVG_TRY(fsvg_intern_add(&reader->scratch, &memo->lines, line, &known));
+    if (known < memo->frames.len) {
+        *frame = memo->frames.items[known];
+        return FSVG_OK;
+    }
+    FSVG_TRY(parse(reader, line, frame));
+    return FSVG_PUSH(&reader->scratch, memo->frames, *frame);
+}
+
+fsvg_status fsvg_add_module_frame(fsvg_reader *reader, fsvg_frame_text text, fsvg_str suffix,
+                                  uint32_t *frame)
+{
+    bool shows_module = text.module.len && !reader->options->collapse.no_modules;
+    fsvg_str module = shows_module ? text.module : FSVG_STR("");
+    if (!reader->options->no_demangle)
+        FSVG_TRY(fsvg_demangle(&reader->scratch, text.name, &text.name));
+    FSVG_TRY(fsvg_arena_print(&reader->scratch, &text.name, "%.*s%s%.*s%.*s", FSVG_SPREAD(module),
+                              shows_module ? "`" : "", FSVG_SPREAD(text.name),
+                              FSVG_SPREAD(suffix)));
+    return fsvg_reader_frame(reader, &text, frame);
+}
+
+fsvg_status fsvg_push_group(fsvg_profile *profile, fsvg_str name, uint32_t *stack)
+{
+    uint32_t frame;
+    FSVG_TRY(fsvg_profile_frame(profile, &(fsvg_frame_text){.name = name, .kind = FSVG_FRAME_GROUP},
+                                &frame));
+    return fsvg_profile_push(profile, frame, stack);
+}
+
+fsvg_status fsvg_list_frame(fsvg_reader *reader, fsvg_ids *frames, uint32_t frame)
+{
+    if (frames->len == FSVG_MAX_DEPTH)
+        return fsvg_too_deep(reader);
+    return FSVG_PUSH(&reader->scratch, *frames, frame);
+}
+
+fsvg_status fsvg_push_leaf_first(fsvg_profile *profile, const uint32_t *frames, size_t count,
+                                 uint32_t *stack)
+{
+    while (count)
+        FSVG_TRY(fsvg_profile_push(profile, frames[--count], stack));
+    return FSVG_OK;
+}
+
+fsvg_split fsvg_split_offset(fsvg_str text)
+{
+    fsvg_split parts = fsvg_str_split_last(text, '+');
+    uint64_t offset;
+    if (!parts.found || !parts.before.len || !fsvg_parse_hex(parts.after, &offset))
+        return (fsvg_split){.before = text};
+    parts.after = fsvg_str_skip(text, parts.before.len);
+    return parts;
+}

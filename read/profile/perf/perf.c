@@ -1,0 +1,213 @@
+/* The text of `perf script`: for each sample a header, then its frames, innermost first. */
+#include "read/profile/perf/perf.h"
+
+#include "read/formats.h"
+#include "read/profile/dumps/printed_frames.h"
+
+enum {
+    LINES_SNIFFED = 64,  /* perf's own warnings may come first */
+    ADDRESS_COLUMN = 17, /* where an address ends, after a tab */
+    SHORTEST_ADDRESS = 6,
+};
+
+/* A thread's name may start with '#' too. */
+static bool is_comment(fsvg_str line)
+{
+    fsvg_perf_header header;
+    return fsvg_str_starts(line, "# ") ||
+           (fsvg_str_starts(line, "#") && !fsvg_perf_parse_timed_header(line, &header));
+}
+
+static bool next_content_line(fsvg_str *rest, fsvg_str *line)
+{
+    while (fsvg_str_next_line(rest, line))
+        if (fsvg_str_trim(*line).len > 0 && !is_comment(*line))
+            return true;
+    return false;
+}
+
+static fsvg_perf_header parse_any_header(fsvg_str line)
+{
+    fsvg_perf_header header;
+    return fsvg_perf_parse_timed_header(line, &header) ? header
+                                                       : fsvg_perf_parse_untimed_header(line);
+}
+
+static bool is_tabbed_frame(fsvg_str line)
+{
+    return fsvg_str_starts(line, "\t") && fsvg_perf_is_frame(line);
+}
+
+static bool is_padded_frame(fsvg_str line)
+{
+    return is_tabbed_frame(line) && line.len >= ADDRESS_COLUMN &&
+           line.ptr[ADDRESS_COLUMN - 1] != ' ' &&
+           (line.len == ADDRESS_COLUMN || line.ptr[ADDRESS_COLUMN] == ' ') &&
+           !fsvg_str_has(fsvg_str_trim(fsvg_str_head(line, ADDRESS_COLUMN)), " ");
+}
+
+/* Whether nothing but perf would write this header, given the text that follows it. */
+static bool is_surely_header(const fsvg_perf_header *header, fsvg_str rest)
+{
+    bool has_time = header->time != FSVG_NO_TIME;
+    bool has_event = header->event.len > 0;
+    fsvg_str next = fsvg_str_split(rest, '\n').before;
+    if (has_time && has_event && header->tid.len > 0)
+        return true;
+    return (has_time || (has_event && (header->tid.len > 0 || header->period >= 0))) &&
+           (header->frame.len > 0 || fsvg_perf_is_frame(next));
+}
+
+/* As `-F ip,sym` does without call graphs. A table's numbers are shorter than a whole address, and
+ * a folded line ends in one. */
+static bool names_a_place(fsvg_str line)
+{
+    fsvg_str frame = fsvg_str_trim(fsvg_perf_parse_untimed_header(line).frame);
+    fsvg_decimal count;
+    return fsvg_str_split(frame, ' ').before.len >= SHORTEST_ADDRESS &&
+           !fsvg_parse_decimal(fsvg_str_split_last(frame, ' ').after, &count);
+}
+
+/* The commonest input is ruled out at once. A header has a space within a thread name's length. */
+static bool is_folded_stack(fsvg_str line)
+{
+    fsvg_str start = fsvg_str_split(line, ' ').before;
+    return start.len > ADDRESS_COLUMN && fsvg_str_has(start, ";") &&
+           fsvg_is_digit(line.ptr[line.len - 1]);
+}
+
+static bool sniff_perf(fsvg_str head)
+{
+    if (fsvg_str_starts(head, "# ========") && fsvg_str_has(head, "\n# captured on"))
+        return true;
+    fsvg_str line;
+    for (int i = 0; i < LINES_SNIFFED && next_content_line(&head, &line); i++) {
+        if (is_folded_stack(line))
+            return false;
+        fsvg_perf_header header = parse_any_header(line);
+        if (is_padded_frame(line) || is_surely_header(&header, head))
+            return true;
+        if (i == 0 && names_a_place(line))
+            return true;
+    }
+    return false;
+}
+
+/* The first sure header in `text`, or failing that the first line that could be one. */
+static bool find_first_header(fsvg_str text, fsvg_perf_header *first, bool *is_sure)
+{
+    bool found = false;
+    fsvg_str line;
+    while (next_content_line(&text, &line)) {
+        if (is_tabbed_frame(line))
+            continue;
+        fsvg_perf_header header = parse_any_header(line);
+        if (fsvg_str_starts(header.event, "PERF_RECORD_"))
+            continue;
+        *is_sure = is_surely_header(&header, text) ||
+                   (line.ptr[0] != ' ' && is_tabbed_frame(fsvg_str_split(text, '\n').before));
+        bool is_source_line = fsvg_str_starts(line, "  ") && line.ptr[2] != ' ' &&
+                              header.frame.len == 0 && header.tid.len == 0;
+        if (*is_sure || (!found && !is_source_line)) {
+            *first = header;
+            found = true;
+        }
+        if (*is_sure)
+            break;
+    }
+    return found;
+}
+
+/* Learns from the first sample which fields were printed, and which event comes first. */
+static fsvg_status survey(fsvg_reader *reader, fsvg_perf_recording *recording)
+{
+    fsvg_perf_header first = {.time = FSVG_NO_TIME};
+    bool is_sure = false;
+    for (size_t size = FSVG_SNIFF_SIZE; !is_sure && size <= FSVG_MAX_LINE / 4; size *= 8) {
+        fsvg_str head = fsvg_str_head(fsvg_input_peek(reader->in, size), size);
+        if (head.len == size)
+            head = fsvg_str_split_last(head, '\n').before;
+        recording->has_headers = find_first_header(head, &first, &is_sure);
+        is_sure = is_sure || (recording->has_headers && first.frame.len > 0);
+    }
+    recording->has_times = first.time != FSVG_NO_TIME;
+    recording->has_events = first.event.len > 0;
+    const char *filter = reader->options->collapse.event_filter;
+    fsvg_str event = filter && *filter ? fsvg_str_of(filter) : first.event;
+    return fsvg_perf_metric_name(&reader->scratch, event, &recording->counted_metric);
+}
+
+/* Different events never add up, so say which one is shown. */
+static fsvg_status warn_of_other_events(fsvg_reader *reader, fsvg_str shown)
+{
+    const char *chosen = reader->options->metric;
+    if (chosen && strcmp(chosen, FSVG_METRIC_SAMPLES) != 0)
+        return FSVG_OK;
+    fsvg_buffer others = {0};
+    for (size_t i = 0; i < reader->profile->metrics.len; i++) {
+        fsvg_str name = fsvg_str_of(reader->profile->metrics.items[i].name);
+        if (fsvg_str_equal(name, shown) || fsvg_str_is(name, FSVG_METRIC_SAMPLES))
+            continue;
+        if (others.len > 0)
+            FSVG_TRY(fsvg_buffer_append(&reader->scratch, &others, FSVG_STR(", ")));
+        FSVG_TRY(fsvg_buffer_append(&reader->scratch, &others, name));
+    }
+    if (others.len > 0)
+        fsvg_warn(reader->warnings, "%s: showing the event %.*s; %s chooses another: %.*s",
+                  fsvg_input_name(reader->in), FSVG_EXCERPT(shown),
+                  chosen ? "--event-filter" : "--metric", FSVG_SPREAD(fsvg_buffer_text(&others)));
+    return FSVG_OK;
+}
+
+/* For a tracepoint, perf prints no frame without -g, nor by default once -F adds any field. */
+static void warn_if_frameless(const fsvg_reader *reader)
+{
+    const fsvg_frames *frames = &reader->profile->frames;
+    for (size_t i = 1; i < frames->list.len; i++)
+        if (frames->list.items[i].kind == FSVG_FRAME_FUNCTION)
+            return;
+    if (frames->list.len > 1)
+        fsvg_warn(reader->warnings,
+                  "%s: the samples name only their threads; for functions, record with -g and run "
+                  "`perf script -F +ip,+sym,+dso`",
+                  fsvg_input_name(reader->in));
+}
+
+static fsvg_status read_perf(fsvg_reader *reader)
+{
+    const fsvg_collapse_options *options = &reader->options->collapse;
+    const char *name = fsvg_input_name(reader->in);
+    if (options->expand_inline || options->context)
+        return fsvg_fail(reader->err, FSVG_ERR_USAGE,
+                         "%s is not supported: let perf do it, with `perf script --inline%s`",
+                         options->context ? "--context" : "--inline",
+                         options->context ? " -F +srcline | flamesvg --srcline" : "");
+
+    fsvg_perf_recording recording = {.first_time = INT64_MAX};
+    FSVG_TRY(survey(reader, &recording));
+    fsvg_reader_timing(reader, recording.has_times ? FSVG_TIMING_INSTANTS : FSVG_TIMING_ORDER);
+    FSVG_TRY(fsvg_perf_read_lines(reader, &recording));
+
+    fsvg_profile *profile = reader->profile;
+    if (profile->metrics.len == 0 && recording.has_headers && options->event_filter)
+        return fsvg_fail(reader->err, FSVG_ERR_USAGE,
+                         "%s: no sample has the event \"%s\"; give --event-filter its whole name, "
+                         "as the headers spell it",
+                         name, options->event_filter);
+    if (recording.ends_mid_line)
+        fsvg_warn_of_cut_line(reader);
+    warn_if_frameless(reader);
+    if (recording.last_time > recording.first_time)
+        profile->duration = recording.last_time - recording.first_time;
+    uint32_t shown = fsvg_profile_find_metric(profile, recording.counted_metric);
+    profile->metric = shown == FSVG_NONE ? 0 : shown;
+    return warn_of_other_events(reader, recording.counted_metric);
+}
+
+const fsvg_format fsvg_format_perf = {
+    .name = "perf",
+    .summary = "the text of Linux `perf script`",
+    .sniff = sniff_perf,
+    .read = read_perf,
+    .is_lines = true,
+};

@@ -1,0 +1,173 @@
+/* Vite's manifest. It links files but has no sizes, so on its own it stands for the files that it
+ * lists, in the build folder that it lies in. */
+#include "read/size/bundlers/metadata.h"
+#include "read/size/formats.h"
+#include "read/size/web/site.h"
+#include "read/size/web/url.h"
+
+typedef struct chunk {
+    uint32_t file, source;
+    bool is_entry;
+    fsvg_ids imports, dynamic_imports; /* chunks */
+    fsvg_ids styles, assets;           /* files */
+} chunk;
+
+typedef struct manifest {
+    fsvg_outline outline;
+    fsvg_json json;
+    fsvg_intern keys;
+    FSVG_VEC(chunk) chunks; /* by key; one with no source was only referred to */
+} manifest;
+
+static fsvg_status find_chunk(manifest *m, fsvg_str key, uint32_t *id)
+{
+    FSVG_TRY(fsvg_intern_add(m->outline.arena, &m->keys, key, id));
+    return FSVG_EXTEND(m->outline.arena, m->chunks, (size_t)*id + 1);
+}
+
+static fsvg_status find_file(manifest *m, fsvg_str name, uint32_t *id)
+{
+    FSVG_TRY(fsvg_outline_file_id(&m->outline, name, id));
+    m->outline.files.items[*id].is_listed = true;
+    return FSVG_OK;
+}
+
+static fsvg_status read_list(manifest *m, fsvg_status (*find)(manifest *, fsvg_str, uint32_t *),
+                             fsvg_ids *list)
+{
+    for (fsvg_json_array(&m->json); fsvg_json_next_item(&m->json);) {
+        uint32_t id;
+        FSVG_TRY(find(m, fsvg_json_string(&m->json), &id));
+        FSVG_TRY(FSVG_PUSH(m->outline.arena, *list, id));
+    }
+    return m->json.status;
+}
+
+static fsvg_status read_chunk(manifest *m)
+{
+    fsvg_json *json = &m->json;
+    chunk read = {.file = FSVG_NONE};
+    uint32_t id;
+    FSVG_TRY(find_chunk(m, json->key, &id));
+    for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+        if (fsvg_json_key_is(json, "file"))
+            FSVG_TRY(find_file(m, fsvg_json_string(json), &read.file));
+        else if (fsvg_json_key_is(json, "isEntry"))
+            read.is_entry = fsvg_json_bool(json);
+        else if (fsvg_json_key_is(json, "imports"))
+            FSVG_TRY(read_list(m, find_chunk, &read.imports));
+        else if (fsvg_json_key_is(json, "dynamicImports"))
+            FSVG_TRY(read_list(m, find_chunk, &read.dynamic_imports));
+        else if (fsvg_json_key_is(json, "css"))
+            FSVG_TRY(read_list(m, find_file, &read.styles));
+        else if (fsvg_json_key_is(json, "assets"))
+            FSVG_TRY(read_list(m, find_file, &read.assets));
+    }
+    fsvg_str name = m->keys.texts.items[id];
+    if (read.file == FSVG_NONE)
+        return fsvg_json_fail(json, "\"%.*s\" has no \"file\"", FSVG_EXCERPT(name));
+    /* A shared chunk has no source of its own: its key is "_" and its file's name. */
+    if (fsvg_str_starts(name, "_") || name.len == 0)
+        name = m->outline.file_names.texts.items[read.file];
+    FSVG_TRY(fsvg_outline_source_id(&m->outline, name, &read.source));
+    m->chunks.items[id] = read;
+    return json->status;
+}
+
+static fsvg_status link_chunks(manifest *m, const chunk *from, fsvg_ids chunks, fsvg_ids *files)
+{
+    for (size_t i = 0; i < chunks.len; i++) {
+        const chunk *to = &m->chunks.items[chunks.items[i]];
+        if (to->source == 0)
+            continue;
+        FSVG_TRY(FSVG_PUSH(m->outline.arena, *files, to->file));
+        FSVG_TRY(fsvg_outline_import(&m->outline, from->source, to->source));
+    }
+    return FSVG_OK;
+}
+
+static fsvg_status outline_chunk(manifest *m, const chunk *from)
+{
+    fsvg_outline *outline = &m->outline;
+    fsvg_outline_file *file = &outline->files.items[from->file];
+    file->origin = from->source;
+    FSVG_TRY(link_chunks(m, from, from->imports, &file->loads));
+    FSVG_TRY(link_chunks(m, from, from->dynamic_imports, &file->loads_lazily));
+    for (size_t i = 0; i < from->styles.len; i++)
+        FSVG_TRY(FSVG_PUSH(outline->arena, file->loads, from->styles.items[i]));
+    for (size_t i = 0; i < from->assets.len; i++) {
+        fsvg_str name = outline->file_names.texts.items[from->assets.items[i]];
+        fsvg_ids *list =
+            fsvg_module_kind_of(name) == FSVG_MODULE_WASM ? &file->loads : &file->loads_lazily;
+        FSVG_TRY(FSVG_PUSH(outline->arena, *list, from->assets.items[i]));
+    }
+    if (!from->is_entry)
+        return FSVG_OK;
+    fsvg_outline_entry entry = {.name = outline->source_names.texts.items[from->source]};
+    outline->sources.items[from->source].is_entry = true;
+    FSVG_TRY(FSVG_PUSH(outline->arena, entry.files, from->file));
+    return FSVG_PUSH(outline->arena, outline->entries, entry);
+}
+
+static fsvg_status read_listed_files(const fsvg_outline *outline)
+{
+    fsvg_size_reader *reader = outline->reader;
+    fsvg_str parent = fsvg_path_folder(fsvg_str_of(reader->path)), path;
+    fsvg_folder folder;
+    fsvg_strs names = {0};
+    FSVG_TRY(fsvg_arena_copy(outline->arena, parent.len > 0 ? parent : FSVG_STR("."), &path));
+    FSVG_TRY(fsvg_folder_open(path.ptr, outline->arena, &folder, reader->err));
+    if (fsvg_str_ends(folder.real, "/.vite/")) {
+        FSVG_TRY(fsvg_arena_print(outline->arena, &path, "%s/..", path.ptr));
+        FSVG_TRY(fsvg_folder_open(path.ptr, outline->arena, &folder, reader->err));
+    }
+    for (size_t i = 0; i < outline->files.len && fsvg_input_path(reader->in); i++) {
+        fsvg_str name = outline->file_names.texts.items[i];
+        fsvg_folder_file found;
+        FSVG_TRY(fsvg_folder_find(&folder, name, outline->arena, &found));
+        if (found.path && fsvg_module_kind_of(name) != FSVG_MODULE_OTHER)
+            FSVG_TRY(FSVG_PUSH(outline->arena, names, name));
+    }
+    if (names.len == 0)
+        return fsvg_fail(reader->err, FSVG_ERR_USAGE,
+                         "%s: a Vite manifest has no sizes, and its files are not beside it; give "
+                         "the build folder too",
+                         fsvg_input_name(reader->in));
+    return fsvg_read_site(reader, &folder, names);
+}
+
+static fsvg_status read_vite(fsvg_size_reader *reader)
+{
+    manifest m = {.json = fsvg_json_from_input(reader->in, &reader->scratch, reader->err)};
+    FSVG_TRY(fsvg_outline_init(&m.outline, reader));
+    for (fsvg_json_object(&m.json); fsvg_json_next_key(&m.json);)
+        FSVG_TRY(read_chunk(&m));
+    FSVG_TRY(fsvg_json_finish(&m.json));
+    for (size_t i = 0; i < m.chunks.len; i++)
+        if (m.chunks.items[i].source != 0)
+            FSVG_TRY(outline_chunk(&m, &m.chunks.items[i]));
+    if (reader->bundle->modules.len == 0)
+        FSVG_TRY(read_listed_files(&m.outline));
+    return fsvg_outline_apply(&m.outline);
+}
+
+static bool sniff_vite(const char *path, fsvg_str head)
+{
+    (void)path;
+    fsvg_json json = fsvg_json_from_text("", head, NULL, NULL);
+    fsvg_json_object(&json);
+    if (!fsvg_json_next_key(&json))
+        return false;
+    for (fsvg_json_object(&json); fsvg_json_next_key(&json);)
+        if (fsvg_json_key_is(&json, "file"))
+            return fsvg_json_peek(&json) == FSVG_JSON_STRING;
+    return false;
+}
+
+const fsvg_size_format fsvg_size_format_vite = {
+    .name = "vite",
+    .summary = "Vite's manifest: vite build --manifest",
+    .sniff = sniff_vite,
+    .read = read_vite,
+    .is_metadata = true,
+};

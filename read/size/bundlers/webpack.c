@@ -1,0 +1,371 @@
+/* webpack's stats, which Rspack writes too. They are streamed: nearly all of a large one is module
+ * sources and reasons, which are skipped. */
+#include "read/size/bundlers/metadata.h"
+#include "read/size/formats.h"
+
+enum {
+    DEEPEST_NESTING = 200 /* of compilations, groups and concatenated modules */
+};
+
+typedef struct chunk {
+    fsvg_ids files, auxiliary_files;
+    fsvg_ids children; /* the chunks that it, or any chunk loaded with it, imports dynamically */
+    fsvg_ids origins;  /* the sources that ask for it */
+    fsvg_outline_inputs scripts, styles;
+    size_t entry_count;
+    bool is_initial;
+} chunk;
+
+typedef struct compilation {
+    fsvg_outline *outline;
+    fsvg_json *json;
+    fsvg_intern chunk_ids;
+    FSVG_VEC(chunk) chunks;
+    FSVG_VEC(fsvg_ids) entries; /* the chunks of each */
+    bool has_assets;
+} compilation;
+
+/* The leaves of a module, which is one itself unless it is concatenated. */
+typedef struct module_parts {
+    fsvg_outline_inputs inputs;
+    fsvg_ids chunks;
+} module_parts;
+
+static fsvg_status check_depth(fsvg_json *json)
+{
+    if (json->depth <= DEEPEST_NESTING)
+        return json->status;
+    return fsvg_json_fail(json, "the stats nest more than %d deep", DEEPEST_NESTING);
+}
+
+static fsvg_status find_chunk(compilation *c, uint32_t *id)
+{
+    FSVG_TRY(fsvg_intern_add(c->outline->arena, &c->chunk_ids, fsvg_json_scalar(c->json), id));
+    return FSVG_EXTEND(c->outline->arena, c->chunks, (size_t)*id + 1);
+}
+
+/* A name, or an object with one. */
+static fsvg_status find_file(compilation *c, uint32_t *id)
+{
+    if (fsvg_json_peek(c->json) != FSVG_JSON_OBJECT)
+        return fsvg_outline_file_id(c->outline, fsvg_json_string(c->json), id);
+    FSVG_TRY(fsvg_outline_file_id(c->outline, FSVG_STR(""), id));
+    for (fsvg_json_object(c->json); fsvg_json_next_key(c->json);)
+        if (fsvg_json_key_is(c->json, "name"))
+            FSVG_TRY(fsvg_outline_file_id(c->outline, fsvg_json_string(c->json), id));
+    return FSVG_OK;
+}
+
+static fsvg_status read_ids(compilation *c, fsvg_status (*find)(compilation *, uint32_t *),
+                            fsvg_ids *ids)
+{
+    for (fsvg_json_array(c->json); fsvg_json_next_item(c->json);) {
+        uint32_t id;
+        FSVG_TRY(find(c, &id));
+        FSVG_TRY(FSVG_PUSH(c->outline->arena, *ids, id));
+    }
+    return c->json->status;
+}
+
+static bool is_list(fsvg_json *json, const char *key)
+{
+    return fsvg_json_key_is(json, key) && fsvg_json_peek(json) == FSVG_JSON_ARRAY;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by check_depth */
+static fsvg_status read_assets(compilation *c)
+{
+    fsvg_json *json = c->json;
+    FSVG_TRY(check_depth(json));
+    for (fsvg_json_array(json); fsvg_json_next_item(json);) {
+        uint32_t file = FSVG_NONE;
+        int64_t size = 0;
+        bool is_group = false;
+        for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+            if (fsvg_json_key_is(json, "name")) {
+                FSVG_TRY(find_file(c, &file));
+            } else if (fsvg_json_key_is(json, "size")) {
+                size = fsvg_json_bytes(json);
+            } else if (is_list(json, "children")) {
+                is_group = true;
+                FSVG_TRY(read_assets(c));
+            }
+        }
+        if (file == FSVG_NONE || is_group)
+            continue;
+        c->has_assets = c->outline->files.items[file].is_listed = true;
+        c->outline->files.items[file].raw = size;
+    }
+    return json->status;
+}
+
+/* "css ./loader.js!./a.css" is a.css, and "./a.js + 3 modules" is a.js. */
+static fsvg_status find_source(compilation *c, uint32_t *source, bool *is_style)
+{
+    fsvg_str name = fsvg_json_string(c->json);
+    *is_style = fsvg_str_drop_prefix(&name, "css ");
+    if (fsvg_str_ends(name, " modules") || fsvg_str_ends(name, " module"))
+        name = fsvg_str_head(name, fsvg_str_find_last(name, " + "));
+    return fsvg_outline_source_id(c->outline, fsvg_str_split_last(name, '!').after, source);
+}
+
+static fsvg_status place(compilation *c, fsvg_outline_inputs inputs, bool is_style, chunk *in)
+{
+    fsvg_outline_inputs *list = is_style ? &in->styles : &in->scripts;
+    for (size_t i = 0; i < inputs.len; i++)
+        FSVG_TRY(FSVG_PUSH(c->outline->arena, *list, inputs.items[i]));
+    return FSVG_OK;
+}
+
+static fsvg_status read_modules(compilation *c, fsvg_outline_inputs *whole);
+
+/* A module places itself in its chunks, unless it is a part of `whole`. */
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by check_depth */
+static fsvg_status read_module(compilation *c, module_parts *parts, fsvg_outline_inputs *whole)
+{
+    fsvg_json *json = c->json;
+    fsvg_outline_input own = {0};
+    uint32_t issuer = 0;
+    bool is_style = false, ignored;
+    parts->inputs.len = parts->chunks.len = 0;
+    for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+        if (fsvg_json_key_is(json, "name"))
+            FSVG_TRY(find_source(c, &own.source, &is_style));
+        else if (fsvg_json_key_is(json, "issuerName"))
+            FSVG_TRY(find_source(c, &issuer, &ignored));
+        else if (fsvg_json_key_is(json, "size") && !fsvg_json_null(json))
+            own.bytes = fsvg_json_bytes(json);
+        else if (is_list(json, "chunks"))
+            FSVG_TRY(read_ids(c, find_chunk, &parts->chunks));
+        else if (is_list(json, "modules"))
+            FSVG_TRY(read_modules(c, &parts->inputs));
+        else if (is_list(json, "children"))
+            FSVG_TRY(read_modules(c, whole));
+    }
+    FSVG_TRY(fsvg_outline_import(c->outline, issuer, own.source));
+    if (parts->inputs.len == 0)
+        FSVG_TRY(FSVG_PUSH(c->outline->arena, parts->inputs, own));
+    for (size_t i = 0; whole && i < parts->inputs.len; i++)
+        FSVG_TRY(FSVG_PUSH(c->outline->arena, *whole, parts->inputs.items[i]));
+    for (size_t i = 0; !whole && i < parts->chunks.len; i++)
+        FSVG_TRY(place(c, parts->inputs, is_style, &c->chunks.items[parts->chunks.items[i]]));
+    return json->status;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by check_depth */
+static fsvg_status read_modules(compilation *c, fsvg_outline_inputs *whole)
+{
+    module_parts parts = {0};
+    FSVG_TRY(check_depth(c->json));
+    for (fsvg_json_array(c->json); fsvg_json_next_item(c->json);)
+        FSVG_TRY(read_module(c, &parts, whole));
+    return c->json->status;
+}
+
+static fsvg_status find_origin(compilation *c, uint32_t *source)
+{
+    bool ignored;
+    *source = 0;
+    for (fsvg_json_object(c->json); fsvg_json_next_key(c->json);)
+        if (fsvg_json_key_is(c->json, "moduleName"))
+            FSVG_TRY(find_source(c, source, &ignored));
+    return FSVG_OK;
+}
+
+static fsvg_status read_chunk(compilation *c)
+{
+    fsvg_json *json = c->json;
+    chunk read = {0};
+    uint32_t id = FSVG_NONE;
+    for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+        if (fsvg_json_key_is(json, "id"))
+            FSVG_TRY(find_chunk(c, &id));
+        else if (fsvg_json_key_is(json, "initial"))
+            read.is_initial = fsvg_json_bool(json);
+        else if (is_list(json, "files"))
+            FSVG_TRY(read_ids(c, find_file, &read.files));
+        else if (is_list(json, "auxiliaryFiles"))
+            FSVG_TRY(read_ids(c, find_file, &read.auxiliary_files));
+        else if (is_list(json, "children"))
+            FSVG_TRY(read_ids(c, find_chunk, &read.children));
+        else if (is_list(json, "origins"))
+            FSVG_TRY(read_ids(c, find_origin, &read.origins));
+        else if (is_list(json, "modules"))
+            FSVG_TRY(read_modules(c, NULL));
+    }
+    if (id != FSVG_NONE) {
+        read.scripts = c->chunks.items[id].scripts;
+        read.styles = c->chunks.items[id].styles;
+        c->chunks.items[id] = read;
+    }
+    return json->status;
+}
+
+static fsvg_status read_entry(compilation *c)
+{
+    fsvg_json *json = c->json;
+    fsvg_outline_entry entry = {0};
+    fsvg_ids chunks = {0};
+    FSVG_TRY(fsvg_arena_copy(c->outline->arena, json->key, &entry.name));
+    for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+        if (is_list(json, "chunks"))
+            FSVG_TRY(read_ids(c, find_chunk, &chunks));
+        else if (is_list(json, "assets"))
+            FSVG_TRY(read_ids(c, find_file, &entry.files));
+    }
+    FSVG_TRY(FSVG_PUSH(c->outline->arena, c->entries, chunks));
+    return FSVG_PUSH(c->outline->arena, c->outline->entries, entry);
+}
+
+static fsvg_status link_script(compilation *c, const chunk *from, bool imports,
+                               fsvg_outline_file *file)
+{
+    fsvg_outline *outline = c->outline;
+    for (size_t i = 0; i < from->auxiliary_files.len; i++) {
+        uint32_t id = from->auxiliary_files.items[i];
+        bool is_wasm = fsvg_module_kind_of(outline->file_names.texts.items[id]) == FSVG_MODULE_WASM;
+        fsvg_ids *list = is_wasm ? &file->loads : &file->loads_lazily;
+        FSVG_TRY(FSVG_PUSH(outline->arena, *list, id));
+    }
+    for (size_t i = 0; imports && i < from->children.len; i++) {
+        fsvg_ids files = c->chunks.items[from->children.items[i]].files;
+        for (size_t j = 0; j < files.len; j++)
+            FSVG_TRY(FSVG_PUSH(outline->arena, file->loads_lazily, files.items[j]));
+    }
+    return FSVG_OK;
+}
+
+/* A worker's chunks are no chunk's children. Only their origins say what starts them. */
+static fsvg_status find_workers(compilation *c, fsvg_ids **by_source)
+{
+    fsvg_arena *arena = c->outline->arena;
+    bool *is_child;
+    FSVG_TRY(FSVG_ALLOC(arena, is_child, c->chunks.len));
+    for (size_t i = 0; i < c->chunks.len; i++)
+        for (size_t j = 0; j < c->chunks.items[i].children.len; j++)
+            is_child[c->chunks.items[i].children.items[j]] = true;
+    for (size_t i = 0; i < c->chunks.len; i++) {
+        const chunk *worker = &c->chunks.items[i];
+        for (size_t j = 0; !is_child[i] && !worker->is_initial && j < worker->origins.len; j++) {
+            uint32_t source = worker->origins.items[j];
+            if (!*by_source)
+                FSVG_TRY(FSVG_ALLOC(arena, *by_source, c->outline->sources.len));
+            for (size_t k = 0; source != 0 && k < worker->files.len; k++)
+                FSVG_TRY(FSVG_PUSH(arena, (*by_source)[source], worker->files.items[k]));
+        }
+    }
+    return FSVG_OK;
+}
+
+static fsvg_status link_workers(compilation *c, const fsvg_ids *by_source, fsvg_outline_file *file)
+{
+    for (size_t i = 0; by_source && i < file->inputs.len; i++) {
+        fsvg_ids files = by_source[file->inputs.items[i].source];
+        for (size_t j = 0; j < files.len; j++)
+            FSVG_TRY(FSVG_PUSH(c->outline->arena, file->loads_lazily, files.items[j]));
+    }
+    return FSVG_OK;
+}
+
+static fsvg_status outline_chunks(compilation *c)
+{
+    fsvg_outline *outline = c->outline;
+    fsvg_ids *workers = NULL;
+    FSVG_TRY(find_workers(c, &workers));
+    for (size_t i = 0; i < c->entries.len; i++)
+        for (size_t j = 0; j < c->entries.items[i].len; j++)
+            c->chunks.items[c->entries.items[i].items[j]].entry_count++;
+    for (size_t i = 0; i < c->chunks.len; i++) {
+        const chunk *from = &c->chunks.items[i];
+        /* A chunk that entries share has the children of them all; each entry's own has its own. */
+        bool imports = !from->is_initial || from->entry_count <= 1;
+        for (size_t j = 0; j < from->files.len; j++) {
+            uint32_t id = from->files.items[j];
+            fsvg_outline_file *file = &outline->files.items[id];
+            fsvg_module_kind kind = fsvg_module_kind_of(outline->file_names.texts.items[id]);
+            file->inputs = kind == FSVG_MODULE_STYLE ? from->styles : from->scripts;
+            outline->names_all_chunks |= from->children.len > 0;
+            if (kind == FSVG_MODULE_SCRIPT)
+                FSVG_TRY(link_script(c, from, imports, file));
+            FSVG_TRY(link_workers(c, workers, file));
+        }
+    }
+    return FSVG_OK;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by check_depth */
+static fsvg_status read_compilation(fsvg_outline *outline, fsvg_json *json)
+{
+    FSVG_TRY(check_depth(json));
+    if (fsvg_json_peek(json) == FSVG_JSON_ARRAY) {
+        for (fsvg_json_array(json); fsvg_json_next_item(json);)
+            FSVG_TRY(read_compilation(outline, json));
+        return json->status;
+    }
+    compilation c = {.outline = outline, .json = json};
+    for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+        if (is_list(json, "assets")) {
+            FSVG_TRY(read_assets(&c));
+        } else if (is_list(json, "modules")) {
+            FSVG_TRY(read_modules(&c, NULL));
+        } else if (is_list(json, "chunks")) {
+            for (fsvg_json_array(json); fsvg_json_next_item(json);)
+                FSVG_TRY(read_chunk(&c));
+        } else if (fsvg_json_key_is(json, "entrypoints")) {
+            for (fsvg_json_object(json); fsvg_json_next_key(json);)
+                FSVG_TRY(read_entry(&c));
+        } else if (!c.has_assets && is_list(json, "children")) {
+            /* Several configurations. Under a compilation with assets, these are its plugins'. */
+            FSVG_TRY(read_compilation(outline, json));
+        }
+    }
+    FSVG_TRY(json->status);
+    return outline_chunks(&c);
+}
+
+static fsvg_status read_webpack(fsvg_size_reader *reader)
+{
+    fsvg_json json = fsvg_json_from_input(reader->in, &reader->scratch, reader->err);
+    fsvg_outline outline;
+    FSVG_TRY(fsvg_outline_init(&outline, reader));
+    outline.has_sizes = outline.inputs_are_unminified = true;
+    FSVG_TRY(read_compilation(&outline, &json));
+    FSVG_TRY(fsvg_json_finish(&json));
+    for (size_t i = 0; i < outline.files.len; i++)
+        if (outline.files.items[i].is_listed)
+            return fsvg_outline_apply(&outline);
+    return fsvg_fail(reader->err, FSVG_ERR_SYNTAX,
+                     "%s: the stats list no assets; write them with `webpack --json=stats.json "
+                     "--stats=normal`",
+                     fsvg_input_name(reader->in));
+}
+
+static bool is_compilation(fsvg_str head)
+{
+    static const char *const keys[] = {"assetsByChunkName", "entrypoints",  "namedChunkGroups",
+                                       "outputPath",        "publicPath",   "builtAt",
+                                       "errorsCount",       "rspackVersion"};
+    static const char *const first_keys[] = {"errors", "warnings"};
+    return fsvg_json_head_keys(head, keys, FSVG_COUNT(keys)) != 0 ||
+           fsvg_json_head_find(head, "assets.0.size", NULL) == FSVG_JSON_NUMBER ||
+           fsvg_json_head_keys(head, first_keys, FSVG_COUNT(first_keys)) == 3;
+}
+
+static bool sniff_webpack(const char *path, fsvg_str head)
+{
+    (void)path;
+    fsvg_json inner;
+    if (fsvg_json_head_find(head, "children.0", &inner) == FSVG_JSON_OBJECT ||
+        fsvg_json_head_find(head, "0", &inner) == FSVG_JSON_OBJECT)
+        if (is_compilation(fsvg_str_skip(head, fsvg_json_offset(&inner))))
+            return true;
+    return is_compilation(head);
+}
+
+const fsvg_size_format fsvg_size_format_webpack = {
+    .name = "webpack",
+    .summary = "webpack's or Rspack's stats: webpack --json=stats.json",
+    .sniff = sniff_webpack,
+    .read = read_webpack,
+    .is_metadata = true,
+};

@@ -1,0 +1,197 @@
+#include "read/size/lists/list.h"
+
+#include "base/json/json.h"
+#include "read/reader.h"
+#include "read/size/formats.h"
+#include "read/size/lists/rows.h"
+
+#include <inttypes.h>
+
+enum {
+    SNIFFED_LINES = 200,
+    /* Stacks make long lines, and every folded file is looked at here first. */
+    SNIFFED_BYTES = 8192,
+    FEWEST_LINES = 4,
+    LATEST_HEADER = 30, /* lines from the top */
+};
+
+/* What the first lines of a text look like. */
+typedef struct census {
+    size_t lines, du, rows;
+    size_t counted_rows; /* they end in a blank and a number, as folded stacks do */
+    size_t counted_paths, counted_stacks;
+    bool has_header;
+} census;
+
+static void count_row(census *seen, fsvg_str line)
+{
+    fsvg_str name = fsvg_str_trim_end(line);
+    while (name.len > 0 && (fsvg_is_digit(name.ptr[name.len - 1]) || name.ptr[name.len - 1] == '.'))
+        name.len--;
+    seen->rows++;
+    if (name.len == 0 || !fsvg_is_space(name.ptr[name.len - 1]))
+        return;
+    seen->counted_rows++;
+    while (name.len > 0 &&
+           (fsvg_is_digit(name.ptr[name.len - 1]) || fsvg_is_space(name.ptr[name.len - 1])))
+        name.len--; /* the rest of a number such as 1 500 */
+    fsvg_str_drop_suffix(&name, ";");
+    if (fsvg_str_has(name, ";"))
+        seen->counted_stacks++;
+    else
+        seen->counted_paths += fsvg_str_has(name, "/") || fsvg_str_has(name, "\\");
+}
+
+static census take_census(fsvg_str head)
+{
+    census seen = {0};
+    if (head.len >= FSVG_SNIFF_SIZE)
+        head = fsvg_str_split_last(head, '\n').before;
+    const char *start = head.ptr;
+    for (fsvg_str line; seen.lines < SNIFFED_LINES && fsvg_str_next_line(&head, &line);) {
+        if (seen.lines >= FEWEST_LINES && line.ptr - start > SNIFFED_BYTES)
+            break;
+        if (fsvg_str_trim(line).len == 0)
+            continue;
+        fsvg_row_look look = fsvg_look_at_row(line);
+        seen.has_header |= look == FSVG_ROW_HEADER && seen.lines < LATEST_HEADER && seen.rows <= 2;
+        seen.lines++;
+        seen.du += fsvg_is_du_line(line);
+        if (look == FSVG_ROW_DATA)
+            count_row(&seen, line);
+    }
+    return seen;
+}
+
+static bool is_du(const census *seen)
+{
+    return !seen->has_header && seen->du * 2 >= seen->lines && seen->du >= seen->rows &&
+           seen->du > 0;
+}
+
+static bool is_d3(fsvg_str head)
+{
+    static const char *const keys[] = {"name", "value"};
+    return fsvg_json_head_find(head, "children", NULL) == FSVG_JSON_ARRAY ||
+           fsvg_json_head_find(head, "0.children", NULL) == FSVG_JSON_ARRAY ||
+           (fsvg_json_head_find(head, "0.name", NULL) == FSVG_JSON_STRING &&
+            fsvg_json_head_find(head, "0.value", NULL) == FSVG_JSON_NUMBER) ||
+           fsvg_json_head_keys(head, keys, FSVG_COUNT(keys)) == 3;
+}
+
+static bool is_json(fsvg_str head)
+{
+    fsvg_str text = fsvg_str_trim_start(head);
+    fsvg_str_drop_prefix(&text, "[");
+    text = fsvg_str_trim_start(text);
+    return fsvg_str_drop_prefix(&text, "{") && fsvg_str_starts(fsvg_str_trim_start(text), "\"");
+}
+
+bool fsvg_sniff_size_list(fsvg_str head, bool beside_folded)
+{
+    if (is_json(head))
+        return is_d3(head);
+    if (fsvg_str_split(head, '\0').found)
+        return false;
+    census seen = take_census(head);
+    if (beside_folded && seen.counted_stacks * 2 > seen.rows)
+        return false;
+    if (is_du(&seen) || (seen.has_header && (seen.rows > 0 || seen.lines == 1 || !beside_folded)))
+        return true;
+    if (seen.rows == 0 || seen.rows * 2 < seen.lines)
+        return false;
+    return !beside_folded || seen.counted_rows * 2 <= seen.rows ||
+           seen.counted_paths * 2 > seen.rows;
+}
+
+static fsvg_status read_text(fsvg_size_list *list, fsvg_str head, int64_t du_unit)
+{
+    fsvg_size_reader *reader = list->reader;
+    const char *name = fsvg_input_name(reader->in);
+    if (fsvg_str_has(fsvg_str_trim_end(head), "\r") && !fsvg_str_has(head, "\n"))
+        return fsvg_fail(reader->err, FSVG_ERR_FORMAT,
+                         "%s: its lines end in a carriage return (CR) alone; convert those line "
+                         "endings with `tr '\\r' '\\n'`",
+                         name);
+    census seen = take_census(head);
+    if (du_unit != FSVG_DU_UNKNOWN || is_du(&seen))
+        FSVG_TRY(fsvg_read_du(list, du_unit));
+    else
+        FSVG_TRY(fsvg_read_size_table(list, seen.has_header));
+    if (list->rows == 0)
+        return fsvg_fail(reader->err, FSVG_ERR_EMPTY, "%s has no line with a path and a size",
+                         name);
+    if (list->strays == 0)
+        return FSVG_OK;
+    return fsvg_bundle_note(reader->bundle, "%s; skipped %" PRIu64 " such line%s",
+                            list->first_stray.message, list->strays, list->strays == 1 ? "" : "s");
+}
+
+static fsvg_status read_list(fsvg_size_list *list, int64_t du_unit, int *scale)
+{
+    FSVG_TRY(fsvg_hierarchy_begin(list->reader, &list->tree));
+    fsvg_str head =
+        fsvg_str_head(fsvg_input_peek(list->reader->in, FSVG_SNIFF_SIZE), FSVG_SNIFF_SIZE);
+    FSVG_TRY(is_json(head) ? fsvg_read_d3(list, scale) : read_text(list, head, du_unit));
+    FSVG_TRY(
+        fsvg_hierarchy_add(&list->tree, FSVG_NONE, FSVG_STR(FSVG_ITSELF), (uint64_t)list->top, 0));
+    return fsvg_hierarchy_finish(&list->tree, FSVG_STR(FSVG_ITSELF));
+}
+
+fsvg_status fsvg_read_size_list(fsvg_size_reader *reader, int64_t du_unit, int *scale)
+{
+    fsvg_size_list list = {.reader = reader};
+    fsvg_status status = read_list(&list, du_unit, scale);
+    if (status != FSVG_ERR_OVERFLOW)
+        return status;
+    return fsvg_fail_at(reader->err, reader->in, FSVG_ERR_LIMIT,
+                        "sizes add up past the limit of 2^60 bytes");
+}
+
+static bool sniff_sizes(const char *path, fsvg_str head)
+{
+    (void)path;
+    return fsvg_sniff_size_list(head, false);
+}
+
+static bool sniff_nothing(const char *path, fsvg_str head)
+{
+    (void)path, (void)head;
+    return false;
+}
+
+static fsvg_status read_sizes(fsvg_size_reader *reader)
+{
+    return fsvg_read_size_list(reader, FSVG_DU_UNKNOWN, NULL);
+}
+
+static fsvg_status read_du_ab(fsvg_size_reader *reader)
+{
+    return fsvg_read_size_list(reader, FSVG_DU_BYTES, NULL);
+}
+
+static fsvg_status read_du_ak(fsvg_size_reader *reader)
+{
+    return fsvg_read_size_list(reader, FSVG_DU_KIBIBYTES, NULL);
+}
+
+const fsvg_size_format fsvg_size_format_sizes = {
+    .name = "sizes",
+    .summary = FSVG_SIZES_SUMMARY,
+    .sniff = sniff_sizes,
+    .read = read_sizes,
+};
+
+const fsvg_size_format fsvg_size_format_du_ab = {
+    .name = "du-ab",
+    .summary = FSVG_DU_AB_SUMMARY,
+    .sniff = sniff_nothing,
+    .read = read_du_ab,
+};
+
+const fsvg_size_format fsvg_size_format_du_ak = {
+    .name = "du-ak",
+    .summary = FSVG_DU_AK_SUMMARY,
+    .sniff = sniff_nothing,
+    .read = read_du_ak,
+};

@@ -1,0 +1,15 @@
+/* The data blocks of a report: its profile, which read/profile/report.c reads back, and an annex of
+ * what templates/report/ would otherwise have to work out a second way. */
+#ifndef FSVG_RENDER_REPORT_ARCHIVE_H
+#define FSVG_RENDER_REPORT_ARCHIVE_H
+
+#include "analyze/profile/thin.h"
+#include "render/report/outline.h"
+
+/* Each gives a whole element, which lives as long as `arena`. */
+fsvg_status fsvg_pack_profile(const fsvg_profile *profile, fsvg_arena *arena, fsvg_str *block);
+/* `thinned` is what was packed in place of the outline's profile, or NULL. */
+fsvg_status fsvg_pack_annex(const fsvg_outline *outline, const fsvg_thinned *thinned,
+                            fsvg_arena *arena, fsvg_str *block);
+
+#endif

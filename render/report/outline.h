@@ -1,0 +1,50 @@
+/* What a report shows, worked out once, however often its tabs are drawn to fit a size. */
+#ifndef FSVG_RENDER_REPORT_OUTLINE_H
+#define FSVG_RENDER_REPORT_OUTLINE_H
+
+#include "analyze/profile/lanes.h"
+#include "render/color/color.h"
+#include "render/report/report.h"
+
+typedef enum fsvg_view {
+    FSVG_VIEW_EXTRA,
+    FSVG_VIEW_SUMMARY,
+    FSVG_VIEW_FLAME,
+    FSVG_VIEW_SIDES,
+    FSVG_VIEW_TIME,
+    FSVG_VIEW_CALLS,
+    FSVG_VIEW_FUNCTIONS,
+    FSVG_VIEW_TREEMAP,
+    FSVG_VIEW_COUNT,
+} fsvg_view;
+
+#define FSVG_NO_PACKAGE "[no package]"
+enum {
+    FSVG_MOST_SANDWICHES = 12
+};
+
+typedef struct fsvg_outline {
+    const fsvg_profile *profile;
+    const fsvg_picture *picture;
+    const fsvg_report_extra *extra;
+    fsvg_answer answer;
+
+    fsvg_str title, subtitle;
+    fsvg_tab tabs[FSVG_VIEW_COUNT];
+    fsvg_view views[FSVG_VIEW_COUNT]; /* by tab */
+    size_t tab_count, home;
+
+    const fsvg_color *frame_colors, *package_colors;
+    fsvg_legend legend; /* of `frame_colors`; empty when they mean nothing */
+    bool is_by_package;
+
+    fsvg_lanes lanes; /* none unless the order of the samples says something */
+    fsvg_tree bottom_up;
+    uint32_t first_function; /* whose sandwich is open at first, or FSVG_NONE */
+} fsvg_outline;
+
+/* Completes an outline whose `answer` is made. It borrows from `report` and `arena`. */
+fsvg_status fsvg_make_outline(const fsvg_report *report, fsvg_arena *arena, fsvg_outline *outline,
+                              fsvg_error *err);
+
+#endif

@@ -1,0 +1,266 @@
+/* The tabs that are graphs: the flame graph, before beside after, time order and the treemap. */
+#include "render/report/tabs.h"
+
+#include "render/document/widgets.h"
+#include "render/escape.h"
+
+enum {
+    FLAME_FRAMES = 800,
+    FLIPPED_FRAMES = 400,
+    BOTTOM_UP_FRAMES = 400,
+    SIDE_FRAMES = 300,
+    TIME_FRAMES = 1000,
+    TREEMAP_CELLS = 400,
+    FEWEST_FRAMES = 6,
+    USUAL_LANES = 12,
+    HALF_WIDTH = 600,
+    FINEST_RUN = 600, /* the part of a lane's width below which a run is not looked at */
+};
+
+typedef struct flame_pane {
+    const char *id, *title, *state;
+    size_t frames;
+    bool is_bottom_up, is_icicle;
+} flame_pane;
+
+static void put_pane_switch(fsvg_output *out, const flame_pane *panes, size_t count, size_t current)
+{
+    fsvg_put(out, "<p class=\"toolbar styled\" hidden><span class=\"switch\">");
+    for (size_t i = 0; i < count; i++)
+        fsvg_put_format(out, "<a href=\"#%s\"%s>%s</a>", panes[i].id,
+                        i == current ? " aria-current=\"true\"" : "", panes[i].title);
+    fsvg_put(out,
+             "</span><span class=\"aside\">Click a frame to zoom; Back undoes it.</span></p>\n");
+}
+
+static fsvg_status put_flame_pane(fsvg_tabs *tabs, const flame_pane *pane)
+{
+    size_t left_out = 0;
+    fsvg_tree tree = pane->is_bottom_up ? tabs->outline->bottom_up : tabs->summary->tree;
+    fsvg_tab_graph graph = {
+        .tree = &tree,
+        .title = pane->title,
+        .layout = pane->is_icicle ? FSVG_LAYOUT_ICICLE : FSVG_LAYOUT_FLAME,
+        .frames = fsvg_tabs_budget(tabs, pane->frames, FEWEST_FRAMES),
+    };
+    FSVG_TRY(fsvg_cut_rows(tabs, &tree, graph.frames / 2, &left_out));
+    FSVG_TRY(fsvg_put_tab_graph(tabs, &graph, &left_out));
+    fsvg_put_tab_legend(tabs, tabs->outline->profile->is_diff);
+    fsvg_put_left_out(tabs, left_out,
+                      pane->is_bottom_up ? "frames, with their callers" : "or deepest frames");
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_put_flame_tab(fsvg_tabs *tabs)
+{
+    bool is_icicle = tabs->outline->picture->layout == FSVG_LAYOUT_ICICLE;
+    const flame_pane panes[] = {
+        {"upright", "Flame", "layout=flame", is_icicle ? FLIPPED_FRAMES : FLAME_FRAMES, false,
+         false},
+        {"icicle", "Icicle", "layout=icicle", is_icicle ? FLAME_FRAMES : FLIPPED_FRAMES, false,
+         true},
+        {"bottom-up", "Bottom-up", "layout=icicle&amp;direction=bottom-up", BOTTOM_UP_FRAMES, true,
+         true},
+    };
+    for (size_t i = 0; i < FSVG_COUNT(panes); i++) {
+        /* Where styles are blocked, the same graph upside down would only be in the way. */
+        const char *rest = i == is_icicle ? " first\"" : panes[i].is_bottom_up ? "\"" : "\" hidden";
+        fsvg_put_format(tabs->out, "<div id=\"%s\" data-state=\"%s\" class=\"pane%s>", panes[i].id,
+                        panes[i].state, rest);
+        if (panes[i].is_bottom_up)
+            fsvg_put(tabs->out, "<h3 class=\"bare\">Bottom-up</h3>");
+        put_pane_switch(tabs->out, panes, FSVG_COUNT(panes), i);
+        FSVG_TRY(put_flame_pane(tabs, &panes[i]));
+        fsvg_put(tabs->out, "</div>\n");
+    }
+    return FSVG_OK;
+}
+
+static void put_caption(const fsvg_tabs *tabs, fsvg_str title, int64_t weight)
+{
+    fsvg_short_text amount = fsvg_measure_text(&tabs->summary->measure, weight, true);
+    fsvg_put(tabs->out, "<h3 class=\"caption\">");
+    fsvg_put_tab_name(tabs, title);
+    fsvg_put_char(tabs->out, ' ');
+    fsvg_html_element(tabs->out, "small", NULL, fsvg_str_of(amount.text));
+    fsvg_put(tabs->out, "</h3>\n");
+}
+
+/* Both are drawn to one scale. */
+fsvg_status fsvg_put_sides_tab(fsvg_tabs *tabs)
+{
+    const fsvg_tree *both = &tabs->summary->tree;
+    bool is_icicle = tabs->outline->picture->layout == FSVG_LAYOUT_ICICLE;
+    size_t left_out = 0;
+    fsvg_put(tabs->out, "<div class=\"pair\">");
+    for (int is_after = 0; is_after <= 1; is_after++) {
+        fsvg_tree side = *both;
+        side.self = is_after ? both->self : both->before_self;
+        side.total = is_after ? both->total : both->before_total;
+        side.before_self = side.before_total = NULL;
+        fsvg_tab_graph graph = {
+            .tree = &side,
+            .title = is_after ? "After" : "Before",
+            .layout = is_icicle ? FSVG_LAYOUT_ICICLE : FSVG_LAYOUT_FLAME,
+            .frames = fsvg_tabs_budget(tabs, SIDE_FRAMES, FEWEST_FRAMES),
+            .width = HALF_WIDTH,
+            .fills_width = FSVG_MAX(both->total[FSVG_ROOT], both->before_total[FSVG_ROOT]),
+            .hundred_percent = side.total[FSVG_ROOT],
+            .root_name = FSVG_STR("all"),
+        };
+        put_caption(tabs, fsvg_str_of(graph.title), side.total[FSVG_ROOT]);
+        FSVG_TRY(fsvg_put_tab_graph(tabs, &graph, &left_out));
+    }
+    fsvg_put(tabs->out, "</div>\n");
+    fsvg_put_tab_legend(tabs, false);
+    fsvg_put_left_out(tabs, left_out, "frames");
+    return FSVG_OK;
+}
+
+static fsvg_status name_lane(const fsvg_tabs *tabs, const fsvg_lane *lane, fsvg_str *title)
+{
+    if (lane->process.len == 0 && lane->thread.len == 0) {
+        *title = fsvg_str_of(tabs->outline->lanes.len > 1 ? "No thread" : "All samples");
+        return FSVG_OK;
+    }
+    return fsvg_arena_print(tabs->arena, title, "%.*s%s%.*s", FSVG_SPREAD(lane->process),
+                            lane->process.len && lane->thread.len ? " · " : "",
+                            FSVG_SPREAD(lane->thread));
+}
+
+/* Lanes share the frames by weight, and the heaviest one's scale. */
+static fsvg_status put_lane(fsvg_tabs *tabs, const fsvg_lane *lane, size_t *left_out)
+{
+    int64_t heaviest = tabs->outline->lanes.items[0].weight;
+    int64_t total = tabs->summary->tree.total[FSVG_ROOT];
+    size_t frames =
+        (size_t)(TIME_FRAMES * (double)lane->weight / (double)FSVG_MAX(total, heaviest));
+    fsvg_tree tree;
+    fsvg_str title;
+    FSVG_TRY(name_lane(tabs, lane, &title));
+    FSVG_TRY(fsvg_lane_tree(tabs->outline->profile, lane, heaviest / FINEST_RUN, tabs->arena, &tree,
+                            left_out));
+    fsvg_tab_graph graph = {
+        .tree = &tree,
+        .title = title.ptr,
+        .layout = FSVG_LAYOUT_ICICLE,
+        .frames = fsvg_tabs_budget(tabs, frames, FEWEST_FRAMES),
+        .fills_width = heaviest,
+        .hundred_percent = total,
+        .root_name = FSVG_STR("all"),
+    };
+    put_caption(tabs, title, lane->weight);
+    return fsvg_put_tab_graph(tabs, &graph, left_out);
+}
+
+fsvg_status fsvg_put_time_tab(fsvg_tabs *tabs)
+{
+    const fsvg_lanes *lanes = &tabs->outline->lanes;
+    size_t count = FSVG_MIN(lanes->len, fsvg_tabs_budget(tabs, USUAL_LANES, 1)), left_out = 0;
+    fsvg_put(tabs->out, "<p class=\"aside\">Each thread's samples from left to right, in the order "
+                        "in which they were taken, without its pauses.</p>\n");
+    for (size_t i = 0; i < count; i++)
+        FSVG_TRY(put_lane(tabs, &lanes->items[i], &left_out));
+    fsvg_put_tab_legend(tabs, false);
+    fsvg_put_left_out(tabs, left_out, "frames");
+    fsvg_put_left_out(tabs, lanes->len - count, "threads");
+    return FSVG_OK;
+}
+
+/* Packages, and in each its functions by self weight. */
+typedef struct package_map {
+    fsvg_arena *arena;
+    fsvg_frames frames;
+    fsvg_ids parent, frame, colors; /* the last by frame */
+    fsvg_int64s self, total, before_self, before_total;
+} package_map;
+
+static fsvg_status add_cell(package_map *map, uint32_t parent, const fsvg_frame_text *text,
+                            fsvg_color color)
+{
+    uint32_t frame = 0;
+    if (text)
+        FSVG_TRY(fsvg_frames_add(map->arena, &map->frames, text, &frame));
+    FSVG_TRY(FSVG_EXTEND(map->arena, map->colors, map->frames.list.len));
+    map->colors.items[frame] = color;
+    FSVG_TRY(FSVG_PUSH(map->arena, map->parent, parent));
+    FSVG_TRY(FSVG_PUSH(map->arena, map->frame, frame));
+    fsvg_int64s *columns[] = {&map->self, &map->total, &map->before_self, &map->before_total};
+    for (size_t i = 0; i < FSVG_COUNT(columns); i++)
+        FSVG_TRY(FSVG_PUSH(map->arena, *columns[i], 0));
+    return FSVG_OK;
+}
+
+static fsvg_status add_function(const fsvg_tabs *tabs, package_map *map,
+                                const fsvg_function *function, uint32_t *package_nodes)
+{
+    const fsvg_owners *owners = &tabs->summary->owners;
+    uint32_t package = owners->by_frame[function->frame].package, *group = &package_nodes[package];
+    if (*group == 0) {
+        fsvg_frame_text text = {.name = package ? fsvg_package_name(owners, package)
+                                                : FSVG_STR(FSVG_NO_PACKAGE),
+                                .kind = FSVG_FRAME_GROUP};
+        *group = (uint32_t)map->parent.len;
+        FSVG_TRY(add_cell(map, FSVG_ROOT, &text, tabs->outline->package_colors[package]));
+    }
+    fsvg_frame_text text = fsvg_frame_describe(tabs->summary->tree.frames, function->frame);
+    size_t node = map->parent.len;
+    FSVG_TRY(add_cell(map, *group, &text, tabs->outline->frame_colors[function->frame]));
+    map->self.items[node] = function->cost.self;
+    map->before_self.items[node] = function->before.self;
+    const size_t holders[] = {node, *group, FSVG_ROOT};
+    for (size_t i = 0; i < FSVG_COUNT(holders); i++) {
+        map->total.items[holders[i]] += function->cost.self;
+        map->before_total.items[holders[i]] += function->before.self;
+    }
+    return FSVG_OK;
+}
+
+static fsvg_status map_packages(const fsvg_tabs *tabs, package_map *map, fsvg_tree *tree)
+{
+    const fsvg_summary *summary = tabs->summary;
+    uint32_t *package_nodes;
+    FSVG_TRY(FSVG_ALLOC(map->arena, package_nodes, summary->owners.packages.texts.len));
+    FSVG_TRY(fsvg_frames_init(map->arena, &map->frames));
+    FSVG_TRY(add_cell(map, FSVG_ROOT, NULL, FSVG_NEUTRAL));
+    for (size_t i = 0; i < summary->functions.len; i++) {
+        const fsvg_function *function = &summary->functions.items[i];
+        if (function->cost.self > 0 || function->before.self > 0)
+            FSVG_TRY(add_function(tabs, map, function, package_nodes));
+    }
+    bool is_diff = summary->profile->is_diff;
+    *tree = (fsvg_tree){
+        .count = map->parent.len,
+        .parent = map->parent.items,
+        .frame = map->frame.items,
+        .self = map->self.items,
+        .total = map->total.items,
+        .before_self = is_diff ? map->before_self.items : NULL,
+        .before_total = is_diff ? map->before_total.items : NULL,
+        .frames = &map->frames,
+        .unit = summary->tree.unit,
+        .scale = summary->tree.scale,
+    };
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_put_treemap_tab(fsvg_tabs *tabs)
+{
+    package_map map = {.arena = tabs->arena};
+    fsvg_tree tree;
+    size_t left_out = 0;
+    FSVG_TRY(map_packages(tabs, &map, &tree));
+    fsvg_tab_graph graph = {
+        .tree = &tree,
+        .title = "Self weight by package and function",
+        .layout = FSVG_LAYOUT_TREEMAP,
+        .frames = fsvg_tabs_budget(tabs, TREEMAP_CELLS, FEWEST_FRAMES),
+        .colors = map.colors.items,
+    };
+    fsvg_put(tabs->out, "<p class=\"aside\">Areas are self weight, by package and function.</p>\n");
+    FSVG_TRY(fsvg_put_tab_graph(tabs, &graph, &left_out));
+    if (tree.before_total)
+        fsvg_put_tab_legend(tabs, true);
+    fsvg_put_left_out(tabs, left_out, "functions and packages");
+    return FSVG_OK;
+}

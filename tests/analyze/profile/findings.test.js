@@ -1,0 +1,139 @@
+// The recordings are of programs with planted causes: see tests/fixtures/findings/record.sh.
+
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { test } from 'node:test';
+
+import { answerOf } from '../../support/answers.js';
+import { fixture, flamesvg, root, succeed } from '../../support/program.js';
+
+const recording = (name) => fixture(`findings/${name}.gz`);
+const orders = (name) => path.join(root, `examples/orders/${name}.pb.gz`);
+const findingsOf = (args, input) =>
+    Object.fromEntries(answerOf(args, input).findings.map((finding) => [finding.kind, finding]));
+
+// Each kind, a recording with its cause, what the sentence names, and a like one without it.
+const cases = [
+    ['hottest', recording('hot.perf.txt'), /^score_route /, recording('flat.perf.txt')],
+    [
+        'dependency-caller',
+        recording('pack.perf.txt'),
+        /^store_receipt .* libz/,
+        recording('hot.perf.txt'),
+    ],
+    [
+        'dependency-caller',
+        recording('render.cpuprofile'),
+        /^renderTitle .* slugger/,
+        recording('wait.cpuprofile'),
+    ],
+    [
+        'spread',
+        recording('allocate.perf.txt'),
+        /(malloc|free).* 8 callers/,
+        recording('pack.perf.txt'),
+    ],
+    ['spread', orders('slow'), /^main\.debugf .* 6 callers/, orders('fixed')],
+    ['package', recording('pack.perf.txt'), /libz, takes [67]\d\.\d%/, recording('hot.perf.txt')],
+    ['unnamed', recording('stripped.perf.txt'), /^Unnamed frames/, recording('hot.perf.txt')],
+    ['truncated', recording('deep.perf.txt'), /^Truncated stacks/, recording('shallow.perf.txt')],
+    ['idle', recording('wait.cpuprofile'), /mostly idle/, recording('render.cpuprofile')],
+    ['few-samples', recording('brief.perf.txt'), /only \d\d samples/, recording('hot.perf.txt')],
+];
+
+for (const [kind, planted, names, absent] of cases) {
+    test(`${kind} is found in ${path.basename(planted)}, not in ${path.basename(absent)}`, () => {
+        const finding = findingsOf([planted])[kind];
+        assert.match(finding?.text ?? 'nothing', names);
+        assert.ok(finding.fraction > 0 && finding.fraction <= 1);
+        assert.equal(findingsOf([absent])[kind], undefined);
+    });
+}
+
+test('a flat profile has no findings', () => {
+    assert.deepEqual(findingsOf([recording('flat.perf.txt')]), {});
+});
+
+test('the text and Markdown outputs have them too', () => {
+    const file = recording('hot.perf.txt');
+    assert.match(succeed([file, '--format', 'text']), /^- score_route is the hottest/m);
+    assert.match(succeed([file, '--format', 'md']), /^- `score_route` is the hottest/m);
+});
+
+test('a cost with one dominant caller is not spread', () => {
+    const others = [...'bcdef'].map((name) => `main;${name};log 20\n`).join('');
+    assert.equal(findingsOf([], `main;a;log 20\n${others}main 280\n`).spread.fraction, 0.3);
+    assert.equal(findingsOf([], `main;a;log 200\n${others}main 100\n`).spread, undefined);
+});
+
+test('a framework gets no credit for the application inside it', () => {
+    const input = 'io.netty.Loop.run;shop.Cart.add 900\nio.netty.Loop.run 100\n';
+    assert.deepEqual(Object.keys(findingsOf([], input)), ['hottest']);
+});
+
+test('--app decides who is responsible', () => {
+    const input = 'main;save;encode;write 800\nmain 200\n';
+    assert.equal(findingsOf([], input)['dependency-caller'], undefined);
+    const { function: name, fraction } = findingsOf(['--app', 'main|save'], input)[
+        'dependency-caller'
+    ];
+    assert.deepEqual([name, fraction], ['save', 0.8]);
+});
+
+test('there are at most five, doubts first', () => {
+    const handlers = [...'abcdef'].map((name) => `main;${name};malloc 4\n`).join('');
+    const input = `${handlers}main;pack;deflate 33\nmain;[unknown] 40\n[truncated];g 0\n`;
+    assert.deepEqual(Object.keys(findingsOf([], input)), [
+        'few-samples',
+        'unnamed',
+        'hottest',
+        'dependency-caller',
+        'spread',
+    ]);
+});
+
+test('the hottest function is not said to beat a wait or an unnamed frame above it', () => {
+    const hottest = (other) => findingsOf([], `main;${other} 300\nmain;parse 200\n`).hottest.text;
+    assert.match(
+        hottest('epoll_wait'),
+        /^parse is the hottest function that is not waiting, with 40\.0%/,
+    );
+    assert.match(hottest('java.lang.VirtualThread.parkNanos'), /that is not waiting,/);
+    assert.match(hottest('[unknown]'), /^parse is the hottest function that has a name,/);
+});
+
+test("Go's preemption is no cost of the runtime", () => {
+    const input = 'main.work;runtime.asyncPreempt 600\nmain.work 400\n';
+    assert.deepEqual(
+        Object.values(findingsOf([], input)).map((finding) => finding.function),
+        ['main.work'],
+    );
+});
+
+test('memory is neither hot nor spent', () => {
+    const findings = findingsOf(['--countname', 'bytes'], 'main;load;malloc 900\nmain 100\n');
+    assert.match(findings.hottest.text, /^malloc is the heaviest function/);
+    assert.match(findings['dependency-caller'].text, /^load accounts for 90\.0%/);
+});
+
+test('a sentence shortens a long name, and `function` keeps it whole', () => {
+    const type = 'std::vector<std::pair<int, int>, std::allocator<std::pair<int, int> > >';
+    for (const [name, short] of [
+        [`sort<${type}, ${type}>(int)`, 'sort<...>(int)'],
+        [`Heap::operator()(${'const Element&, '.repeat(6)}int)`, 'Heap::operator()(...)'],
+        [`a${'é'.repeat(100)}`, `a${'é'.repeat(79)}...`],
+    ]) {
+        const { hottest } = findingsOf([], `${name} 500\n`);
+        assert.deepEqual([hottest.function, hottest.text.split(' is ')[0]], [name, short]);
+    }
+});
+
+test('an --app that claims nothing says so', () => {
+    const warningsOf = (app) =>
+        flamesvg(['--app', app], { input: 'io/netty/Pipe.read;checkout 5\n' }).stderr;
+    assert.match(
+        warningsOf('chekout'),
+        /--app "chekout" matches no function; did you mean "checkout"/,
+    );
+    assert.equal(warningsOf('^io\\.netty$'), '');
+});
