@@ -82,7 +82,7 @@ deb:
 	$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb PREFIX=/usr \
 		LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) \
 		ZSH_COMPLETIONS=/usr/share/zsh/vendor-completions
-	sh packaging/deb.sh $(BUILD)/deb $(VERSION) '$(DEB_MAINTAINER)' $(LIBXML_SONAME)
+	sh packaging/deb.sh $(BUILD)/deb $(VERSION) '$(DEB_MAINTAINER)' $(LOADED_SONAMES)
 
 test-install: $(BUILD)/flamesvg dist deb
 	@$(RUN_TESTS) tests/install/install.test.js

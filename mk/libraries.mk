@@ -1,16 +1,35 @@
-# Finds the libraries. `make ELF=no DEMANGLE=no VECTOR=no` leaves out the optional parts.
+# Finds the libraries. `make ELF=no ARCHIVE=no DEMANGLE=no VECTOR=no` leaves out the optional parts.
 
-PACKAGES := zlib libcjson libpcre2-8 libzstd libbrotlienc sqlite3
-# xxHash is compiled in from its header, and libxml2 is loaded when a file needs it.
-UNLINKED_PACKAGES := libxxhash libxml-2.0
-LIBXML_SONAME := $(shell objdump -p \
-	"$$($(PKG_CONFIG) --variable=libdir libxml-2.0)/libxml2.so" 2>/dev/null | sed -n 's/ *SONAME *//p')
-FEATURES += -DFSVG_LIBXML_SONAME='"$(or $(LIBXML_SONAME),libxml2.dylib)"'
+PACKAGES := zlib libcjson libpcre2-8 libzstd libbrotlienc sqlite3 libutf8proc
+# xxHash is compiled in from its header.
+UNLINKED_PACKAGES := libxxhash
 
-ELF ?= $(shell $(PKG_CONFIG) --exists libelf && echo yes)
+# The name that a library has at run time: libxml2.so.2 comes before libxml2.so.2.9.14.
+soname = $(notdir $(firstword $(sort $(foreach file,$(wildcard $1.so.* $1.*.dylib),\
+	$(if $(filter $(realpath $1.so $1.dylib),$(realpath $(file))),$(file))))))
+
+# $(call load_on_demand,PACKAGE,FILE,MACRO) defines FSVG_MACRO_SONAME, for base/library.h.
+define load_on_demand
+UNLINKED_PACKAGES += $1
+$3_SONAME := $(call soname,$(shell $(PKG_CONFIG) --variable=libdir $1 2>/dev/null)/$2)
+LOADED_SONAMES += $$($3_SONAME)
+NOT_SHARED += $$(if $$($3_SONAME),,$2)
+FEATURES += -DFSVG_$3_SONAME='"$$($3_SONAME)"'
+endef
+
+$(eval $(call load_on_demand,libxml-2.0,libxml2,LIBXML))
+
+ELF ?= $(shell $(PKG_CONFIG) --exists libelf libdw && echo yes)
 ifeq ($(ELF),yes)
 PACKAGES += libelf
+$(eval $(call load_on_demand,libdw,libdw,LIBDW))
 FEATURES += -DFSVG_HAVE_ELF
+endif
+
+ARCHIVE ?= $(shell $(PKG_CONFIG) --exists libarchive && echo yes)
+ifeq ($(ARCHIVE),yes)
+$(eval $(call load_on_demand,libarchive,libarchive,LIBARCHIVE))
+FEATURES += -DFSVG_HAVE_ARCHIVE
 endif
 
 DEMANGLE ?= $(shell $(CC) $(CPPFLAGS) -E -include libiberty/demangle.h -xc /dev/null \
@@ -34,6 +53,7 @@ LIBS := $(PACKAGE_LIBS) $(OTHER_LIBS) -lm -ldl -pthread
 have-libraries:
 	@$(PKG_CONFIG) --print-errors --exists $(PACKAGES) $(UNLINKED_PACKAGES) || \
 		{ echo 'Libraries are missing; `make setup` installs them.' >&2; exit 1; }
+	$(if $(strip $(NOT_SHARED)),$(error No shared library was found for $(strip $(NOT_SHARED))))
 
 # What the tests, linters and benchmarks need from npm.
 NODE_MODULES ?= node_modules/.package-lock.json

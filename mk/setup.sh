@@ -9,7 +9,7 @@ packages_for() {
     build)
         echo cc=gcc libc6-dev pkg-config=pkg-config zlib1g-dev libcjson-dev libxml2-dev \
             libpcre2-dev libxxhash-dev libzstd-dev libbrotli-dev libsqlite3-dev libelf-dev \
-            libiberty-dev
+            libdw-dev libarchive-dev libutf8proc-dev libiberty-dev
         ;;
     test)
         echo libcmocka-dev node=nodejs npm=npm ca-certificates chromium=chromium \

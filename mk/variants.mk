@@ -3,7 +3,7 @@
 VARIANTS := gcc clang plain
 variant_gcc := CC=gcc
 variant_clang := CC=clang
-variant_plain := CC=gcc ELF=no DEMANGLE=no VECTOR=no
+variant_plain := CC=gcc ELF=no ARCHIVE=no DEMANGLE=no VECTOR=no
 
 .PHONY: test-variants $(VARIANTS:%=variant-%)
 

@@ -1,8 +1,9 @@
 #!/bin/sh
-# usage: deb.sh STAGE VERSION MAINTAINER LOADED_LIBRARY
+# usage: deb.sh STAGE VERSION MAINTAINER LOADED_LIBRARY...
 # Packs the files installed below STAGE into a .deb beside it.
 set -eu
-stage=$1 version=$2 maintainer=$3 loaded=$4
+stage=$1 version=$2 maintainer=$3
+shift 3
 architecture=$(dpkg --print-architecture)
 
 gzip -9n "$stage/usr/share/man/man1/flamesvg.1"
@@ -14,7 +15,9 @@ mkdir "$stage/debian" "$stage/DEBIAN"
 touch "$stage/debian/control"
 depends=$(cd "$stage" && dpkg-shlibdeps -O usr/bin/flamesvg)
 rm -r "$stage/debian"
-depends="$depends, $(dpkg-query -S "/usr/lib/*/$loaded" | sed 's/:.*//;q')"
+for loaded; do
+    depends="$depends, $(dpkg-query -S "/usr/lib/*/$loaded" | sed 's/:.*//;q')"
+done
 
 sed -e "s/@VERSION@/$version/" -e "s/@ARCHITECTURE@/$architecture/" \
     -e "s/@MAINTAINER@/$maintainer/" -e "s/@DEPENDS@/${depends#*=}/" \
