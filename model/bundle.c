@@ -85,6 +85,13 @@ fsvg_status fsvg_bundle_add_route(fsvg_bundle *bundle, fsvg_str name, fsvg_route
     return fsvg_arena_copy(&bundle->arena, name, &(*route)->name);
 }
 
+fsvg_status fsvg_bundle_add_lazy_entry(fsvg_bundle *bundle, fsvg_str name, fsvg_lazy_entry **entry)
+{
+    FSVG_TRY(FSVG_PUSH(&bundle->arena, bundle->lazy_entries, (fsvg_lazy_entry){0}));
+    *entry = &bundle->lazy_entries.items[bundle->lazy_entries.len - 1];
+    return fsvg_arena_copy(&bundle->arena, name, &(*entry)->name);
+}
+
 fsvg_status fsvg_bundle_note(fsvg_bundle *bundle, const char *format, ...)
 {
     char text[FSVG_MESSAGE_SIZE];

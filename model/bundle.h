@@ -93,14 +93,55 @@ typedef struct fsvg_module {
     fsvg_str digest; /* equal for modules with equal bytes; empty when unknown */
 
     fsvg_ids loads, loads_lazily; /* the modules that it asks for */
+    fsvg_ids assets;              /* the images and fonts that it names */
     fsvg_ids routes;              /* those that load it: at start if any does, else lazily */
+    /* More than FSVG_FEW_ROUTES routes can load it later, as they can whatever a router imports.
+     * It is then in no route's `lazy`, and if it is lazy its `routes` are empty. */
+    bool is_widely_lazy;
 } fsvg_module;
+
+/* Listing what each of many routes can load later would take routes times modules. */
+enum {
+    FSVG_FEW_ROUTES = 50
+};
 
 typedef struct fsvg_route {
     fsvg_str name;
     /* A reader lists what the page itself asks for; tracing adds what those ask for in turn. */
-    fsvg_ids modules, lazy;
+    fsvg_ids modules, lazy, assets;
+    /* What the server renders decides whether it loads some of `modules`, so its size is the most
+     * that it may load. */
+    bool is_upper_bound;
 } fsvg_route;
+
+/* The target of a dynamic import, such as a page of a single-page app. */
+typedef struct fsvg_lazy_entry {
+    fsvg_str name; /* its source file where that is known, else its module's name */
+    /* A reader lists the files that the import asks for. Tracing adds what those import, and takes
+     * out what all of `routes` have loaded at start: what is left is what opening it adds. */
+    fsvg_ids modules;
+    fsvg_ids routes; /* those that can open it; empty for more than FSVG_FEW_ROUTES */
+} fsvg_lazy_entry;
+
+/* An image or a font that a page or a stylesheet names. It is no module, and in no total. */
+typedef struct fsvg_asset {
+    fsvg_str name;
+    int64_t raw;
+    fsvg_ids routes; /* from tracing: those whose page or whose modules at start name it */
+} fsvg_asset;
+
+/* A file of the site that a page loads at start, but that is not in the build. */
+typedef struct fsvg_missing_file {
+    fsvg_str address; /* without credentials, query or fragment */
+    fsvg_str from;    /* the first route or module that asks for it */
+} fsvg_missing_file;
+
+/* The files of a build folder that are neither modules nor assets: pages, maps, caches. */
+typedef struct fsvg_left_out {
+    bool is_known; /* a folder was read as a site */
+    int64_t raw, files;
+    int64_t server_raw; /* the part of `raw` in a framework's folders of server code */
+} fsvg_left_out;
 
 /* A value for each of some names. */
 typedef struct fsvg_lookup {
@@ -113,7 +154,14 @@ typedef struct fsvg_bundle {
     FSVG_VEC(fsvg_module) modules;
     fsvg_intern module_names; /* by module id */
     FSVG_VEC(fsvg_route) routes;
-    fsvg_lookup importers; /* for a source, the one that brought it in */
+    FSVG_VEC(fsvg_lazy_entry) lazy_entries;
+    FSVG_VEC(fsvg_asset) assets;
+    FSVG_VEC(fsvg_missing_file) missing; /* but for those that --external excuses */
+    fsvg_left_out left_out;
+    const char *framework;    /* such as "Next.js"; NULL for none */
+    const char *maps_setting; /* what makes the build write source maps; NULL when unknown */
+    fsvg_str found_folder;    /* the build folder, when a project's folder was given; else empty */
+    fsvg_lookup importers;    /* for a source, the one that brought it in */
     fsvg_intern package_names;
     fsvg_lookup versions; /* by a package's folder, when the input states them */
     fsvg_intern notes;    /* what is estimated, missing or broken, for every view to show */
@@ -126,6 +174,8 @@ void fsvg_bundle_release(fsvg_bundle *bundle);
 fsvg_status fsvg_bundle_add_module(fsvg_bundle *bundle, fsvg_str name, fsvg_module **module);
 /* The name is copied. `*route` lasts until the next route is added. */
 fsvg_status fsvg_bundle_add_route(fsvg_bundle *bundle, fsvg_str name, fsvg_route **route);
+/* The name is copied. `*entry` lasts until the next entry is added. */
+fsvg_status fsvg_bundle_add_lazy_entry(fsvg_bundle *bundle, fsvg_str name, fsvg_lazy_entry **entry);
 /* Adds a note, unless it is there already. */
 fsvg_status fsvg_bundle_note(fsvg_bundle *bundle, const char *format, ...) FSVG_PRINTF(2, 3);
 /* Whether every module was measured in this metric. */
