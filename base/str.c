@@ -111,6 +111,13 @@ fsvg_split fsvg_str_split(fsvg_str s, char separator)
     return split_at(s, (size_t)(found - s.ptr));
 }
 
+fsvg_str fsvg_str_until(fsvg_str s, const char *stops)
+{
+    for (; *stops; stops++)
+        s = fsvg_str_split(s, *stops).before;
+    return s;
+}
+
 fsvg_split fsvg_str_split_last(fsvg_str s, char separator)
 {
     for (size_t end = s.len; end > 0; end--) {

@@ -66,6 +66,11 @@ static inline bool fsvg_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline bool fsvg_is_capital(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
 static inline bool fsvg_is_space(char c)
 {
     return c == ' ' || (c >= '\t' && c <= '\r');
@@ -98,6 +103,9 @@ bool fsvg_str_drop_suffix(fsvg_str *s, const char *suffix);
 fsvg_str fsvg_str_trim(fsvg_str s);
 fsvg_str fsvg_str_trim_start(fsvg_str s);
 fsvg_str fsvg_str_trim_end(fsvg_str s);
+
+/* What precedes the first of any of the `stops`, or all of `s`. */
+fsvg_str fsvg_str_until(fsvg_str s, const char *stops);
 
 typedef struct fsvg_split {
     fsvg_str before, after;

@@ -1,8 +1,8 @@
 /* Frames with no equal on the other side meet in rounds, each with a looser idea of "the same". */
 #include "analyze/compare/pairing.h"
 
-#include "analyze/profile/names.h"
 #include "analyze/profile/owners.h"
+#include "model/names/name.h"
 
 enum {
     BOTH_SIDES = 1 << FSVG_AFTER | 1 << FSVG_BEFORE,
@@ -128,13 +128,14 @@ static fsvg_status split_locations(pairing *pairs)
         if (text.file.len > 0 || pairs->replacement.items[frame] != frame ||
             pairs->sides.items[frame] == BOTH_SIDES)
             continue;
-        fsvg_split parts = fsvg_split_location(text.name);
-        uint32_t name = parts.found ? fsvg_intern_find(&frames->strings, parts.before) : FSVG_NONE;
+        fsvg_name parts = fsvg_parse_name(text.name);
+        uint32_t name =
+            parts.file.len ? fsvg_intern_find(&frames->strings, parts.symbol) : FSVG_NONE;
         if (name >= name_count || !has_file[name])
             continue;
         uint32_t split;
-        text.name = parts.before;
-        text.file = parts.after;
+        text.name = parts.symbol;
+        text.file = parts.file;
         FSVG_TRY(add_frame(pairs, &text, &split));
         replace(pairs, frame, split);
     }

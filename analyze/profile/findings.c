@@ -1,7 +1,7 @@
 #include "analyze/profile/findings.h"
 
 #include "analyze/profile/findings/detectors.h"
-#include "analyze/profile/names.h"
+#include "model/names/short.h"
 #include "model/quantity.h"
 
 #include <stdio.h>

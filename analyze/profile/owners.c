@@ -1,8 +1,8 @@
 #include "analyze/profile/owners.h"
 
-#include "analyze/profile/names.h"
 #include "analyze/profile/owners/clues.h"
 #include "base/pattern.h"
+#include "model/names/name.h"
 
 const char *fsvg_origin_name(fsvg_origin origin)
 {
@@ -23,20 +23,11 @@ bool fsvg_is_placeholder_name(fsvg_str name)
     fsvg_str offset = qualified.found ? qualified.after : name;
     if (sum.found && fsvg_str_has(sum.before, ".so"))
         offset = sum.after;
-    offset = fsvg_text_until(offset, " ");
+    offset = fsvg_str_until(offset, " ");
     return name.len == 0 || is_bracketed_module(name) ||
            fsvg_is_listed("- -- ?? ??? unknown <unknown>* (unknown)* ", name) ||
            ((fsvg_str_starts(offset, "0x") || offset.len >= 12) &&
             fsvg_parse_hex(offset, &address));
-}
-
-static void take_location(fsvg_clues *clues)
-{
-    fsvg_split parts = fsvg_split_location(clues->name);
-    if (!parts.found || fsvg_str_has(parts.before, "[c function]"))
-        return;
-    clues->name = parts.before;
-    *(fsvg_str_has(parts.after, ".so") ? &clues->module : &clues->file) = parts.after;
 }
 
 static fsvg_status with_slashes(fsvg_str *path, fsvg_arena *arena)
@@ -53,23 +44,19 @@ static fsvg_status with_slashes(fsvg_str *path, fsvg_arena *arena)
 
 static fsvg_status gather_clues(const fsvg_frame_text *text, fsvg_arena *arena, fsvg_clues *clues)
 {
-    *clues = (fsvg_clues){fsvg_name_unmarked(text->name), text->file, text->module};
+    fsvg_str written = fsvg_name_unmarked(text->name);
     if (text->detail.len > 0) /* folded frames are named after the first, and a count */
-        clues->name = fsvg_str_head(clues->name, fsvg_str_find_last(clues->name, " [+"));
-    if (clues->file.len == 0 && fsvg_text_until(clues->name, " :").len < clues->name.len)
-        take_location(clues);
-    if (clues->module.len == 0 && is_bracketed_module(clues->name) &&
-        !fsvg_str_is(clues->name, "[unknown]") &&
-        (fsvg_str_has(clues->name, ".") || fsvg_str_starts(clues->name, "[[")))
-        clues->module = (fsvg_str){clues->name.ptr + 1, clues->name.len - 2};
-    for (const char *mark = "`!"; *mark; mark++) {
-        fsvg_split parts = fsvg_str_split(clues->name, *mark); /* libc.so.1`read, ntdll!Rtl... */
-        if (parts.found && parts.after.len > 1 && !fsvg_str_has(parts.before, ":") &&
-            !fsvg_str_has(parts.before, " ") && !fsvg_str_ends(parts.before, "operator")) {
-            clues->module = clues->module.len ? clues->module : parts.before;
-            clues->name = parts.after;
-        }
+        written = fsvg_str_head(written, fsvg_str_find_last(written, " [+"));
+    fsvg_name name = fsvg_parse_name(written);
+    if (fsvg_str_has(name.file, ".so")) {
+        name.module = name.file;
+        name.file.len = 0;
     }
+    if (is_bracketed_module(written) && !fsvg_str_is(written, "[unknown]") &&
+        (fsvg_str_has(written, ".") || fsvg_str_starts(written, "[[")))
+        name.module = (fsvg_str){written.ptr + 1, written.len - 2};
+    *clues = (fsvg_clues){name.symbol, text->file.len ? text->file : name.file,
+                          text->module.len ? text->module : name.module};
     FSVG_TRY(with_slashes(&clues->file, arena));
     return with_slashes(&clues->module, arena);
 }
@@ -92,7 +79,7 @@ static fsvg_verdict judge(const fsvg_frame_text *text, const fsvg_clues *clues)
     if (fsvg_judge_script(clues, &verdict))
         return verdict;
     /* (garbage collector), (program), (idle), (marking) */
-    fsvg_str word = fsvg_text_until(clues->name, " )");
+    fsvg_str word = fsvg_str_until(clues->name, " )");
     if (fsvg_is_listed("(garbage (program (idle (marking (sweeping ", word))
         return (fsvg_verdict){.origin = FSVG_ORIGIN_RUNTIME};
     bool is_placeholder = fsvg_is_placeholder_name(clues->name);
@@ -110,12 +97,12 @@ static fsvg_str family_of(const fsvg_verdict *verdict)
 {
     fsvg_str package = verdict->package;
     if (verdict->language == FSVG_LANGUAGE_NAMESPACED)
-        return fsvg_text_until(package, "_");
-    size_t first = fsvg_text_until(package, "./").len;
+        return fsvg_str_until(package, "_");
+    size_t first = fsvg_str_until(package, "./").len;
     if (first > 3)
         return fsvg_str_head(package, first);
     return fsvg_str_head(package,
-                         first + 1 + fsvg_text_until(fsvg_str_skip(package, first + 1), "./").len);
+                         first + 1 + fsvg_str_until(fsvg_str_skip(package, first + 1), "./").len);
 }
 
 /* What the profile as a whole says, which no one frame can. */
@@ -132,7 +119,7 @@ static fsvg_status observe(context *whole, const fsvg_frame_text *text, const fs
                        fsvg_str_starts(clues->name, "std::rt::");
     whole->has_script_files |= verdict->language == FSVG_LANGUAGE_JAVASCRIPT &&
                                verdict->origin == FSVG_ORIGIN_APPLICATION && text->file.len > 0;
-    fsvg_str name = fsvg_text_until(clues->name, "(");
+    fsvg_str name = fsvg_str_until(clues->name, "(");
     if (!verdict->is_guess || verdict->language == FSVG_LANGUAGE_OTHER ||
         !(fsvg_str_ends(name, ".main") || fsvg_str_ends(name, "::main") ||
           (fsvg_str_ends(name, "}") && fsvg_str_has(name, "::main::{"))))

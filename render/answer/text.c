@@ -1,7 +1,7 @@
 /* The order and the sentences of an answer in text or Markdown. */
 #include "render/answer/tables.h"
 
-#include "analyze/profile/names.h"
+#include "model/names/short.h"
 
 enum {
     GATE_ITEMS = 10

@@ -2,18 +2,7 @@
 #ifndef FSVG_RENDER_SVG_LABEL_H
 #define FSVG_RENDER_SVG_LABEL_H
 
-#include "base/arena.h"
-
-/* Ever shorter forms of a name. Each of the last two may equal the one before. */
-typedef struct fsvg_name_forms {
-    fsvg_str whole;   /* io/netty/handler/codec/http/HttpObjectDecoder.decode(ByteBuf) */
-    fsvg_str telling; /* HttpObjectDecoder.decode */
-    fsvg_str last;    /* decode, the end of `telling` */
-} fsvg_name_forms;
-
-/* The forms borrow from `name` and `arena`. */
-fsvg_status fsvg_shorten_function(fsvg_str name, fsvg_arena *arena, fsvg_name_forms *forms);
-fsvg_name_forms fsvg_shorten_path(fsvg_str path);
+#include "model/names/short.h"
 
 typedef struct fsvg_font {
     double size;

@@ -33,7 +33,7 @@ bool fsvg_is_idle_function(const fsvg_summary *summary, const fsvg_function *fun
 {
     fsvg_str name = function->name;
     if (!fsvg_str_is(name, "(idle)"))
-        name = fsvg_text_until(name, "( ");
+        name = fsvg_str_until(name, "( ");
     size_t start = name.len;
     while (start > 0 && !strchr(".:#`!", name.ptr[start - 1]))
         start--;

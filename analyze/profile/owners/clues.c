@@ -17,13 +17,6 @@ bool fsvg_is_listed(const char *list, fsvg_str word)
     return false;
 }
 
-fsvg_str fsvg_text_until(fsvg_str text, const char *stops)
-{
-    for (; *stops; stops++)
-        text = fsvg_str_split(text, *stops).before;
-    return text;
-}
-
 bool fsvg_path_under(fsvg_str path, const char *folder, fsvg_str *rest)
 {
     size_t at = fsvg_str_find_last(path, folder);

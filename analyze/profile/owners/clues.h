@@ -39,14 +39,7 @@ fsvg_status fsvg_judge_by_callers(const fsvg_frames *frames, const fsvg_stacks *
 /* A list is words, each followed by a space. One that ends in `*` stands for all that start so. */
 bool fsvg_is_listed(const char *list, fsvg_str word);
 
-/* What precedes the first of any of the `stops`, or all of `text`. */
-fsvg_str fsvg_text_until(fsvg_str text, const char *stops);
 /* What follows the last folder of this name, which ends in a slash. */
 bool fsvg_path_under(fsvg_str path, const char *folder, fsvg_str *rest);
-
-static inline bool fsvg_is_capital(char c)
-{
-    return c >= 'A' && c <= 'Z';
-}
 
 #endif

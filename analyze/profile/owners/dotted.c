@@ -23,7 +23,7 @@ static const char jvm_packages[] =
 /* The import path in "net/http.(*conn).serve"; empty if the name has no such shape. */
 static fsvg_str go_package(fsvg_str name)
 {
-    fsvg_str head = fsvg_text_until(name, "[( :<$");
+    fsvg_str head = fsvg_str_until(name, "[( :<$");
     fsvg_str last = fsvg_str_split_last(head, '/').after;
     fsvg_split parts = fsvg_str_split(last, '.');
     if (!parts.found)
@@ -46,7 +46,7 @@ static bool looks_like_go(fsvg_str name, fsvg_str package)
     if (fsvg_is_listed(".cold* .isra.* .part.* .constprop.* .lto_priv.* .llvm.* ", rest))
         return false;
     size_t parts = 0;
-    rest = fsvg_text_until(fsvg_str_skip(rest, 1), "[(");
+    rest = fsvg_str_until(fsvg_str_skip(rest, 1), "[(");
     for (fsvg_str part; fsvg_str_next_field(&rest, '.', &part); parts++)
         if (fsvg_str_starts(part, "func") || fsvg_str_starts(part, "gowrap"))
             return true;
@@ -65,7 +65,7 @@ bool fsvg_judge_go(const fsvg_clues *clues, fsvg_verdict *verdict)
     if (!fsvg_str_ends(file, ".go") && !looks_like_go(clues->name, package))
         return false;
 
-    fsvg_str first = fsvg_text_until(package, "/");
+    fsvg_str first = fsvg_str_until(package, "/");
     bool is_library = fsvg_is_listed(go_library, first), is_hosted = fsvg_str_has(first, ".");
     *verdict = (fsvg_verdict){package, FSVG_ORIGIN_APPLICATION, FSVG_LANGUAGE_GO, false};
     if (is_library)
@@ -79,7 +79,7 @@ bool fsvg_judge_go(const fsvg_clues *clues, fsvg_verdict *verdict)
 /* "java/util" in "java/util/HashMap.put". The class is the last part before the method. */
 static bool java_package(fsvg_str name, fsvg_str *package)
 {
-    fsvg_str qualified = fsvg_text_until(name, "( <[;:");
+    fsvg_str qualified = fsvg_str_until(name, "( <[;:");
     bool has_method_after = qualified.len < name.len && strchr(";:", name.ptr[qualified.len]);
     if (!has_method_after) {
         fsvg_split parts = fsvg_str_split_last(qualified, '.');
@@ -89,7 +89,7 @@ static bool java_package(fsvg_str name, fsvg_str *package)
         /* A constructor is "Class.<init>" or "Class..ctor". */
         fsvg_str_drop_suffix(&qualified, ".");
     }
-    qualified = fsvg_text_until(qualified, "$");
+    qualified = fsvg_str_until(qualified, "$");
     size_t class_at = qualified.len;
     while (class_at > 0 && !strchr("./", qualified.ptr[class_at - 1]))
         class_at--;
@@ -122,7 +122,7 @@ bool fsvg_judge_java(const fsvg_clues *clues, fsvg_verdict *verdict)
     fsvg_str name = clues->name, package;
     /* perf-map-agent writes class signatures: Ljava/util/HashMap;::put */
     if (name.len > 1 && name.ptr[0] == 'L' && fsvg_str_has(name, "::") &&
-        fsvg_str_has(fsvg_text_until(name, "<("), "/"))
+        fsvg_str_has(fsvg_str_until(name, "<("), "/"))
         name = fsvg_str_skip(name, 1);
     if (!java_package(name, &package))
         return false;

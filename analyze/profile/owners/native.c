@@ -78,7 +78,7 @@ bool fsvg_is_kernel_module(fsvg_str module)
 /* "libssl" of "libssl.so.3", and "libc" of "libc-2.31.so". */
 static fsvg_str library_name(fsvg_str base)
 {
-    fsvg_str name = fsvg_text_until(base, ".");
+    fsvg_str name = fsvg_str_until(base, ".");
     fsvg_split version = fsvg_str_split_last(name, '-');
     uint64_t number;
     bool has_version = version.found && fsvg_parse_uint(version.after, &number) &&
@@ -99,7 +99,7 @@ static fsvg_verdict judge_module(fsvg_str module)
                      fsvg_str_ends(base, ".node");
     if (fsvg_path_under(module, "site-packages/", &rest) ||
         fsvg_path_under(module, "dist-packages/", &rest))
-        verdict.package = fsvg_text_until(rest, "/.");
+        verdict.package = fsvg_str_until(rest, "/.");
     else if (fsvg_is_listed(runtime_modules, verdict.package) ||
              fsvg_str_has(module, "/lib-dynload/") || fsvg_str_starts(module, "/System/"))
         verdict.origin = FSVG_ORIGIN_RUNTIME;
@@ -129,7 +129,7 @@ static fsvg_str first_namespace(fsvg_str name)
     }
     if (parts == 0 || (parts == 1 && fsvg_is_capital(name.ptr[start])))
         return FSVG_STR("");
-    return fsvg_text_until(fsvg_str_skip(fsvg_str_head(name, end), start), "<[");
+    return fsvg_str_until(fsvg_str_skip(fsvg_str_head(name, end), start), "<[");
 }
 
 /* The crate of a Rust type or trait, as written inside angle brackets. */
@@ -138,7 +138,7 @@ static fsvg_str crate_of(fsvg_str type)
     while (fsvg_str_drop_prefix(&type, "<") || fsvg_str_drop_prefix(&type, "&") ||
            fsvg_str_drop_prefix(&type, "mut ") || fsvg_str_drop_prefix(&type, "dyn "))
         continue;
-    fsvg_str crate = fsvg_text_until(type, ":<> [(");
+    fsvg_str crate = fsvg_str_until(type, ":<> [(");
     fsvg_str rest = fsvg_str_skip(type, crate.len);
     return fsvg_str_starts(rest, "::") || fsvg_str_starts(rest, "[") ? crate : FSVG_STR("");
 }

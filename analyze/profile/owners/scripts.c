@@ -37,7 +37,7 @@ static bool decide(fsvg_verdict *verdict, fsvg_str package, fsvg_origin origin)
 /* "json" of "json/encoder.py" and of "json.py". */
 static fsvg_str top_module(fsvg_str path)
 {
-    return fsvg_text_until(path, "/.");
+    return fsvg_str_until(path, "/.");
 }
 
 static fsvg_str after_first_folder(fsvg_str path)
@@ -49,7 +49,7 @@ static fsvg_str after_first_folder(fsvg_str path)
 static bool decide_own(fsvg_verdict *verdict, fsvg_str file)
 {
     fsvg_str_drop_suffix(&file, "/__init__.py");
-    fsvg_str base = fsvg_str_split_last(fsvg_text_until(file, "?#"), '/').after;
+    fsvg_str base = fsvg_str_split_last(fsvg_str_until(file, "?#"), '/').after;
     return decide(verdict, top_module(base), FSVG_ORIGIN_APPLICATION);
 }
 
@@ -57,7 +57,7 @@ static bool judge_python(fsvg_str file, fsvg_verdict *verdict)
 {
     fsvg_str rest = file;
     if (fsvg_str_drop_prefix(&rest, "<frozen "))
-        return decide(verdict, fsvg_text_until(rest, ".>"), FSVG_ORIGIN_RUNTIME);
+        return decide(verdict, fsvg_str_until(rest, ".>"), FSVG_ORIGIN_RUNTIME);
     if (fsvg_path_under(file, "site-packages/", &rest) ||
         fsvg_path_under(file, "dist-packages/", &rest))
         return decide(verdict, top_module(rest), FSVG_ORIGIN_DEPENDENCY);
@@ -91,7 +91,7 @@ static bool judge_ruby(fsvg_str file, fsvg_verdict *verdict)
     if (fsvg_str_starts(file, "<internal:") || fsvg_str_is(file, "<cfunc>"))
         return decide(verdict, FSVG_STR("ruby"), FSVG_ORIGIN_RUNTIME);
     if (fsvg_path_under(file, "gems/", &rest))
-        return decide(verdict, gem_name(fsvg_text_until(rest, "/")), FSVG_ORIGIN_DEPENDENCY);
+        return decide(verdict, gem_name(fsvg_str_until(rest, "/")), FSVG_ORIGIN_DEPENDENCY);
     if (fsvg_path_under(file, "vendor_ruby/", &rest))
         return decide(verdict, top_module(rest),
                       fsvg_is_listed(ruby_library, top_module(rest)) ? FSVG_ORIGIN_RUNTIME
@@ -111,7 +111,7 @@ static bool judge_ruby(fsvg_str file, fsvg_verdict *verdict)
 static fsvg_str npm_name(fsvg_str path)
 {
     size_t scope = fsvg_str_starts(path, "@") ? fsvg_str_split(path, '/').before.len + 1 : 0;
-    return fsvg_str_head(path, scope + fsvg_text_until(fsvg_str_skip(path, scope), "/@?").len);
+    return fsvg_str_head(path, scope + fsvg_str_until(fsvg_str_skip(path, scope), "/@?").len);
 }
 
 static bool judge_javascript(fsvg_str file, fsvg_verdict *verdict)
@@ -126,7 +126,7 @@ static bool judge_javascript(fsvg_str file, fsvg_verdict *verdict)
         if (fsvg_path_under(file, package_folders[i], &rest))
             return decide(verdict, npm_name(rest), FSVG_ORIGIN_DEPENDENCY);
     if (fsvg_is_listed("node:* ext:* bun:* ", file))
-        return decide(verdict, fsvg_text_until(file, "/"), FSVG_ORIGIN_RUNTIME);
+        return decide(verdict, fsvg_str_until(file, "/"), FSVG_ORIGIN_RUNTIME);
     if (fsvg_str_starts(file, "wasm:"))
         return decide(verdict, FSVG_STR("wasm"), FSVG_ORIGIN_APPLICATION);
     if (fsvg_str_starts(file, "internal/"))
@@ -143,28 +143,27 @@ static bool judge_php(fsvg_str file, fsvg_verdict *verdict)
     fsvg_str rest;
     if (!fsvg_path_under(file, "vendor/", &rest))
         return decide_own(verdict, file);
-    size_t vendor = fsvg_text_until(rest, "/").len + 1;
-    size_t name = fsvg_text_until(fsvg_str_skip(rest, vendor), "/").len;
+    size_t vendor = fsvg_str_until(rest, "/").len + 1;
+    size_t name = fsvg_str_until(fsvg_str_skip(rest, vendor), "/").len;
     return decide(verdict, fsvg_str_head(rest, vendor + name), FSVG_ORIGIN_DEPENDENCY);
 }
 
 /* As rbspy writes them: "each [c function] - (unknown)" and "tap - unknown:92". */
-static bool is_built_into_ruby(fsvg_str name)
+static bool is_built_into_ruby(const fsvg_clues *clues)
 {
-    return fsvg_str_has(name, " ") &&
-           (fsvg_str_has(name, "[c function]") || fsvg_str_has(name, " - unknown:"));
+    return fsvg_str_ends(clues->name, "[c function]") || fsvg_str_is(clues->file, "unknown");
 }
 
 bool fsvg_judge_script(const fsvg_clues *clues, fsvg_verdict *verdict)
 {
     fsvg_str file = clues->file;
-    if (is_built_into_ruby(clues->name))
+    if (is_built_into_ruby(clues))
         return decide(verdict, FSVG_STR("ruby"), FSVG_ORIGIN_RUNTIME);
     if (fsvg_str_starts(clues->name, "<built-in "))
         return decide(verdict, FSVG_STR("builtins"), FSVG_ORIGIN_RUNTIME);
     if (file.len == 0)
         return false;
-    fsvg_str extension = fsvg_str_split_last(fsvg_text_until(file, "?"), '.').after;
+    fsvg_str extension = fsvg_str_split_last(fsvg_str_until(file, "?"), '.').after;
     if (fsvg_is_listed("py pyx pyc ", extension) || fsvg_str_starts(file, "<frozen "))
         return judge_python(file, verdict);
     if (fsvg_is_listed("rb erb rake ru ", extension) ||
