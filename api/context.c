@@ -1,9 +1,10 @@
-/* The public functions that make, fill and render a context. */
+/* The public functions that make and fill a context. */
 #include "api/context.h"
 
-#include "read/read.h"
+#include "job/load.h"
+#include "job/writers.h"
+#include "model/merge.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 const char *fsvg_version(void)
@@ -58,10 +59,9 @@ fsvg_result fsvg_context_result(fsvg_context *context, fsvg_status status)
 
 static fsvg_status load_file(fsvg_context *context, const char *path)
 {
-    const fsvg_writer *writer;
     if (!path)
         return fsvg_fail(&context->job.err, FSVG_ERR_USAGE, "the path is NULL");
-    FSVG_TRY(fsvg_job_prepare(&context->job, &writer));
+    FSVG_TRY(fsvg_job_prepare(&context->job, "svg"));
     return fsvg_job_add_file(&context->job, path, &context->profile);
 }
 
@@ -73,18 +73,12 @@ fsvg_result fsvg_load_file(fsvg_context *context, const char *path)
 static fsvg_status load_memory(fsvg_context *context, fsvg_str bytes)
 {
     fsvg_job *job = &context->job;
-    const fsvg_writer *writer;
     fsvg_input *in;
     if (!bytes.ptr && bytes.len > 0)
         return fsvg_fail(&job->err, FSVG_ERR_USAGE, "the bytes are NULL");
-    FSVG_TRY(fsvg_job_prepare(job, &writer));
+    FSVG_TRY(fsvg_job_prepare(job, "svg"));
     FSVG_TRY(fsvg_input_from_memory("memory", bytes, &in, &job->err));
-    fsvg_profile loaded;
-    fsvg_status status =
-        fsvg_read_profile(in, &job->settings.read, &job->warnings, &loaded, &job->err);
-    if (status == FSVG_OK)
-        status = fsvg_job_absorb(job, &context->profile, &loaded);
-    fsvg_profile_release(&loaded);
+    fsvg_status status = fsvg_job_add_input(job, in, &context->profile);
     fsvg_input_close(in);
     return status;
 }
@@ -99,8 +93,7 @@ fsvg_result fsvg_load_memory(fsvg_context *context, const void *bytes, size_t si
 static fsvg_status begin_profile(fsvg_context *context)
 {
     fsvg_profile *profile = &context->profile;
-    const fsvg_writer *writer;
-    FSVG_TRY(fsvg_job_prepare(&context->job, &writer));
+    FSVG_TRY(fsvg_job_prepare(&context->job, "svg"));
     fsvg_profile_release(profile);
     FSVG_TRY(fsvg_profile_init(profile));
     profile->timing = context->job.settings.read.keep_order ? FSVG_TIMING_ORDER : FSVG_TIMING_NONE;
@@ -143,48 +136,29 @@ fsvg_result fsvg_add_stack(fsvg_context *context, const char *const *names, size
     return fsvg_context_result(context, add_stack(context, names, depth, weight));
 }
 
-fsvg_status fsvg_context_check_weight(fsvg_context *context)
+static fsvg_status check_weight(const fsvg_profile *profile, fsvg_error *err)
 {
-    if (context->profile.metrics.len > 0 && fsvg_shown_metric(&context->profile)->sum > 0)
+    if (profile->metrics.len > 0 && fsvg_shown_metric(profile)->sum > 0)
         return FSVG_OK;
-    return fsvg_fail(&context->job.err, FSVG_ERR_USAGE,
+    return fsvg_fail(err, FSVG_ERR_USAGE,
                      "the profile is empty: load one, or add a stack with a weight above 0");
 }
 
-typedef struct callback {
-    int (*write)(void *user, const char *bytes, size_t size);
-    void *user;
-} callback;
-
-static int write_to_callback(void *context, const char *bytes, size_t count)
+fsvg_status fsvg_context_copy(const fsvg_context *context, fsvg_profile *copy, fsvg_error *err)
 {
-    const callback *to = context;
-    return to->write(to->user, bytes, count) == 0 ? 0 : ECANCELED;
+    FSVG_TRY(check_weight(&context->profile, err));
+    FSVG_TRY(fsvg_profile_init_like(copy, &context->profile));
+    return fsvg_profile_merge(copy, &context->profile, err);
 }
 
-static fsvg_status render(fsvg_context *context, callback to)
+fsvg_status fsvg_context_select(fsvg_context *context, fsvg_profile *storage,
+                                const fsvg_profile **selected)
 {
-    if (!to.write)
-        return fsvg_fail(&context->job.err, FSVG_ERR_USAGE, "the callback is NULL");
-    FSVG_TRY(fsvg_context_check_weight(context));
-    /* A job of its own, so that rendering again and again takes no more memory. */
-    fsvg_job job = {.settings = context->job.settings, .warnings = context->job.warnings};
-    fsvg_output out = fsvg_output_to_sink(&job.arena, "to the callback", write_to_callback, &to);
-    const fsvg_writer *writer;
-    fsvg_status status = fsvg_job_prepare(&job, &writer);
-    if (status == FSVG_OK)
-        status = writer->write(&job, &context->profile, &out);
-    if (status == FSVG_OK)
-        status = fsvg_output_finish(&out, &job.err);
-    context->job.err = job.err;
-    fsvg_arena_free(&job.arena);
-    return status;
-}
-
-fsvg_result fsvg_render(fsvg_context *context,
-                        int (*write)(void *user, const char *bytes, size_t size), void *user)
-{
-    if (!context)
-        return FSVG_OUT_OF_MEMORY;
-    return fsvg_context_result(context, render(context, (callback){write, user}));
+    fsvg_job *job = &context->job;
+    *selected = &context->profile;
+    if (!context->is_selecting)
+        return check_weight(*selected, &job->err);
+    *selected = storage;
+    FSVG_TRY(fsvg_context_copy(context, storage, &job->err));
+    return fsvg_select(storage, &job->settings.selection, &job->warnings, &job->err);
 }

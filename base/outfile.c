@@ -4,10 +4,13 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
+    DEFAULT_COLUMNS = 80,
     MOST_LINKS = 40,
     MOST_NAME_ATTEMPTS = 1000,
 };
@@ -27,8 +30,7 @@ static int write_all(void *context, const char *bytes, size_t count)
     return 0;
 }
 
-/* With its closing slash; empty for the current folder. */
-static fsvg_str folder_of(const char *path)
+fsvg_str fsvg_folder_of(const char *path)
 {
     fsvg_str whole = fsvg_str_of(path);
     return fsvg_str_head(whole, whole.len - fsvg_str_split_last(whole, '/').after.len);
@@ -42,7 +44,7 @@ static fsvg_status follow_links(fsvg_outfile *file, fsvg_arena *arena)
         ssize_t len = readlink(file->target, link, sizeof link);
         if (len <= 0)
             break;
-        fsvg_str folder = folder_of(link[0] == '/' ? "" : file->target), joined;
+        fsvg_str folder = fsvg_folder_of(link[0] == '/' ? "" : file->target), joined;
         FSVG_TRY(fsvg_arena_print(arena, &joined, "%.*s%.*s", FSVG_SPREAD(folder), (int)len, link));
         file->target = joined.ptr;
     }
@@ -52,7 +54,7 @@ static fsvg_status follow_links(fsvg_outfile *file, fsvg_arena *arena)
 static fsvg_status open_temporary(fsvg_outfile *file, fsvg_arena *arena, fsvg_error *err)
 {
     FSVG_TRY(follow_links(file, arena));
-    fsvg_str folder = folder_of(file->target), name;
+    fsvg_str folder = fsvg_folder_of(file->target), name;
     for (int attempt = 0; attempt < MOST_NAME_ATTEMPTS; attempt++) {
         FSVG_TRY(fsvg_arena_print(arena, &name, "%.*s.flamesvg-%ld-%d.tmp", FSVG_SPREAD(folder),
                                   (long)getpid(), attempt));
@@ -75,6 +77,17 @@ static bool names_descriptor(fsvg_str path)
            fsvg_str_starts(path, "/proc/self/fd/");
 }
 
+static void describe_terminal(fsvg_outfile *file)
+{
+    if (!isatty(file->fd))
+        return;
+    struct winsize size = {0};
+    ioctl(file->fd, TIOCGWINSZ, &size);
+    file->out.columns = size.ws_col ? size.ws_col : DEFAULT_COLUMNS;
+    file->out.color = fsvg_str_of(getenv("NO_COLOR")).len == 0 &&
+                      !fsvg_str_is(fsvg_str_of(getenv("TERM")), "dumb");
+}
+
 fsvg_status fsvg_outfile_open(fsvg_outfile *file, const char *path, fsvg_arena *arena,
                               fsvg_error *err)
 {
@@ -84,8 +97,10 @@ fsvg_status fsvg_outfile_open(fsvg_outfile *file, const char *path, fsvg_arena *
         .fd = STDOUT_FILENO,
         .target = is_stdout ? NULL : path,
     };
-    if (is_stdout)
+    if (is_stdout) {
+        describe_terminal(file);
         return FSVG_OK;
+    }
 
     struct stat old;
     bool exists = stat(path, &old) == 0;
@@ -93,7 +108,10 @@ fsvg_status fsvg_outfile_open(fsvg_outfile *file, const char *path, fsvg_arena *
         return fsvg_fail_errno(err, "write", path);
     if (exists && (!S_ISREG(old.st_mode) || names_descriptor(fsvg_str_of(path)))) {
         file->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-        return file->fd < 0 ? fsvg_fail_errno(err, "write", path) : FSVG_OK;
+        if (file->fd < 0)
+            return fsvg_fail_errno(err, "write", path);
+        describe_terminal(file);
+        return FSVG_OK;
     }
     FSVG_TRY(open_temporary(file, arena, err));
     if (exists)

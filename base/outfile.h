@@ -13,6 +13,9 @@ typedef struct fsvg_outfile {
     const char *temporary; /* NULL when writing directly */
 } fsvg_outfile;
 
+/* With its closing slash; empty for the current folder. */
+fsvg_str fsvg_folder_of(const char *path);
+
 /* NULL or "-" is standard output. */
 fsvg_status fsvg_outfile_open(fsvg_outfile *file, const char *path, fsvg_arena *arena,
                               fsvg_error *err);

@@ -9,8 +9,6 @@ typedef struct cmd_call {
     void *own; /* the command's own options, zeroed before parsing */
     const char *const *operands;
     size_t operand_count;
-    bool gate_failed; /* exits 1 if nothing else went wrong */
-    bool pipe_closed; /* as by `head`: a failed write that needs no message */
 } cmd_call;
 
 typedef struct cmd_command {
@@ -22,22 +20,17 @@ typedef struct cmd_command {
      * --quiet and --verbose are added to every command. */
     const fsvg_option_group *const *groups;
     size_t own_size;
-    /* A failure's message goes in `call->job.err`, and the program exits 2. */
-    fsvg_status (*run)(cmd_call *call);
+    /* What to say when it has no more than `min_operands`, so would read standard input, and that
+     * is a terminal. NULL if it would not. */
+    const char *without_input;
+    fsvg_command *run;
+    fsvg_status (*run_own)(cmd_call *call); /* instead, for a command with `own` options */
 } cmd_command;
 
 /* `flamesvg --analyze[=FORMAT] ...` runs cmd_size with that word among its options, as
  * `--analyze=FORMAT` (`text` when bare). */
 extern const cmd_command cmd_draw, cmd_diff, cmd_size, cmd_history_add, cmd_history_query,
     cmd_history_list, cmd_history_prune;
-
-/* Calls `write` with the destination in `settings.out`, which is replaced whole or not at all,
- * even on Ctrl-C. */
-fsvg_status cmd_write(cmd_call *call,
-                      fsvg_status (*write)(fsvg_job *job, const void *subject, fsvg_output *out),
-                      const void *subject);
-fsvg_status cmd_write_profile(cmd_call *call, const fsvg_writer *writer,
-                              const fsvg_profile *profile);
 
 /* A line on standard error that --quiet does not silence, escaped for the terminal. */
 void cmd_say(const char *format, ...) FSVG_PRINTF(1, 2);

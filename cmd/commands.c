@@ -1,6 +1,49 @@
 /* The table of commands, and the options that all of them have. */
 #include "cmd/commands.h"
 
+#include "job/diff.h"
+#include "job/show.h"
+#include "job/size/size.h"
+
+#define GROUPS(...)                                                                                \
+    .groups = (const fsvg_option_group *const[])                                                   \
+    {                                                                                              \
+        __VA_ARGS__, NULL                                                                          \
+    }
+
+const cmd_command cmd_draw = {
+    .name = "",
+    .operands = "[FILE...]",
+    .summary = "draw profiles, merged; standard input by default",
+    .max_operands = SIZE_MAX,
+    .without_input =
+        "name a profile or pipe one in, as in `flamesvg cpu.folded -o cpu.svg`; --help says more",
+    GROUPS(&fsvg_output_option_group, &fsvg_input_option_group, &fsvg_selection_option_group,
+           &fsvg_picture_option_group, &fsvg_collapse_option_group),
+    .run = fsvg_run_show,
+};
+
+const cmd_command cmd_diff = {
+    .name = "diff",
+    .operands = "BEFORE AFTER",
+    .summary = "compare two profiles",
+    .min_operands = 2,
+    .max_operands = 2,
+    GROUPS(&fsvg_compare_option_group, &fsvg_output_option_group, &fsvg_input_option_group,
+           &fsvg_selection_option_group, &fsvg_picture_option_group, &fsvg_collapse_option_group),
+    .run = fsvg_run_diff,
+};
+
+const cmd_command cmd_size = {
+    .name = "size",
+    .operands = "PATH...",
+    .summary = "weigh a build, a binary or a size list",
+    .max_operands = SIZE_MAX,
+    GROUPS(&fsvg_size_option_group, &fsvg_output_option_group, &fsvg_size_input_option_group,
+           &fsvg_picture_option_group),
+    .run = fsvg_run_size,
+};
+
 const cmd_command *const cmd_commands[] = {
     &cmd_draw,          &cmd_diff,         &cmd_size,          &cmd_history_add,
     &cmd_history_query, &cmd_history_list, &cmd_history_prune, NULL,

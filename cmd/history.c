@@ -1,7 +1,7 @@
 /* `flamesvg history add`, `list` and `prune`. */
 #include "cmd/history.h"
 
-#include <unistd.h>
+#include "job/output.h"
 
 typedef struct history_options {
     const char *series, *at, *keep;
@@ -20,10 +20,11 @@ fsvg_status cmd_parse_time(fsvg_job *job, const char *option, const char *value,
     return FSVG_OK;
 }
 
-static fsvg_status write_text(fsvg_job *job, const void *text, fsvg_output *out)
+static fsvg_status write_text(fsvg_job *job, fsvg_str text)
 {
-    (void)job;
-    fsvg_put_str(out, *(const fsvg_str *)text);
+    fsvg_output *out;
+    FSVG_TRY(fsvg_job_open_output(job, &out));
+    fsvg_put_str(out, text);
     return FSVG_OK;
 }
 
@@ -42,9 +43,6 @@ static fsvg_status run_add(cmd_call *call)
         .paths = call->operands + 1,
         .count = call->operand_count - 1,
     };
-    if (addition.count == 0 && isatty(STDIN_FILENO))
-        return fsvg_fail(&job->err, FSVG_ERR_USAGE,
-                         "name a profile after the database, or pipe one in");
     if (own->series && !*own->series)
         return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--series: the name is empty");
     FSVG_TRY(cmd_parse_time(job, "--at", own->at, fsvg_time_now(), &addition.entry.time));
@@ -82,9 +80,10 @@ const cmd_command cmd_history_add = {
     .summary = "keep profiles in a database, under a time and tags",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
+    .without_input = "name a profile after the database, or pipe one in",
     .groups = add_groups,
     .own_size = sizeof(history_options),
-    .run = run_add,
+    .run_own = run_add,
 };
 
 static fsvg_status run_list(cmd_call *call)
@@ -92,7 +91,7 @@ static fsvg_status run_list(cmd_call *call)
     const history_options *own = call->own;
     fsvg_str text;
     FSVG_TRY(fsvg_job_list_history(&call->job, call->operands[0], own->series, &text));
-    return cmd_write(call, write_text, &text);
+    return write_text(&call->job, text);
 }
 
 static const fsvg_option list_options[] = {
@@ -116,7 +115,7 @@ const cmd_command cmd_history_list = {
     .max_operands = 1,
     .groups = list_groups,
     .own_size = sizeof(history_options),
-    .run = run_list,
+    .run_own = run_list,
 };
 
 static fsvg_status run_prune(cmd_call *call)
@@ -140,7 +139,7 @@ static fsvg_status run_prune(cmd_call *call)
                               fsvg_time_text(pruning.before - pruning.before % FSVG_SECOND).text,
                               own->is_dry_run ? "and keep" : "and kept",
                               fsvg_decimal_grouped((fsvg_decimal){pruning.kept, 0}).text));
-    return cmd_write(call, write_text, &text);
+    return write_text(&call->job, text);
 }
 
 static const fsvg_option prune_options[] = {
@@ -173,5 +172,5 @@ const cmd_command cmd_history_prune = {
     .max_operands = 1,
     .groups = prune_groups,
     .own_size = sizeof(history_options),
-    .run = run_prune,
+    .run_own = run_prune,
 };

@@ -1,12 +1,9 @@
 /* `flamesvg history query`: draws or compares stored profiles, chosen by time and tag. */
-#include "cmd/diff.h"
 #include "cmd/history.h"
+#include "job/output.h"
 #include "job/writers.h"
 
-#include <sys/stat.h>
-
 typedef struct query_options {
-    fsvg_comparison comparison; /* first, for cmd_comparison_options */
     const char *series, *since, *until, *baseline_since, *baseline_until;
     fsvg_strs baseline_where;
 } query_options;
@@ -40,13 +37,6 @@ static fsvg_status read_periods(fsvg_job *job, const query_options *own, fsvg_qu
     return check_period(job, "baseline-", *baseline);
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat one, other;
-    return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
 static fsvg_status make_question(cmd_call *call, fsvg_question *question)
 {
     fsvg_job *job = &call->job;
@@ -56,36 +46,28 @@ static fsvg_status make_question(cmd_call *call, fsvg_question *question)
         .series = own->series,
         .has_baseline = own->baseline_where.len || own->baseline_since || own->baseline_until,
         .baseline_where = own->baseline_where,
-        .comparison = &own->comparison,
     };
-    const fsvg_comparison *comparison = &own->comparison;
+    const fsvg_compare_options *comparison = &job->settings.compare;
     if (!question->has_baseline &&
         (comparison->has_gate || comparison->normalize || comparison->strip_hex))
         return fsvg_fail(&job->err, FSVG_ERR_USAGE,
                          "--fail-above, --normalize and --strip-hex need a baseline: give "
                          "--baseline-where, --baseline-since or --baseline-until");
-    if (job->settings.out && is_same_file(job->settings.out, question->database))
-        return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--out %s would replace the database",
-                         job->settings.out);
     return read_periods(job, own, question);
-}
-
-static fsvg_status write_report(fsvg_job *job, const void *subject, fsvg_output *out)
-{
-    const fsvg_history_answer *answer = subject;
-    return fsvg_write_report(job, &answer->profile, &answer->tab, out);
 }
 
 static fsvg_status query(cmd_call *call, fsvg_history_answer *answer)
 {
+    fsvg_job *job = &call->job;
     fsvg_question question;
-    const fsvg_writer *writer;
+    fsvg_output *out;
     FSVG_TRY(make_question(call, &question));
-    FSVG_TRY(fsvg_job_prepare(&call->job, &writer));
-    FSVG_TRY(fsvg_job_ask_history(&call->job, &question, writer, answer));
-    FSVG_TRY(writer == &fsvg_writer_html ? cmd_write(call, write_report, answer)
-                                         : cmd_write_profile(call, writer, &answer->profile));
-    return cmd_report_gate(call, &answer->profile);
+    FSVG_TRY(fsvg_job_prepare(job, "svg"));
+    FSVG_TRY(fsvg_job_ask_history(job, &question, answer));
+    if (!job->writer->has_tabs)
+        return fsvg_job_write_profile(job, &answer->profile);
+    FSVG_TRY(fsvg_job_open_output(job, &out));
+    return fsvg_write_report(job, &answer->profile, &answer->tab, out);
 }
 
 static fsvg_status run_query(cmd_call *call)
@@ -146,7 +128,7 @@ static const fsvg_option_group query_group = {"Querying a history", options, FSV
 
 static const fsvg_option_group *const groups[] = {
     &query_group,
-    &cmd_comparison_options,
+    &fsvg_compare_option_group,
     &fsvg_output_option_group,
     &fsvg_selection_option_group,
     &fsvg_picture_option_group,
@@ -161,5 +143,5 @@ const cmd_command cmd_history_query = {
     .max_operands = 1,
     .groups = groups,
     .own_size = sizeof(query_options),
-    .run = run_query,
+    .run_own = run_query,
 };

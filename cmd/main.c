@@ -2,8 +2,12 @@
 #include "cmd/help.h"
 #include "cmd/messages.h"
 #include "cmd/parse.h"
+#include "cmd/process.h"
+#include "job/output.h"
+#include "render/escape.h"
 
-#include <signal.h>
+#include <errno.h>
+#include <unistd.h>
 
 enum {
     EXIT_DONE,
@@ -61,10 +65,11 @@ typedef struct request {
     const char *family; /* a first word, such as "history", that was not followed by a second */
 } request;
 
-static fsvg_status write_about(fsvg_job *job, const void *subject, fsvg_output *out)
+static fsvg_status write_about(fsvg_job *job, const request *asked)
 {
-    (void)job;
-    const request *asked = subject;
+    fsvg_output *out;
+    job->settings = (fsvg_settings){0};
+    FSVG_TRY(fsvg_job_open_output(job, &out));
     if (asked->family)
         cmd_put_commands(out, asked->family);
     else if (asked->general.help)
@@ -88,6 +93,9 @@ static fsvg_status check_operands(const cmd_command *command, cmd_call *call)
         return fsvg_fail(err, FSVG_ERR_USAGE, "too %s arguments; usage: flamesvg %s [options] %s",
                          call->operand_count < command->min_operands ? "few" : "many",
                          command->name, command->operands);
+    if (command->without_input && call->operand_count == command->min_operands &&
+        isatty(STDIN_FILENO))
+        return fsvg_fail(err, FSVG_ERR_USAGE, "%s", command->without_input);
     return FSVG_OK;
 }
 
@@ -98,34 +106,53 @@ static fsvg_status run(arguments args, cmd_call *call)
         asked.family = args.words[0];
         const char *last = args.words[args.count - 1];
         if (strcmp(last, "--help") == 0 || strcmp(last, "-h") == 0)
-            return cmd_write(call, write_about, &asked);
+            return write_about(&call->job, &asked);
         return fsvg_fail(&call->job.err, FSVG_ERR_USAGE,
                          "`flamesvg %s` needs one of the commands that `flamesvg %s --help` lists",
                          asked.family, asked.family);
     }
     FSVG_TRY(cmd_parse(asked.command, args.words, args.count, call, &asked.general));
-    if (asked.general.help || asked.general.version || asked.general.list_formats) {
-        call->job.settings.out = NULL;
-        return cmd_write(call, write_about, &asked);
-    }
+    if (asked.general.help || asked.general.version || asked.general.list_formats)
+        return write_about(&call->job, &asked);
     FSVG_TRY(check_operands(asked.command, call));
     cmd_connect_messages(&call->job, &asked.general);
-    return asked.command->run(call);
+    if (asked.command->run_own)
+        return asked.command->run_own(call);
+    return asked.command->run(&call->job, call->operands, call->operand_count);
+}
+
+/* `--analyze=html` chooses the file's name, so it says where the report is. */
+static fsvg_status name_analysis(fsvg_job *job)
+{
+    fsvg_str path = fsvg_str_of(job->settings.out);
+    if (job->settings.size.analyze != FSVG_ANALYZE_HTML || fsvg_str_is(path, "-") ||
+        fsvg_str_starts(path, "/dev/"))
+        return FSVG_OK;
+    fsvg_output *out;
+    job->settings = (fsvg_settings){0};
+    FSVG_TRY(fsvg_job_open_output(job, &out));
+    fsvg_put_terminal(out, path);
+    fsvg_put_char(out, '\n');
+    return fsvg_job_finish(job, FSVG_OK);
 }
 
 int main(int argc, char **argv)
 {
-    /* Both then show as a failed write, which leaves no file half written. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-
-    cmd_call call = {0};
+    static cmd_call call; /* outlasts main, as signal handlers look at it */
+    fsvg_job *job = &call.job;
+    cmd_prepare_process(job);
     fsvg_status status = run((arguments){argv + 1, (size_t)FSVG_MAX(argc - 1, 0)}, &call);
+    status = fsvg_job_finish(job, status);
     cmd_clear_progress();
-    if (status != FSVG_OK && !call.pipe_closed)
-        cmd_say("%s", fsvg_explain(status, &call.job.err));
-    fsvg_arena_free(&call.job.arena);
+    for (size_t i = 0; status == FSVG_OK && i < job->gate_messages.len; i++)
+        cmd_say("%s", job->gate_messages.items[i].ptr);
+    if (status == FSVG_OK)
+        status = name_analysis(job);
+    /* A pipe that `head` has closed needs no message. */
+    if (status != FSVG_OK && job->files[0].out.failure != EPIPE)
+        cmd_say("%s", fsvg_explain(status, &job->err));
+    fsvg_arena_free(&job->arena);
     if (status != FSVG_OK)
         return EXIT_TROUBLE;
-    return call.gate_failed ? EXIT_GATE_FAILED : EXIT_DONE;
+    return job->gate_failed ? EXIT_GATE_FAILED : EXIT_DONE;
 }

@@ -16,7 +16,6 @@ enum {
 /* Files may be read on several threads at once. */
 static _Atomic int64_t next_progress_ms;
 static atomic_bool is_progress_shown;
-static bool is_verbose;
 
 static int write_stderr(void *context, const char *bytes, size_t count)
 {
@@ -62,6 +61,12 @@ static void print_warning(void *context, const char *message)
     print_line("flamesvg: warning: ", message, "\n");
 }
 
+static void print_detail(void *context, const char *message)
+{
+    (void)context;
+    cmd_say("%s", message);
+}
+
 static int64_t now_ms(void)
 {
     struct timespec now;
@@ -91,25 +96,10 @@ void cmd_connect_messages(fsvg_job *job, const cmd_general *general)
 {
     if (general->quiet)
         return;
-    is_verbose = general->verbose;
+    job->details.receive = general->verbose ? print_detail : NULL;
     job->warnings.receive = print_warning;
     if (isatty(STDERR_FILENO)) {
         next_progress_ms = now_ms() + FIRST_PROGRESS_MS;
         job->settings.read.progress.advance = show_progress;
-    }
-}
-
-void cmd_describe_profile(const fsvg_profile *profile)
-{
-    if (!is_verbose)
-        return;
-    cmd_say("read %s: %zu frames in %zu distinct samples",
-            profile->format ? profile->format : "several formats", profile->frames.list.len - 1,
-            profile->samples.len);
-    for (size_t i = 0; i < profile->metrics.len; i++) {
-        const fsvg_metric *metric = &profile->metrics.items[i];
-        cmd_say("metric %s: %s%s", metric->name,
-                fsvg_quantity_text((fsvg_decimal){metric->sum, metric->scale}, metric->unit).text,
-                i == profile->metric ? " (shown)" : "");
     }
 }

@@ -7,7 +7,5 @@
 /* Sends the job's warnings and progress here, as far as the user wants them. */
 void cmd_connect_messages(fsvg_job *job, const cmd_general *general);
 void cmd_clear_progress(void);
-/* Under --verbose, says what the profile holds. */
-void cmd_describe_profile(const fsvg_profile *profile);
 
 #endif

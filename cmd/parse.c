@@ -29,8 +29,12 @@ static fsvg_status take_option(parser *p, const cmd_option_cursor *found, const 
         value = p->args[p->next++];
 
     void *target = found->group->is_own ? p->call->own : &job->settings;
-    return fsvg_store(option, value, found->group == &cmd_general_options ? p->general : target,
-                      job);
+    fsvg_status status =
+        fsvg_store(option, value, found->group == &cmd_general_options ? p->general : target, job);
+    if (status == FSVG_OK || status == FSVG_ERR_MEMORY)
+        return status;
+    return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--%s: %s", option->name,
+                     fsvg_explain(status, &job->err));
 }
 
 static bool has_prefix(const fsvg_option *option, fsvg_str prefix)

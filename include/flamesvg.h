@@ -34,9 +34,10 @@ typedef struct fsvg_context fsvg_context;
 typedef enum fsvg_result {
     FSVG_SUCCESS = 0,
     FSVG_OUT_OF_MEMORY = 1,
-    FSVG_BAD_USAGE = 2, /* an option or argument that is wrong, or wrong for this profile */
-    FSVG_BAD_INPUT = 3, /* not a profile, or one that is empty, damaged or past a limit */
-    FSVG_IO_FAILED = 4  /* a file could not be read, or a callback stopped the work */
+    FSVG_BAD_USAGE = 2,  /* an option or argument that is wrong, or wrong for this profile */
+    FSVG_BAD_INPUT = 3,  /* not a profile, or one that is empty, damaged or past a limit */
+    FSVG_IO_FAILED = 4,  /* a file could not be read, or a callback stopped the work */
+    FSVG_GATE_FAILED = 5 /* all was written, but `fail-above` or a budget did not hold */
 } fsvg_result;
 
 /* The library's version, such as "1.2.3". */
@@ -55,22 +56,17 @@ FSVG_API const char *fsvg_message(const fsvg_context *context);
 FSVG_API void fsvg_on_warning(fsvg_context *context, void (*warn)(void *user, const char *message),
                               void *user);
 
-/* Sets an option, which means what the program's option of that name means:
+/* Sets any option that `flamesvg --help`, `flamesvg diff --help` and `flamesvg size --help` list,
+ * by its long name and with the same meaning, but for `out`, `analyze` and the general ones:
  *
- *     from           a format that `flamesvg --list-formats` names; by default, by content
- *     metric         such as "samples" or "alloc_space"
- *     jobs           how many threads may read a large file
- *     format         svg (the default), html, text, json, md, folded, pprof or speedscope
- *     layout         flame (the default), icicle or treemap
- *     order          name (the default), weight or time
- *     colors         warm (the default), package or origin
- *     theme          auto (the default), light or dark
- *     title, subtitle, countname                any text
- *     width, height (of a row), image-height    pixels
- *     no-javascript, fragment                   "true" or "false"
+ *     fsvg_set(context, "layout", "icicle");
+ *     fsvg_set(context, "focus", "^parse");       one that is repeatable adds up
+ *     fsvg_set(context, "no-javascript", "true"); a flag is "true" or "false"
+ *     fsvg_set(context, "focus", "");             "" goes back to the default
  *
- * The first three apply to what is loaded afterwards. Set order=time or format=html before adding
- * anything if the order of the samples matters, since it is otherwise not kept. */
+ * Options for reading apply to what is loaded afterwards. The others apply to each later output
+ * that has a use for them, and leave the profile as it is. Set order=time, format=html or range
+ * before adding anything if the order of the samples matters, since it is otherwise not kept. */
 FSVG_API fsvg_result fsvg_set(fsvg_context *context, const char *option, const char *value);
 
 /* Each reads a profile in any format, compressed or not, and merges it into the context's. Input
@@ -87,6 +83,18 @@ FSVG_API fsvg_result fsvg_add_stack(fsvg_context *context, const char *const *na
 FSVG_API fsvg_result fsvg_render(fsvg_context *context,
                                  int (*write)(void *user, const char *bytes, size_t size),
                                  void *user);
+
+/* Writes what `flamesvg diff` does: how the context's profile differs from that of `before`, under
+ * the context's options. Both stay as they are. */
+FSVG_API fsvg_result fsvg_render_diff(fsvg_context *context, const fsvg_context *before,
+                                      int (*write)(void *user, const char *bytes, size_t size),
+                                      void *user);
+
+/* Writes what `flamesvg size` does for these build folders or files, under the context's options.
+ * The default format is text, and the context's profile plays no part. */
+FSVG_API fsvg_result fsvg_render_size(fsvg_context *context, const char *const *paths, size_t count,
+                                      int (*write)(void *user, const char *bytes, size_t size),
+                                      void *user);
 
 /* Later versions may add fields at the end. */
 typedef struct fsvg_rectangle {

@@ -15,7 +15,7 @@ fsvg_status fsvg_job_answer(fsvg_job *job, const fsvg_profile *profile, fsvg_ans
     *answer = (fsvg_answer){.title = settings->picture.title,
                             .subtitle = settings->picture.subtitle,
                             .top = settings->top};
-    if (job->comparison && job->comparison->has_gate)
+    if (job->comparison && settings->compare.has_gate)
         answer->gate = &job->comparison->gate;
     FSVG_TRY(fsvg_summarize(profile, profile->metric, settings->selection.app, &job->arena,
                             &answer->summary, &job->err));

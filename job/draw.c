@@ -3,10 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "job/output.h"
 #include "render/color/palette_map.h"
 #include "render/svg/attributes.h"
-
-#define PALETTE_FILE "palette.map"
 
 static fsvg_status read_attributes(fsvg_job *job, const char *path, fsvg_attributes *attributes)
 {
@@ -20,50 +19,28 @@ static fsvg_status read_attributes(fsvg_job *job, const char *path, fsvg_attribu
 
 static fsvg_status read_palette(fsvg_job *job, fsvg_palette_map *map)
 {
-    if (access(PALETTE_FILE, F_OK) != 0)
+    if (access(FSVG_PALETTE_FILE, F_OK) != 0)
         return FSVG_OK;
     fsvg_input *in;
-    FSVG_TRY(fsvg_input_open(PALETTE_FILE, &in, &job->err));
+    FSVG_TRY(fsvg_input_open(FSVG_PALETTE_FILE, &in, &job->err));
     fsvg_status status = fsvg_read_palette_map(in, map, &job->err);
     fsvg_input_close(in);
     return status;
 }
 
-static fsvg_status open_side_file(fsvg_job *job, const char *path, fsvg_output **out)
-{
-    fsvg_outfile *file = &job->side_files[job->side_file_count];
-    FSVG_TRY(fsvg_outfile_open(file, path, &job->arena, &job->err));
-    job->side_file_count++;
-    *out = &file->out;
-    return FSVG_OK;
-}
-
 static fsvg_status write_palette(fsvg_job *job, const fsvg_palette_map *map)
 {
-    fsvg_output *out;
-    FSVG_TRY(open_side_file(job, PALETTE_FILE, &out));
-    FSVG_TRY(fsvg_write_palette_map(map, out));
-    return fsvg_output_finish(out, &job->err);
-}
-
-/* With its closing slash; empty for a bare name. */
-static fsvg_str folder_of(const char *path)
-{
-    fsvg_str text = fsvg_str_of(path);
-    return fsvg_str_head(text, text.len - fsvg_str_split_last(text, '/').after.len);
-}
-
-static fsvg_status find_stylesheet(fsvg_job *job, fsvg_str *path)
-{
-    const char *css = job->settings.picture.css_file;
-    fsvg_str folder = folder_of(css).len ? FSVG_STR("") : folder_of(job->settings.out);
-    return fsvg_arena_print(&job->arena, path, "%.*s%s", FSVG_SPREAD(folder), css);
+    fsvg_output out = fsvg_output_to_memory(&job->arena);
+    fsvg_str text;
+    FSVG_TRY(fsvg_write_palette_map(map, &out));
+    FSVG_TRY(fsvg_output_text(&out, &text));
+    return fsvg_job_write_side_file(job, FSVG_PALETTE_FILE, text);
 }
 
 /* The absolute path of a file's folder, with a closing slash. */
 static fsvg_status resolve_folder(fsvg_job *job, const char *path, fsvg_str *folder)
 {
-    FSVG_TRY(fsvg_arena_print(&job->arena, folder, "%.*s.", FSVG_SPREAD(folder_of(path))));
+    FSVG_TRY(fsvg_arena_print(&job->arena, folder, "%.*s.", FSVG_SPREAD(fsvg_folder_of(path))));
     char *resolved = realpath(folder->ptr, NULL);
     if (!resolved)
         return fsvg_fail_errno(&job->err, "write", path);
@@ -86,10 +63,10 @@ static void put_url_path(fsvg_output *out, fsvg_str path)
 
 fsvg_status fsvg_job_stylesheet_link(fsvg_job *job, const char **link)
 {
-    fsvg_str path;
-    fsvg_str from;
-    fsvg_str to;
-    FSVG_TRY(find_stylesheet(job, &path));
+    const char *css;
+    fsvg_str from, to;
+    FSVG_TRY(fsvg_job_stylesheet_path(job, &css));
+    fsvg_str path = fsvg_str_of(css);
     FSVG_TRY(resolve_folder(job, job->settings.out, &from));
     FSVG_TRY(resolve_folder(job, path.ptr, &to));
     fsvg_str name = fsvg_str_split_last(path, '/').after;
@@ -112,12 +89,11 @@ fsvg_status fsvg_job_stylesheet_link(fsvg_job *job, const char **link)
 
 fsvg_status fsvg_job_write_stylesheet(fsvg_job *job, fsvg_str rules)
 {
-    fsvg_str path;
-    fsvg_output *out;
-    FSVG_TRY(find_stylesheet(job, &path));
-    FSVG_TRY(open_side_file(job, path.ptr, &out));
-    fsvg_put_str(out, rules);
-    return fsvg_output_finish(out, &job->err);
+    const char *path;
+    FSVG_TRY(fsvg_job_stylesheet_path(job, &path));
+    FSVG_TRY(
+        fsvg_arena_print(&job->arena, &rules, FSVG_STYLESHEET_MARK "%.*s", FSVG_SPREAD(rules)));
+    return fsvg_job_write_side_file(job, path, rules);
 }
 
 fsvg_status fsvg_job_draw(fsvg_job *job, const fsvg_graph *graph, fsvg_output *out)

@@ -9,8 +9,7 @@
  * on warnings. */
 fsvg_status fsvg_job_draw(fsvg_job *job, const fsvg_graph *graph, fsvg_output *out);
 
-/* The file of --css, which is in the output's folder if it is a bare name: the URL by which the
- * output can name it, and the writing of it. */
+/* The file of --css: the URL by which the output can name it, and the writing of it. */
 fsvg_status fsvg_job_stylesheet_link(fsvg_job *job, const char **link);
 fsvg_status fsvg_job_write_stylesheet(fsvg_job *job, fsvg_str rules);
 

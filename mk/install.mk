@@ -7,7 +7,7 @@ OBJCOPY ?= objcopy
 
 SONAME := libflamesvg.so.1
 SHARED_LIB := libflamesvg.so.$(VERSION)
-PUBLIC_OBJECTS := $(filter $(BUILD)/api/context%,$(LIB_OBJECTS))
+PUBLIC_OBJECTS := $(filter $(BUILD)/api/%,$(LIB_OBJECTS))
 DESCRIBED := $(addprefix $(BUILD)/described/,man bash zsh fish)
 DOC_DIR := $(PREFIX)/share/doc/flamesvg
 

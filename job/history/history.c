@@ -1,6 +1,8 @@
 /* Adding to a history, and pruning it. */
 #include "job/history/history.h"
 
+#include "job/load.h"
+
 #include <stdio.h>
 
 fsvg_short_text fsvg_profile_count_text(int64_t count)

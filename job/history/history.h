@@ -23,7 +23,6 @@ typedef struct fsvg_question {
     bool has_baseline;
     fsvg_period baseline_period;
     fsvg_strs baseline_where; /* each replaces the selection's conditions on its key */
-    fsvg_comparison *comparison;
 } fsvg_question;
 
 typedef struct fsvg_history_answer {
@@ -33,7 +32,7 @@ typedef struct fsvg_history_answer {
 
 /* Release the answer's profile whatever the outcome. */
 fsvg_status fsvg_job_ask_history(fsvg_job *job, const fsvg_question *question,
-                                 const fsvg_writer *writer, fsvg_history_answer *answer);
+                                 fsvg_history_answer *answer);
 
 /* Describes a series, or for NULL all of them, in `*text`, which lives in the job's arena. */
 fsvg_status fsvg_job_list_history(fsvg_job *job, const char *database, const char *series,

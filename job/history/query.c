@@ -7,7 +7,6 @@
 typedef struct inquiry {
     fsvg_job *job;
     const fsvg_question *question;
-    const fsvg_writer *writer;
     fsvg_history history;
     fsvg_history_side sides[2]; /* by fsvg_side */
     fsvg_profile baseline;
@@ -86,7 +85,7 @@ static fsvg_status read_side(inquiry *q, fsvg_history_side *side, fsvg_profile *
 {
     fsvg_job *job = q->job;
     FSVG_TRY(fsvg_plan_side(job, &q->history, q->question, side));
-    bool shows_labels = q->writer != &fsvg_writer_svg && q->writer != &fsvg_writer_folded;
+    bool shows_labels = job->writer->shows_labels;
     fsvg_reading reading = {
         .tags = shows_labels ? NULL : &job->settings.selection.group_by,
         .keeps_order = fsvg_picture_needs_order(&job->settings.picture),
@@ -114,9 +113,9 @@ static fsvg_status read_side(inquiry *q, fsvg_history_side *side, fsvg_profile *
 static fsvg_status compare(inquiry *q, fsvg_profile *profile)
 {
     FSVG_TRY(read_side(q, &q->sides[FSVG_BEFORE], &q->baseline));
-    FSVG_TRY(fsvg_job_compare(q->job, q->question->comparison, &q->baseline, profile));
+    FSVG_TRY(fsvg_job_compare(q->job, &q->baseline, profile));
     int64_t before = q->sides[FSVG_BEFORE].profiles, after = q->sides[FSVG_AFTER].profiles;
-    if (before == after || q->question->comparison->normalize ||
+    if (before == after || q->job->settings.compare.normalize ||
         fsvg_shown_metric(profile)->is_gauge)
         return FSVG_OK;
     FSVG_TRY(fsvg_profile_note(
@@ -141,18 +140,18 @@ static fsvg_status ask(inquiry *q, fsvg_history_answer *answer)
     rest.range = NULL;
     FSVG_TRY(fsvg_select(&answer->profile, &rest, &job->warnings, &job->err));
     if (question->has_baseline)
-        FSVG_TRY(fsvg_job_gate(job, question->comparison, &answer->profile));
-    if (q->writer != &fsvg_writer_html)
+        FSVG_TRY(fsvg_job_gate(job, &answer->profile));
+    if (!job->writer->has_tabs)
         return FSVG_OK;
     FSVG_TRY(set_report_title(job, &answer->profile.sources));
     return fsvg_make_history_tab(job, &rest, q->sides, question->has_baseline ? 2 : 1, answer);
 }
 
 fsvg_status fsvg_job_ask_history(fsvg_job *job, const fsvg_question *question,
-                                 const fsvg_writer *writer, fsvg_history_answer *answer)
+                                 fsvg_history_answer *answer)
 {
     *answer = (fsvg_history_answer){0};
-    inquiry q = {job, question, writer, .sides[FSVG_BEFORE].is_baseline = true};
+    inquiry q = {job, question, .sides[FSVG_BEFORE].is_baseline = true};
     fsvg_status status = ask(&q, answer);
     fsvg_profile_release(&q.baseline);
     fsvg_history_close(&q.history);

@@ -1,4 +1,5 @@
 #include "job/options/option.h"
+#include "job/writers.h"
 
 static fsvg_status choose_format(fsvg_job *job, void *field, const char *value)
 {
@@ -14,7 +15,8 @@ static const fsvg_option options[] = {
      .value = "FILE",
      .help = "write here, in the format that the extension names",
      .kind = FSVG_OPTION_PATH,
-     FSVG_SETTING(out)},
+     FSVG_SETTING(out),
+     .is_programs = true},
     {.name = "format",
      .value = "FORMAT",
      .help = "what to write",

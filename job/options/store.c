@@ -1,6 +1,26 @@
 /* Turns an option's value into its field. */
 #include "job/options/option.h"
 
+fsvg_status fsvg_job_choose(fsvg_job *job, const char *const *choices, const char *value,
+                            int *index)
+{
+    fsvg_output known = fsvg_output_to_memory(&job->arena);
+    for (int i = 0; choices[i]; i++) {
+        const char *choice = choices[i];
+        if (!*choice)
+            continue;
+        if (fsvg_str_is_any_case(fsvg_str_of(value), choice)) {
+            *index = i;
+            return FSVG_OK;
+        }
+        fsvg_put_format(&known, "%s%s", fsvg_output_size(&known) ? ", " : "", choice);
+    }
+    fsvg_str list;
+    FSVG_TRY(fsvg_output_text(&known, &list));
+    return fsvg_fail(&job->err, FSVG_ERR_USAGE, "expected one of %s; found \"%s\"", list.ptr,
+                     value);
+}
+
 static fsvg_status store_count(const char *value, size_t *field, fsvg_error *err)
 {
     uint64_t count;
@@ -18,8 +38,9 @@ static fsvg_status store_number(const char *value, double *field, fsvg_error *er
     return FSVG_OK;
 }
 
-static fsvg_status store(const fsvg_option *option, const char *value, void *field, fsvg_job *job)
+fsvg_status fsvg_store(const fsvg_option *option, const char *value, void *target, fsvg_job *job)
 {
+    void *field = (char *)target + option->offset;
     switch (option->kind) {
     case FSVG_OPTION_FLAG:
         *(bool *)field = true;
@@ -42,13 +63,4 @@ static fsvg_status store(const fsvg_option *option, const char *value, void *fie
         break;
     }
     return FSVG_OK;
-}
-
-fsvg_status fsvg_store(const fsvg_option *option, const char *value, void *target, fsvg_job *job)
-{
-    fsvg_status status = store(option, value, (char *)target + option->offset, job);
-    if (status == FSVG_OK || status == FSVG_ERR_MEMORY)
-        return status;
-    return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--%s: %s", option->name,
-                     fsvg_explain(status, &job->err));
 }

@@ -130,9 +130,10 @@ static fsvg_status weigh_baseline(fsvg_job *job, fsvg_size_reader reader, const 
                                 &job->arena, &study->baseline_summary, &job->err);
 }
 
-fsvg_status fsvg_job_study_sizes(fsvg_job *job, const fsvg_size_options *options,
-                                 const char *const *paths, size_t count, fsvg_size_study *study)
+fsvg_status fsvg_job_study_sizes(fsvg_job *job, const char *const *paths, size_t count,
+                                 fsvg_size_study *study)
 {
+    const fsvg_size_options *options = &job->settings.size;
     const fsvg_read_options *read = &job->settings.read;
     fsvg_size_report *report = &study->report;
     fsvg_size_reader reader = {

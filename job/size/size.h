@@ -5,13 +5,7 @@
 #include "job/job.h"
 #include "render/size/report.h"
 
-/* The zero value is the default. */
-typedef struct fsvg_size_options {
-    bool brotli;
-    const char *base_url;
-    const char *baseline;
-    fsvg_strs budgets, budget_files;
-} fsvg_size_options;
+fsvg_command fsvg_run_size;
 
 /* Must not move once made. The zero value may be released. */
 typedef struct fsvg_size_study {
@@ -22,15 +16,9 @@ typedef struct fsvg_size_study {
 } fsvg_size_study;
 
 /* Release `study` whatever the outcome. */
-fsvg_status fsvg_job_study_sizes(fsvg_job *job, const fsvg_size_options *options,
-                                 const char *const *paths, size_t count, fsvg_size_study *study);
+fsvg_status fsvg_job_study_sizes(fsvg_job *job, const char *const *paths, size_t count,
+                                 fsvg_size_study *study);
 void fsvg_size_study_release(fsvg_size_study *study);
-
-typedef fsvg_status fsvg_size_writer(fsvg_job *job, const fsvg_size_report *report,
-                                     fsvg_output *out);
-
-/* The writer of the format that the settings ask for. */
-fsvg_status fsvg_job_size_writer(fsvg_job *job, fsvg_size_writer **writer);
 
 typedef struct fsvg_compression {
     bool brotli;

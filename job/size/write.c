@@ -1,27 +1,30 @@
-/* The formats that a size report can be written in. */
-#include "job/size/size.h"
+#include "job/size/write.h"
 
 #include "job/draw.h"
 #include "render/size/map.h"
 #include "render/size/words.h"
 
-static fsvg_status write_text(fsvg_job *job, const fsvg_size_report *report, fsvg_output *out)
+fsvg_status fsvg_job_write_size_text(fsvg_job *job, const fsvg_size_report *report,
+                                     fsvg_output *out)
 {
     return fsvg_write_size_prose(report, false, &job->arena, out);
 }
 
-static fsvg_status write_markdown(fsvg_job *job, const fsvg_size_report *report, fsvg_output *out)
+fsvg_status fsvg_job_write_size_markdown(fsvg_job *job, const fsvg_size_report *report,
+                                         fsvg_output *out)
 {
     return fsvg_write_size_prose(report, true, &job->arena, out);
 }
 
-static fsvg_status write_json(fsvg_job *job, const fsvg_size_report *report, fsvg_output *out)
+fsvg_status fsvg_job_write_size_json(fsvg_job *job, const fsvg_size_report *report,
+                                     fsvg_output *out)
 {
     (void)job;
     return fsvg_write_size_json(report, out);
 }
 
-static fsvg_status write_svg(fsvg_job *job, const fsvg_size_report *report, fsvg_output *out)
+fsvg_status fsvg_job_write_size_picture(fsvg_job *job, const fsvg_size_report *report,
+                                        fsvg_output *out)
 {
     const fsvg_size_summary *summary = report->summary;
     if (summary->total.in[summary->metric] == 0)
@@ -68,7 +71,8 @@ static fsvg_status try_page(fsvg_job *job, const fsvg_size_report *report, size_
     return page.sheet ? fsvg_job_write_stylesheet(job, text) : FSVG_OK;
 }
 
-static fsvg_status write_html(fsvg_job *job, const fsvg_size_report *report, fsvg_output *out)
+fsvg_status fsvg_job_write_size_page(fsvg_job *job, const fsvg_size_report *report,
+                                     fsvg_output *out)
 {
     size_t most = job->settings.picture.max_bytes, size = 0;
     fsvg_size_report shorter = *report;
@@ -84,23 +88,4 @@ static fsvg_status write_html(fsvg_job *job, const fsvg_size_report *report, fsv
                              "--max-bytes %zu is too small: the report takes at least %zu bytes",
                              most, size);
     }
-}
-
-fsvg_status fsvg_job_size_writer(fsvg_job *job, fsvg_size_writer **writer)
-{
-    static const struct {
-        const char *name;
-        fsvg_size_writer *write;
-    } writers[] = {
-        {"text", write_text}, {"json", write_json}, {"md", write_markdown},
-        {"svg", write_svg},   {"html", write_html},
-    };
-    const char *format = fsvg_job_format(job, "text");
-    for (size_t i = 0; i < FSVG_COUNT(writers); i++) {
-        *writer = writers[i].write;
-        if (strcmp(writers[i].name, format) == 0)
-            return FSVG_OK;
-    }
-    return fsvg_fail(&job->err, FSVG_ERR_USAGE,
-                     "a size report is written as text, json, md, svg or html, not as %s", format);
 }

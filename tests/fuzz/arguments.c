@@ -2,6 +2,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "cmd/parse.h"
+#include "job/output.h"
 #include "tests/fuzz/support.h"
 
 static bool names_files(const fsvg_settings *settings)
@@ -11,14 +12,13 @@ static bool names_files(const fsvg_settings *settings)
            settings->read.symbols;
 }
 
-static fsvg_status draw_fixture(fsvg_job *job, fsvg_profile *profile)
+static fsvg_status draw_fixture(fsvg_job *job)
 {
-    const fsvg_writer *writer;
     fsvg_output out = fuzz_nowhere(&job->arena);
-    FSVG_TRY(fsvg_job_prepare(job, &writer));
-    FSVG_TRY(fsvg_job_load(job, &(const char *){FUZZ_PROFILE}, 1, profile));
-    FSVG_TRY(fsvg_select(profile, &job->settings.selection, &job->warnings, &job->err));
-    return writer->write(job, profile, &out);
+    job->sink = &out;
+    fsvg_status status = fsvg_job_finish(job, cmd_draw.run(job, &(const char *){FUZZ_PROFILE}, 1));
+    job->sink = NULL;
+    return status;
 }
 
 /* An argument on each line, given to every command. */
@@ -32,12 +32,10 @@ void fuzz_arguments(const fuzz_target *target, fsvg_str bytes)
                      FSVG_OK);
     for (const cmd_command *const *command = cmd_commands; *command; command++) {
         cmd_call call = {0};
-        fsvg_profile profile = {0};
         fsvg_status status = cmd_parse(*command, words.items, words.len, &call, &(cmd_general){0});
         if (status == FSVG_OK && *command == &cmd_draw && !names_files(&call.job.settings))
-            status = draw_fixture(&call.job, &profile);
+            status = draw_fixture(&call.job);
         fuzz_succeeded(status, &call.job.err);
-        fsvg_profile_release(&profile);
         fsvg_arena_free(&call.job.arena);
     }
     fsvg_arena_free(&arena);

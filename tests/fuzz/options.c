@@ -2,6 +2,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "history/time.h"
+#include "job/load.h"
 #include "read/read.h"
 #include "render/color/palette_map.h"
 #include "render/svg/attributes.h"

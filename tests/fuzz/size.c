@@ -2,6 +2,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "job/size/size.h"
+#include "job/writers.h"
 #include "read/size/web/site.h"
 #include "read/size/web/url.h"
 #include "read/symbols/source_map.h"
@@ -19,13 +20,13 @@ static void study_sizes(fsvg_job *job, const fsvg_size_options *options, const c
     static const char *const formats[] = {"text", "json", "md", "svg", "html"};
     fsvg_size_study study = {0};
     job->settings.read.jobs = 1;
-    fsvg_status status = fsvg_job_study_sizes(job, options, paths, count, &study);
+    job->settings.size = *options;
+    fsvg_status status = fsvg_job_study_sizes(job, paths, count, &study);
     if (fuzz_succeeded(status, &job->err) && choice < FSVG_COUNT(formats)) {
-        fsvg_size_writer *write;
         fsvg_output out = fuzz_nowhere(&job->arena);
         job->settings.format = formats[choice];
-        FUZZ_REQUIRE(fsvg_job_size_writer(job, &write) == FSVG_OK);
-        fuzz_succeeded(write(job, &study.report, &out), &job->err);
+        FUZZ_REQUIRE(fsvg_job_prepare(job, NULL) == FSVG_OK);
+        fuzz_succeeded(job->writer->write_sizes(job, &study.report, &out), &job->err);
     }
     fsvg_size_study_release(&study);
     fsvg_arena_free(&job->arena);

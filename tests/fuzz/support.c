@@ -77,12 +77,11 @@ fsvg_output fuzz_nowhere(fsvg_arena *arena)
 
 void fuzz_write_profile(fsvg_job *job, const fsvg_profile *profile, size_t choice)
 {
-    static const fsvg_writer *const writers[] = {
-        &fsvg_writer_svg,        &fsvg_writer_folded, &fsvg_writer_json, &fsvg_writer_text,
-        &fsvg_writer_speedscope, &fsvg_writer_pprof,  &fsvg_writer_html,
-    };
-    if (choice >= FSVG_COUNT(writers) || fsvg_shown_metric(profile)->sum == 0)
+    job->writer = fsvg_writers;
+    while (job->writer->name && choice-- > 0)
+        job->writer++;
+    if (!job->writer->name || fsvg_shown_metric(profile)->sum == 0)
         return;
     fsvg_output out = fuzz_nowhere(&job->arena);
-    fuzz_succeeded(writers[choice]->write(job, profile, &out), &job->err);
+    fuzz_succeeded(job->writer->write(job, profile, &out), &job->err);
 }

@@ -1,9 +1,9 @@
-/* A profile or a comparison as one picture. */
+#include "job/picture.h"
+
 #include "analyze/profile/match.h"
 #include "analyze/profile/owners.h"
 #include "analyze/profile/sandwich.h"
 #include "job/draw.h"
-#include "job/writers.h"
 #include "model/quantity.h"
 
 /* What a graph points to. */
@@ -74,12 +74,10 @@ static fsvg_status draw_profile(fsvg_job *job, const fsvg_profile *profile, fsvg
     return fsvg_job_draw(job, &graph, out);
 }
 
-static fsvg_status write_svg(fsvg_job *job, const fsvg_profile *profile, fsvg_output *out)
+fsvg_status fsvg_job_write_picture(fsvg_job *job, const fsvg_profile *profile, fsvg_output *out)
 {
     fsvg_arena arena = {0};
     fsvg_status status = draw_profile(job, profile, &arena, out);
     fsvg_arena_free(&arena);
     return status;
 }
-
-const fsvg_writer fsvg_writer_svg = {.name = "svg", .write = write_svg};

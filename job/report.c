@@ -1,8 +1,8 @@
+#include "job/report.h"
+
 #include "analyze/profile/match.h"
 #include "job/answer.h"
 #include "job/draw.h"
-#include "job/report.h"
-#include "job/writers.h"
 
 static fsvg_status answer_profile(void *context, const fsvg_profile *profile, fsvg_answer *answer)
 {
@@ -38,10 +38,3 @@ fsvg_status fsvg_write_report(fsvg_job *job, const fsvg_profile *profile,
     FSVG_TRY(fsvg_output_text(&sheet, &rules));
     return fsvg_job_write_stylesheet(job, rules);
 }
-
-static fsvg_status write_html(fsvg_job *job, const fsvg_profile *profile, fsvg_output *out)
-{
-    return fsvg_write_report(job, profile, NULL, out);
-}
-
-const fsvg_writer fsvg_writer_html = {.name = "html", .write = write_html, .uses_order = true};

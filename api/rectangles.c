@@ -14,18 +14,19 @@ enum {
 #define NARROWEST_FRAME 0.1
 #define SMALLEST_CELL_AREA 16.0
 
-typedef struct tour {
+typedef struct traversal {
     const fsvg_picture *picture;
     fsvg_error *err;
     int (*visit)(void *user, const fsvg_rectangle *rectangle);
     void *user;
     fsvg_arena arena;
+    fsvg_profile selected;
     fsvg_tree tree;
     fsvg_visible visible;
     double width, row_height;
-} tour;
+} traversal;
 
-static fsvg_status visit_node(const tour *t, size_t index, fsvg_box box)
+static fsvg_status visit_node(const traversal *t, size_t index, fsvg_box box)
 {
     const fsvg_tree *tree = &t->tree;
     const fsvg_visible_node *shown = &t->visible.items[index];
@@ -45,14 +46,14 @@ static fsvg_status visit_node(const tour *t, size_t index, fsvg_box box)
 }
 
 /* Keeps the nodes that have at least this share of the whole. */
-static fsvg_status find_visible(tour *t, double share, fsvg_order order)
+static fsvg_status find_visible(traversal *t, double share, fsvg_order order)
 {
     double least = ceil((double)t->tree.total[0] * fmin(share, 0.5));
     return fsvg_find_visible(&t->tree, (fsvg_visible_limits){.min_weight = (int64_t)least}, order,
                              &t->arena, &t->visible);
 }
 
-static fsvg_status visit_frames(tour *t)
+static fsvg_status visit_frames(traversal *t)
 {
     int64_t *starts;
     FSVG_TRY(find_visible(t, NARROWEST_FRAME / t->width, t->picture->order));
@@ -69,7 +70,7 @@ static fsvg_status visit_frames(tour *t)
     return FSVG_OK;
 }
 
-static fsvg_status visit_cells(tour *t)
+static fsvg_status visit_cells(traversal *t)
 {
     double height = t->picture->image_height ? (double)t->picture->image_height : t->width / 2;
     fsvg_treemap_shape shape = {
@@ -92,12 +93,12 @@ static fsvg_status visit_cells(tour *t)
     return FSVG_OK;
 }
 
-static fsvg_status lay_out(fsvg_context *context, tour *t)
+static fsvg_status lay_out(fsvg_context *context, traversal *t)
 {
-    const fsvg_profile *profile = &context->profile;
+    const fsvg_profile *profile;
     if (!t->visit)
         return fsvg_fail(t->err, FSVG_ERR_USAGE, "the callback is NULL");
-    FSVG_TRY(fsvg_context_check_weight(context));
+    FSVG_TRY(fsvg_context_select(context, &t->selected, &profile));
     if (fsvg_picture_needs_order(t->picture))
         FSVG_TRY(fsvg_tree_in_time_order(profile, profile->metric, &t->arena, &t->tree, t->err));
     else
@@ -111,7 +112,7 @@ fsvg_result fsvg_lay_out(fsvg_context *context,
     if (!context)
         return FSVG_OUT_OF_MEMORY;
     const fsvg_picture *picture = &context->job.settings.picture;
-    tour t = {
+    traversal t = {
         .picture = picture,
         .err = &context->job.err,
         .visit = visit,
@@ -120,6 +121,7 @@ fsvg_result fsvg_lay_out(fsvg_context *context,
         .row_height = picture->row_height ? (double)picture->row_height : DEFAULT_ROW_HEIGHT,
     };
     fsvg_status status = lay_out(context, &t);
+    fsvg_profile_release(&t.selected);
     fsvg_arena_free(&t.arena);
     return fsvg_context_result(context, status);
 }

@@ -1,0 +1,47 @@
+/* Everything that options can set. job/options/ has the table that fills it. */
+#ifndef FSVG_JOB_SETTINGS_H
+#define FSVG_JOB_SETTINGS_H
+
+#include "analyze/compare/gate.h"
+#include "analyze/profile/selection.h"
+#include "read/options.h"
+#include "render/svg/picture.h"
+
+typedef struct fsvg_compare_options {
+    bool normalize; /* scale the earlier side to the later one's total */
+    bool strip_hex;
+    bool has_gate;
+    fsvg_decimal fail_above; /* percent */
+} fsvg_compare_options;
+
+/* The value of --analyze. */
+typedef enum fsvg_analysis {
+    FSVG_ANALYZE_NOT_GIVEN,
+    FSVG_ANALYZE_TEXT,
+    FSVG_ANALYZE_JSON,
+    FSVG_ANALYZE_HTML,
+} fsvg_analysis;
+
+#define FSVG_ANALYSIS_FILE "flamesvg-analyze.html"
+
+typedef struct fsvg_size_options {
+    fsvg_analysis analyze;
+    bool brotli;
+    const char *base_url;
+    const char *baseline;
+    fsvg_strs budgets, budget_files;
+} fsvg_size_options;
+
+/* The zero value is the default, of the whole and of each field. */
+typedef struct fsvg_settings {
+    const char *out;    /* a path; NULL is standard output */
+    const char *format; /* NULL goes by the extension of `out`, then by the command */
+    size_t top;         /* rows in a table; 0 is the format's default */
+    fsvg_read_options read;
+    fsvg_selection selection;
+    fsvg_picture picture;
+    fsvg_compare_options compare;
+    fsvg_size_options size;
+} fsvg_settings;
+
+#endif
