@@ -4,25 +4,73 @@
 
 typedef FSVG_VEC(fsvg_lane) lane_list;
 
-static fsvg_str label_text(const fsvg_profile *profile, uint32_t string)
+typedef struct thread_key {
+    uint32_t process, name, id; /* string ids */
+} thread_key;
+
+static uint32_t label_string(const fsvg_profile *profile, uint32_t labels, const char *key)
 {
-    return fsvg_frames_string(&profile->frames, string == FSVG_NONE ? 0 : string);
+    uint32_t string = fsvg_profile_label_value(profile, labels, fsvg_str_of(key));
+    return string == FSVG_NONE ? 0 : string;
 }
 
-/* Gives each label set its lane. */
-static fsvg_status list_lanes(const fsvg_profile *profile, fsvg_arena *arena, uint32_t *lane_of,
-                              lane_list *list)
+static fsvg_status make_title(const fsvg_frames *frames, thread_key key, bool needs_id,
+                              fsvg_arena *arena, fsvg_str *title)
 {
-    fsvg_map known = {0};
+    fsvg_str process = fsvg_frames_string(frames, key.process);
+    fsvg_str name = fsvg_frames_string(frames, key.name);
+    fsvg_str id = fsvg_frames_string(frames, needs_id && key.id != key.name ? key.id : 0);
+    return fsvg_arena_print(arena, title, "%.*s%s%.*s%s%.*s", FSVG_SPREAD(process),
+                            process.len && name.len + id.len ? " · " : "", FSVG_SPREAD(name),
+                            name.len && id.len ? " " : "", FSVG_SPREAD(id));
+}
+
+fsvg_status fsvg_find_threads(const fsvg_profile *profile, fsvg_arena *arena, fsvg_threads *threads)
+{
+    FSVG_VEC(thread_key) keys = {0};
+    fsvg_intern known = {0};
+    fsvg_map ids_by_name = {0}; /* how many ids each process and name has */
+    uint32_t *by_labels;
+    FSVG_TRY(FSVG_ALLOC(arena, by_labels, profile->label_sets.texts.len));
     for (uint32_t labels = 0; labels < profile->label_sets.texts.len; labels++) {
-        uint32_t process = fsvg_profile_label_value(profile, labels, FSVG_STR(FSVG_LABEL_PROCESS));
-        uint32_t thread = fsvg_profile_label_value(profile, labels, FSVG_STR(FSVG_LABEL_THREAD));
-        lane_of[labels] = (uint32_t)list->len;
-        FSVG_TRY(fsvg_map_claim(arena, &known, fsvg_pair(process, thread), &lane_of[labels]));
-        if (lane_of[labels] == list->len)
-            FSVG_TRY(FSVG_PUSH(arena, *list,
-                               (fsvg_lane){.process = label_text(profile, process),
-                                           .thread = label_text(profile, thread)}));
+        thread_key key = {label_string(profile, labels, FSVG_LABEL_PROCESS),
+                          label_string(profile, labels, FSVG_LABEL_THREAD),
+                          label_string(profile, labels, FSVG_LABEL_TID)};
+        FSVG_TRY(fsvg_intern_add(arena, &known, (fsvg_str){(const char *)&key, sizeof key},
+                                 &by_labels[labels]));
+        if (by_labels[labels] < keys.len)
+            continue;
+        FSVG_TRY(FSVG_PUSH(arena, keys, key));
+        uint32_t ids = fsvg_map_get(&ids_by_name, fsvg_pair(key.process, key.name));
+        FSVG_TRY(fsvg_map_set(arena, &ids_by_name, fsvg_pair(key.process, key.name),
+                              (ids == FSVG_NONE ? 0 : ids) + (key.id != 0)));
+    }
+    *threads = (fsvg_threads){.by_labels = by_labels};
+    FSVG_TRY(FSVG_EXTEND(arena, threads->titles, keys.len));
+    for (size_t i = 0; i < keys.len; i++) {
+        thread_key key = keys.items[i];
+        bool needs_id =
+            key.name == 0 || fsvg_map_get(&ids_by_name, fsvg_pair(key.process, key.name)) > 1;
+        FSVG_TRY(make_title(&profile->frames, key, needs_id, arena, &threads->titles.items[i]));
+    }
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_count_threads(const fsvg_profile *profile, fsvg_arena *arena, size_t *count)
+{
+    fsvg_threads threads;
+    bool *is_counted;
+    FSVG_TRY(fsvg_find_threads(profile, arena, &threads));
+    FSVG_TRY(FSVG_ALLOC(arena, is_counted, threads.titles.len));
+    *count = 0;
+    for (size_t i = 0; i < profile->samples.len; i++) {
+        fsvg_sample sample = profile->samples.items[i];
+        uint32_t thread = threads.by_labels[sample.labels];
+        if (thread == 0 || is_counted[thread] || sample.side == FSVG_BEFORE ||
+            fsvg_sample_weight(fsvg_shown_metric(profile), i) == 0)
+            continue;
+        is_counted[thread] = true;
+        ++*count;
     }
     return FSVG_OK;
 }
@@ -36,15 +84,16 @@ static int heavier_lane_first(const void *context, uint32_t a, uint32_t b)
 fsvg_status fsvg_find_lanes(const fsvg_profile *profile, fsvg_arena *arena, fsvg_lanes *lanes)
 {
     lane_list list = {0};
-    uint32_t *lane_of;
-    FSVG_TRY(FSVG_ALLOC(arena, lane_of, profile->label_sets.texts.len));
-    FSVG_TRY(list_lanes(profile, arena, lane_of, &list));
+    fsvg_threads threads;
+    FSVG_TRY(fsvg_find_threads(profile, arena, &threads));
+    for (size_t i = 0; i < threads.titles.len; i++)
+        FSVG_TRY(FSVG_PUSH(arena, list, (fsvg_lane){.title = threads.titles.items[i]}));
     for (uint32_t event = 0; event < profile->events.len; event++) {
         int64_t weight = fsvg_event_weight(fsvg_shown_metric(profile), event);
         if (weight == 0)
             continue;
         uint32_t labels = profile->samples.items[profile->events.items[event].sample].labels;
-        fsvg_lane *lane = &list.items[lane_of[labels]];
+        fsvg_lane *lane = &list.items[threads.by_labels[labels]];
         lane->weight += weight;
         FSVG_TRY(FSVG_PUSH(arena, lane->events, event));
     }
@@ -100,7 +149,7 @@ static fsvg_status move_to(sweep *at, uint32_t stack)
     return FSVG_OK;
 }
 
-static fsvg_status plant_runs(sweep *at, fsvg_arena *arena, fsvg_tree *tree)
+static fsvg_status build_tree(sweep *at, fsvg_arena *arena, fsvg_tree *tree)
 {
     uint32_t *parent, *frame;
     int64_t *self, *total, *start, *latest_node = at->opened_at;
@@ -169,7 +218,7 @@ fsvg_status fsvg_lane_tree(const fsvg_profile *profile, const fsvg_lane *lane, i
     sweep at = {.stacks = &profile->stacks, .arena = &scratch, .min_weight = min_weight};
     fsvg_status status = sweep_lane(profile, lane->events, &at);
     if (status == FSVG_OK)
-        status = plant_runs(&at, arena, tree);
+        status = build_tree(&at, arena, tree);
     *left_out += at.left_out;
     fsvg_arena_free(&scratch);
     return status;

@@ -4,8 +4,14 @@
 
 #include "model/tree.h"
 
+/* A thread is its process, its name and its id together, since names repeat. */
+typedef struct fsvg_threads {
+    const uint32_t *by_labels; /* an index in `titles` */
+    fsvg_strs titles;          /* "nginx · worker 4012"; the first, empty, is for no thread */
+} fsvg_threads;
+
 typedef struct fsvg_lane {
-    fsvg_str process, thread; /* either may be empty */
+    fsvg_str title;
     int64_t weight;
     fsvg_ids events; /* those with weight, in the order of adding */
 } fsvg_lane;
@@ -15,7 +21,13 @@ typedef struct fsvg_lanes {
     size_t len;
 } fsvg_lanes;
 
-/* Both work in the shown metric, and their results borrow from `profile` and `arena`. */
+/* All results borrow from `profile` and `arena`, and weights are in the shown metric. */
+
+fsvg_status fsvg_find_threads(const fsvg_profile *profile, fsvg_arena *arena,
+                              fsvg_threads *threads);
+/* Those that have any weight. It needs no order. */
+fsvg_status fsvg_count_threads(const fsvg_profile *profile, fsvg_arena *arena, size_t *count);
+
 fsvg_status fsvg_find_lanes(const fsvg_profile *profile, fsvg_arena *arena, fsvg_lanes *lanes);
 
 /* A node for each unbroken run of a frame that weighs at least `min_weight`; lighter runs stay in

@@ -9,12 +9,19 @@ typedef struct selecting {
     fsvg_selector selector;
     fsvg_arena *arena;
     fsvg_str applied; /* the options so far, as the user would type them */
+    fsvg_str quoted;  /* the same for an output, which must not name what they removed */
 } selecting;
 
-static fsvg_status record(selecting *run, const char *option, const char *value)
+static fsvg_status append(fsvg_arena *arena, fsvg_str *list, const char *option, const char *value)
 {
-    return fsvg_arena_print(run->arena, &run->applied, "%s%s%s %s", run->applied.ptr,
-                            run->applied.len ? " " : "", option, value);
+    return fsvg_arena_print(arena, list, "%s%s%s %s", list->ptr, list->len ? " " : "", option,
+                            value);
+}
+
+static fsvg_status record(selecting *run, const char *option, const char *value, const char *quoted)
+{
+    FSVG_TRY(append(run->arena, &run->applied, option, value));
+    return append(run->arena, &run->quoted, option, quoted);
 }
 
 /* Frees the step's working memory, and refuses to go on with nothing. */
@@ -28,27 +35,40 @@ static fsvg_status finish_step(selecting *run, fsvg_status status)
     return status;
 }
 
-typedef fsvg_status filter(const fsvg_selector *selector, const char *value);
+/* What a filter's value names. */
+typedef enum naming {
+    NAMES_KEPT,
+    NAMES_REMOVED,
+    NAMES_EITHER, /* a condition, which may be negated */
+} naming;
 
-static fsvg_status apply(selecting *run, const char *option, filter *step, const char *value)
+typedef struct filter {
+    const char *option;
+    fsvg_status (*run)(const fsvg_selector *selector, const char *value);
+    naming names;
+} filter;
+
+static fsvg_status apply(selecting *run, filter step, const char *value)
 {
     if (!value)
         return FSVG_OK;
-    FSVG_TRY(record(run, option, value));
-    return finish_step(run, step(&run->selector, value));
+    fsvg_str quoted = fsvg_str_of(step.names == NAMES_REMOVED ? FSVG_WITHHELD : value);
+    if (step.names == NAMES_EITHER)
+        FSVG_TRY(fsvg_condition_quote(quoted, run->arena, &quoted));
+    FSVG_TRY(record(run, step.option, value, quoted.ptr));
+    return finish_step(run, step.run(&run->selector, value));
 }
 
-static fsvg_status apply_each(selecting *run, const char *option, filter *step,
-                              const fsvg_strs *values)
+static fsvg_status apply_each(selecting *run, filter step, const fsvg_strs *values)
 {
     for (size_t i = 0; i < values->len; i++)
-        FSVG_TRY(apply(run, option, step, values->items[i].ptr));
+        FSVG_TRY(apply(run, step, values->items[i].ptr));
     return FSVG_OK;
 }
 
 static fsvg_status fold(selecting *run, const char *kind, fsvg_status step(const fsvg_selector *))
 {
-    FSVG_TRY(record(run, "--fold", kind));
+    FSVG_TRY(record(run, "--fold", kind, kind));
     return finish_step(run, step(&run->selector));
 }
 
@@ -57,16 +77,16 @@ static fsvg_status run_steps(selecting *run)
     const fsvg_selection *selection = run->selector.selection;
     if (selection->app)
         FSVG_TRY(finish_step(run, fsvg_check_app(&run->selector)));
-    FSVG_TRY(apply(run, "--range", fsvg_select_range, selection->range));
-    FSVG_TRY(apply_each(run, "--where", fsvg_select_where, &selection->where));
-    FSVG_TRY(apply_each(run, "--focus", fsvg_select_focus, &selection->focus));
-    FSVG_TRY(apply_each(run, "--ignore", fsvg_select_ignore, &selection->ignore));
-    FSVG_TRY(apply(run, "--sandwich", fsvg_select_sandwich, selection->sandwich));
+    FSVG_TRY(apply(run, (filter){"--range", fsvg_select_range, NAMES_KEPT}, selection->range));
+    FSVG_TRY(apply_each(run, (filter){"--where", fsvg_select_where, NAMES_EITHER}, &selection->where));
+    FSVG_TRY(apply_each(run, (filter){"--focus", fsvg_select_focus, NAMES_KEPT}, &selection->focus));
+    FSVG_TRY(apply_each(run, (filter){"--ignore", fsvg_select_ignore, NAMES_REMOVED}, &selection->ignore));
+    FSVG_TRY(apply(run, (filter){"--sandwich", fsvg_select_sandwich, NAMES_KEPT}, selection->sandwich));
     for (size_t i = 0; i < selection->base.len; i++)
-        FSVG_TRY(record(run, "--base", selection->base.items[i].ptr));
+        FSVG_TRY(record(run, "--base", selection->base.items[i].ptr, selection->base.items[i].ptr));
     if (selection->base.len > 0)
         FSVG_TRY(finish_step(run, fsvg_select_base(&run->selector)));
-    FSVG_TRY(apply_each(run, "--hide", fsvg_select_hide, &selection->hide));
+    FSVG_TRY(apply_each(run, (filter){"--hide", fsvg_select_hide, NAMES_REMOVED}, &selection->hide));
     if (selection->fold_recursion)
         FSVG_TRY(fold(run, "recursion", fsvg_fold_recursion));
     if (selection->fold_dependencies)
@@ -116,18 +136,30 @@ static void scale_truncated(fsvg_profile *profile, int64_t whole, int64_t left)
             llround((double)profile->truncated_samples * ((double)left / (double)whole));
 }
 
+static fsvg_status select_and_prune(selecting *run)
+{
+    fsvg_profile *profile = run->selector.profile;
+    totals whole = weigh_sides(profile);
+    FSVG_TRY(run_steps(run));
+    bool has_unused = run->applied.len > 0;
+    if (has_unused) {
+        totals left = weigh_sides(profile);
+        scale_truncated(profile, whole.by_side[FSVG_AFTER], left.by_side[FSVG_AFTER]);
+        FSVG_TRY(note_what_remains(profile, run->quoted, whole, left));
+    } else {
+        FSVG_TRY(fsvg_find_unused_labels(&run->selector, &has_unused));
+    }
+    return has_unused ? fsvg_prune(&run->selector) : FSVG_OK;
+}
+
 fsvg_status fsvg_select(fsvg_profile *profile, const fsvg_selection *selection,
                         const fsvg_warnings *warnings, fsvg_error *err)
 {
     fsvg_arena arena = {0}, scratch = {0};
-    selecting run = {{profile, selection, warnings, err, &scratch}, &arena, FSVG_STR("")};
-    totals whole = weigh_sides(profile);
-    fsvg_status status = run_steps(&run);
-    if (status == FSVG_OK && run.applied.len > 0) {
-        totals left = weigh_sides(profile);
-        scale_truncated(profile, whole.by_side[FSVG_AFTER], left.by_side[FSVG_AFTER]);
-        status = note_what_remains(profile, run.applied, whole, left);
-    }
+    selecting run = {
+        {profile, selection, warnings, err, &scratch}, &arena, FSVG_STR(""), FSVG_STR("")};
+    fsvg_status status = select_and_prune(&run);
+    fsvg_arena_free(&scratch);
     fsvg_arena_free(&arena);
     return status;
 }

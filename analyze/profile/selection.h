@@ -20,8 +20,9 @@ typedef struct fsvg_selection {
     const char *app; /* a pattern for the application's own code: see analyze/profile/owners.h */
 } fsvg_selection;
 
-/* Replaces `*profile` with what is selected of it, noting in it what was left out. Leaving nothing
- * is an error, and a pattern that matches nothing otherwise is a warning; both suggest near names.
+/* Replaces `*profile` with what is selected of it, noting in it how much remains. It keeps no
+ * trace of what was removed, so its ids may change. Leaving nothing is an error, and a pattern that
+ * matches nothing otherwise is a warning; both suggest near names.
  * Release `profile` whatever the outcome. */
 fsvg_status fsvg_select(fsvg_profile *profile, const fsvg_selection *selection,
                         const fsvg_warnings *warnings, fsvg_error *err);

@@ -291,10 +291,41 @@ static fsvg_status render(draft *made, fsvg_output *out)
     return FSVG_OK;
 }
 
+/* The end of an absolute path that tells it from its neighbour in the list: the file's name, or
+ * that after the folders in which the two differ. */
+static fsvg_str shorten_path(fsvg_str path, fsvg_str other)
+{
+    if (!fsvg_str_starts(path, "/"))
+        return path;
+    size_t shared = 0;
+    while (!fsvg_str_equal(path, other) && shared < FSVG_MIN(path.len, other.len) &&
+           path.ptr[path.len - 1 - shared] == other.ptr[other.len - 1 - shared])
+        shared++;
+    size_t start = fsvg_str_find_last(fsvg_str_head(path, path.len - FSVG_MIN(shared + 1, path.len)), "/");
+    return fsvg_str_skip(path, start == FSVG_NOT_FOUND ? 1 : start + 1);
+}
+
+/* A report is passed around, and a path tells of the machine and its user. */
+static fsvg_status shorten_sources(fsvg_strs *sources, fsvg_arena *arena)
+{
+    fsvg_strs whole = *sources;
+    *sources = (fsvg_strs){0};
+    for (size_t i = 0; i < whole.len; i++) {
+        fsvg_str neighbour = whole.items[i > 0 ? i - 1 : FSVG_MIN(1, whole.len - 1)];
+        FSVG_TRY(FSVG_PUSH(arena, *sources, shorten_path(whole.items[i], neighbour)));
+    }
+    return FSVG_OK;
+}
+
 fsvg_status fsvg_render_report(const fsvg_report *report, fsvg_output *out, fsvg_error *err)
 {
-    draft made = {.report = report, .err = err};
-    fsvg_status status = render(&made, out);
+    fsvg_profile profile = *report->profile;
+    fsvg_report shown = *report;
+    shown.profile = &profile;
+    draft made = {.report = &shown, .err = err};
+    fsvg_status status = shorten_sources(&profile.sources, &made.arena);
+    if (status == FSVG_OK)
+        status = render(&made, out);
     fsvg_arena_free(&made.archive.arena);
     fsvg_arena_free(&made.tabs.arena);
     fsvg_arena_free(&made.arena);

@@ -117,17 +117,6 @@ fsvg_status fsvg_put_sides_tab(fsvg_tabs *tabs)
     return FSVG_OK;
 }
 
-static fsvg_status name_lane(const fsvg_tabs *tabs, const fsvg_lane *lane, fsvg_str *title)
-{
-    if (lane->process.len == 0 && lane->thread.len == 0) {
-        *title = fsvg_str_of(tabs->outline->lanes.len > 1 ? "No thread" : "All samples");
-        return FSVG_OK;
-    }
-    return fsvg_arena_print(tabs->arena, title, "%.*s%s%.*s", FSVG_SPREAD(lane->process),
-                            lane->process.len && lane->thread.len ? " · " : "",
-                            FSVG_SPREAD(lane->thread));
-}
-
 /* Lanes share the frames by weight, and the heaviest one's scale. */
 static fsvg_status put_lane(fsvg_tabs *tabs, const fsvg_lane *lane, size_t *left_out)
 {
@@ -136,8 +125,9 @@ static fsvg_status put_lane(fsvg_tabs *tabs, const fsvg_lane *lane, size_t *left
     size_t frames =
         (size_t)(TIME_FRAMES * (double)lane->weight / (double)FSVG_MAX(total, heaviest));
     fsvg_tree tree;
-    fsvg_str title;
-    FSVG_TRY(name_lane(tabs, lane, &title));
+    fsvg_str title = lane->title;
+    if (title.len == 0)
+        title = fsvg_str_of(tabs->outline->lanes.len > 1 ? "No thread" : "All samples");
     FSVG_TRY(fsvg_lane_tree(tabs->outline->profile, lane, heaviest / FINEST_RUN, tabs->arena, &tree,
                             left_out));
     fsvg_tab_graph graph = {

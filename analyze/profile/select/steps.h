@@ -2,6 +2,7 @@
 #ifndef FSVG_ANALYZE_PROFILE_SELECT_STEPS_H
 #define FSVG_ANALYZE_PROFILE_SELECT_STEPS_H
 
+#include "analyze/profile/condition.h"
 #include "analyze/profile/selection.h"
 
 typedef struct fsvg_selector {
@@ -29,5 +30,11 @@ fsvg_status fsvg_reverse_stacks(const fsvg_selector *selector);
 fsvg_status fsvg_fold_recursion(const fsvg_selector *selector);
 fsvg_status fsvg_fold_dependencies(const fsvg_selector *selector);
 fsvg_status fsvg_fold_passthrough(const fsvg_selector *selector);
+
+/* Takes out the stacks, frames, labels and strings that no sample has, and any mention of them in
+ * the notes. Every id may change. */
+fsvg_status fsvg_prune(const fsvg_selector *selector);
+/* Whether a reader has left out all the samples that had some label's value. */
+fsvg_status fsvg_find_unused_labels(const fsvg_selector *selector, bool *found);
 
 #endif

@@ -1,0 +1,92 @@
+// An output holds nothing that a filter removed, even where it is packed.
+
+import assert from 'node:assert/strict';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { it } from 'node:test';
+import { gunzipSync } from 'node:zlib';
+
+import { flamesvg, scratchDir, succeed } from '../../support/program.js';
+import { saved, timedProfile } from '../../support/reports.js';
+
+const FORMATS = ['html', 'svg', 'json', 'text', 'md', 'folded', 'pprof', 'speedscope'];
+
+const profile = (weight) =>
+    timedProfile(
+        {
+            open: [['main>>serve', weight]],
+            HUSH_thread: [
+                ['main>>serve', 30],
+                ['main>>HUSH_sign', 30],
+            ],
+        },
+        (name) => `node_modules/${name}_pkg/${name}.js`,
+    );
+
+/** The bytes of an output, and of all that is packed in it. */
+function unpacked(args, input) {
+    const { status, stderr, bytes } = flamesvg(args, { input });
+    assert.equal(status, 0, stderr);
+    if (bytes[0] === 0x1f) return gunzipSync(bytes).toString();
+    const text = bytes.toString();
+    const blocks = [...text.matchAll(/type="application\/gzip">([^<]*)/g)];
+    return [text, ...blocks.map(([, block]) => gunzipSync(Buffer.from(block, 'base64')))].join();
+}
+
+it('keeps no name, file, package or label that a filter removed', () => {
+    const [before, after] = [saved('old', profile(10)), saved('new', profile(20))];
+    for (const [filter, removed] of [
+        ['--focus serve', /HUSH_sign/],
+        ['--base serve', /HUSH_sign|main_pkg/],
+        ['--sandwich serve', /HUSH_sign/],
+        ['--ignore HUSH_sign', /HUSH_sign/],
+        ['--hide HUSH_s', /HUSH_s/],
+        ['--focus ^(serve|HUSH_sign)$ --hide sign', /HUSH_sign/],
+        ['--where thread=open', /HUSH/],
+        ['--where thread!=HUSH_thread', /HUSH/],
+        ['--where thread!~HUSH', /HUSH/],
+        ['--range ..5ms', /HUSH_sign/],
+        ['--fold dependencies --app nothing', /HUSH_sign/],
+    ]) {
+        for (const format of FORMATS) {
+            for (const command of [[after], ['diff', before, after]]) {
+                if (command.length > 1 && /pprof|speedscope/.test(format)) continue;
+                const args = [...command, '--format', format, ...filter.split(' ')];
+                assert.ok(!removed.test(unpacked(args)), args.join(' '));
+            }
+        }
+    }
+    for (const format of FORMATS) assert.match(unpacked([after, '--format', format]), /HUSH_sign/);
+});
+
+it('takes a removed name out of the notes of an earlier run', () => {
+    const first = succeed(['--format=html', '--focus', 'serve|HUSH_sign'], { input: profile(10) });
+    const notes = unpacked(['--format=html', '--ignore', 'sign'], first);
+    assert.ok(!notes.includes('HUSH_sign'));
+    assert.match(notes, /With --focus serve\|…, 100% of the profile remains/);
+    assert.match(notes, /With --ignore …, 57.1% of the profile remains/);
+});
+
+it('keeps nothing of the threads that a thread dump leaves out', () => {
+    const thread = (name, state) =>
+        `"${name}" #1 prio=5 tid=0x1 nid=0x1\n   java.lang.Thread.State: ${state}\n\tat a.B.${name}(B.java:1)\n\n`;
+    const dump = `Full thread dump X:\n\n${thread('HUSH', 'WAITING')}${thread('run', 'RUNNABLE')}JNI global refs: 1\n`;
+    assert.ok(!/HUSH|WAITING/.test(unpacked(['--format=html'], dump)));
+});
+
+it('names the inputs of a report without their folders', () => {
+    const home = path.join(scratchDir(), 'HUSH');
+    const [before, after] = ['old', 'new'].map((side) => {
+        mkdirSync(path.join(home, side), { recursive: true });
+        writeFileSync(path.join(home, side, 'cpu.folded'), 'a;b 1\n');
+        return path.join(home, side, 'cpu.folded');
+    });
+    for (const [args, title] of [
+        [[after], 'cpu.folded'],
+        [['diff', before, after], 'old/cpu.folded → new/cpu.folded'],
+    ]) {
+        const report = unpacked([...args, '--format=html']);
+        assert.ok(!report.includes('HUSH'));
+        assert.ok(report.includes(`<title>${title}`));
+    }
+});
