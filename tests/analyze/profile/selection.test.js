@@ -75,7 +75,7 @@ describe('by name', () => {
                 succeed(['--focus', 'parse', '--hide', 'log', '--format', format], {
                     input: PROFILE,
                 }),
-                /--focus parse --hide log, 40\.0% of the profile remains/,
+                /--focus parse --hide …, 40\.0% of the profile remains/,
             );
     });
 
