@@ -92,7 +92,10 @@ static fsvg_status export_sum(merger *m)
 static fsvg_status take_piece(void *context, const fsvg_piece *piece, int64_t time)
 {
     merger *m = context;
-    FSVG_TRY(fsvg_piece_facts_add(&m->facts, &piece->facts, &m->arena));
+    fsvg_piece_facts facts = piece->facts;
+    if (piece->samples.len == 0) /* its notes are about samples that a filter removed */
+        facts.note_count = 0;
+    FSVG_TRY(fsvg_piece_facts_add(&m->facts, &facts, &m->arena));
     if (m->reading->keeps_order)
         return fsvg_export_piece(&m->exporter, piece, time);
     fsvg_sum *sum = &m->query->history->sum;

@@ -78,15 +78,20 @@ static fsvg_status run_steps(selecting *run)
     if (selection->app)
         FSVG_TRY(finish_step(run, fsvg_check_app(&run->selector)));
     FSVG_TRY(apply(run, (filter){"--range", fsvg_select_range, NAMES_KEPT}, selection->range));
-    FSVG_TRY(apply_each(run, (filter){"--where", fsvg_select_where, NAMES_EITHER}, &selection->where));
-    FSVG_TRY(apply_each(run, (filter){"--focus", fsvg_select_focus, NAMES_KEPT}, &selection->focus));
-    FSVG_TRY(apply_each(run, (filter){"--ignore", fsvg_select_ignore, NAMES_REMOVED}, &selection->ignore));
-    FSVG_TRY(apply(run, (filter){"--sandwich", fsvg_select_sandwich, NAMES_KEPT}, selection->sandwich));
+    FSVG_TRY(
+        apply_each(run, (filter){"--where", fsvg_select_where, NAMES_EITHER}, &selection->where));
+    FSVG_TRY(
+        apply_each(run, (filter){"--focus", fsvg_select_focus, NAMES_KEPT}, &selection->focus));
+    FSVG_TRY(apply_each(run, (filter){"--ignore", fsvg_select_ignore, NAMES_REMOVED},
+                        &selection->ignore));
+    FSVG_TRY(
+        apply(run, (filter){"--sandwich", fsvg_select_sandwich, NAMES_KEPT}, selection->sandwich));
     for (size_t i = 0; i < selection->base.len; i++)
         FSVG_TRY(record(run, "--base", selection->base.items[i].ptr, selection->base.items[i].ptr));
     if (selection->base.len > 0)
         FSVG_TRY(finish_step(run, fsvg_select_base(&run->selector)));
-    FSVG_TRY(apply_each(run, (filter){"--hide", fsvg_select_hide, NAMES_REMOVED}, &selection->hide));
+    FSVG_TRY(
+        apply_each(run, (filter){"--hide", fsvg_select_hide, NAMES_REMOVED}, &selection->hide));
     if (selection->fold_recursion)
         FSVG_TRY(fold(run, "recursion", fsvg_fold_recursion));
     if (selection->fold_dependencies)

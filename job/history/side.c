@@ -26,8 +26,11 @@ fsvg_short_text fsvg_stretch_text(int64_t first, int64_t last)
 fsvg_status fsvg_side_conditions(const fsvg_history_side *side, fsvg_arena *arena, fsvg_str *text)
 {
     fsvg_output out = fsvg_output_to_memory(arena);
-    for (size_t i = 0; i < side->where.len; i++)
-        fsvg_put_format(&out, "%s%s", i ? " " : "", side->where.items[i].ptr);
+    for (size_t i = 0; i < side->where.len; i++) {
+        fsvg_str quoted;
+        FSVG_TRY(fsvg_condition_quote(side->where.items[i], arena, &quoted));
+        fsvg_put_format(&out, "%s%s", i ? " " : "", quoted.ptr);
+    }
     return fsvg_output_text(&out, text);
 }
 

@@ -301,7 +301,8 @@ static fsvg_str shorten_path(fsvg_str path, fsvg_str other)
     while (!fsvg_str_equal(path, other) && shared < FSVG_MIN(path.len, other.len) &&
            path.ptr[path.len - 1 - shared] == other.ptr[other.len - 1 - shared])
         shared++;
-    size_t start = fsvg_str_find_last(fsvg_str_head(path, path.len - FSVG_MIN(shared + 1, path.len)), "/");
+    size_t start =
+        fsvg_str_find_last(fsvg_str_head(path, path.len - FSVG_MIN(shared + 1, path.len)), "/");
     return fsvg_str_skip(path, start == FSVG_NOT_FOUND ? 1 : start + 1);
 }
 

@@ -6,6 +6,7 @@ import path from 'node:path';
 import { it } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 
+import { add, newDatabase } from '../../support/history.js';
 import { flamesvg, scratchDir, succeed } from '../../support/program.js';
 import { saved, timedProfile } from '../../support/reports.js';
 
@@ -72,6 +73,17 @@ it('keeps nothing of the threads that a thread dump leaves out', () => {
         `"${name}" #1 prio=5 tid=0x1 nid=0x1\n   java.lang.Thread.State: ${state}\n\tat a.B.${name}(B.java:1)\n\n`;
     const dump = `Full thread dump X:\n\n${thread('HUSH', 'WAITING')}${thread('run', 'RUNNABLE')}JNI global refs: 1\n`;
     assert.ok(!/HUSH|WAITING/.test(unpacked(['--format=html'], dump)));
+});
+
+it('keeps nothing of the profiles and samples that a query of history leaves out', () => {
+    const db = newDatabase();
+    add(db, profile(10), 0, { tenant: 'open' });
+    add(db, 'main;HUSH_other 5\n', 60, { tenant: 'HUSH_tenant' });
+    const filter = ['--where', 'tenant!=HUSH_tenant', '--where', 'thread!~HUSH'];
+    for (const format of FORMATS) {
+        const args = ['history', 'query', db, '--format', format, ...filter];
+        assert.ok(!unpacked(args).includes('HUSH'), format);
+    }
 });
 
 it('names the inputs of a report without their folders', () => {
