@@ -82,14 +82,35 @@ static void put_label_sets(fsvg_output *out, const fsvg_profile *profile)
     }
 }
 
-static void put_samples(fsvg_output *out, const fsvg_sample *samples, size_t count)
+static void put_lines(fsvg_output *out, const fsvg_lines *lines)
 {
+    size_t count = lines->locations.texts.len;
+    fsvg_put_varint(out, count - 1);
+    int64_t frame = 0;
+    for (uint32_t i = 1; i < count; i++)
+        put_delta(out, fsvg_lines_location(lines, i).frame, &frame);
+    for (uint32_t i = 1; i < count; i++)
+        fsvg_put_varint(out, fsvg_lines_location(lines, i).file);
+    for (uint32_t i = 1; i < count; i++) {
+        fsvg_location location = fsvg_lines_location(lines, i);
+        fsvg_put_varint(out, (uint64_t)location.line * 2 + location.is_inlined);
+    }
+    put_stacks(out, &lines->paths);
+}
+
+static void put_samples(fsvg_output *out, const fsvg_profile *profile)
+{
+    const fsvg_sample *samples = profile->samples.items;
+    size_t count = profile->samples.len;
     fsvg_put_varint(out, count);
     int64_t stack = 0;
     for (size_t i = 0; i < count; i++)
         put_delta(out, samples[i].stack, &stack);
     for (size_t i = 0; i < count; i++)
         fsvg_put_varint(out, (uint64_t)samples[i].labels * 2 + samples[i].side);
+    int64_t lines = 0;
+    for (size_t i = 0; i < count && !fsvg_lines_are_empty(&profile->lines); i++)
+        put_delta(out, samples[i].lines, &lines);
 }
 
 static void put_events(fsvg_output *out, const fsvg_event *events, size_t count)
@@ -118,6 +139,11 @@ static void put_metric(fsvg_output *out, const fsvg_metric *metric)
     fsvg_put_varint(out, metric->is_gauge);
     fsvg_put_varint(out, (uint64_t)metric->scale);
     fsvg_put_varint(out, metric->was_rounded);
+    uint64_t period;
+    memcpy(&period, &metric->meaning.period, sizeof period);
+    fsvg_put_varint(out, metric->meaning.resource);
+    fsvg_put_varint(out, metric->meaning.method);
+    fsvg_put_varint(out, period);
     put_weights(out, &metric->by_sample);
     put_weights(out, &metric->by_event);
 }
@@ -131,7 +157,8 @@ void fsvg_profile_encode(const fsvg_profile *profile, fsvg_output *out)
     put_frames(out, profile->frames.list.items, profile->frames.list.len);
     put_stacks(out, &profile->stacks);
     put_label_sets(out, profile);
-    put_samples(out, profile->samples.items, profile->samples.len);
+    put_lines(out, &profile->lines);
+    put_samples(out, profile);
     put_events(out, profile->events.items, profile->events.len);
     fsvg_put_varint(out, profile->metrics.len);
     for (size_t i = 0; i < profile->metrics.len; i++)

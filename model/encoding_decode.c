@@ -6,12 +6,14 @@
 #include "model/weights.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 typedef struct decoder {
     fsvg_unpacker in;
     fsvg_profile *profile;
     fsvg_arena scratch;
     fsvg_str format;
+    uint64_t version;
 } decoder;
 
 static fsvg_status require(decoder *d, bool condition)
@@ -110,19 +112,43 @@ static fsvg_status take_frames(decoder *d)
     return FSVG_OK;
 }
 
-static fsvg_status take_stacks(decoder *d)
+static fsvg_status take_tree(decoder *d, size_t items, fsvg_stacks *tree)
 {
     size_t count = fsvg_unpack_count(&d->in);
     uint32_t *distance;
     FSVG_TRY(take_column(d, count, count, &distance));
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t frame = fsvg_unpack_id(&d->in, d->profile->frames.list.len);
+        uint32_t frame = fsvg_unpack_id(&d->in, items);
         FSVG_TRY(require(d, distance[i] <= i));
         uint32_t stack = i - distance[i];
-        FSVG_TRY(fsvg_profile_push(d->profile, frame, &stack));
+        FSVG_TRY(fsvg_stacks_push(&d->profile->arena, tree, frame, &stack));
         FSVG_TRY(require(d, stack == i + 1));
     }
     return FSVG_OK;
+}
+
+static fsvg_status take_stacks(decoder *d)
+{
+    return take_tree(d, d->profile->frames.list.len, &d->profile->stacks);
+}
+
+static fsvg_status take_lines(decoder *d)
+{
+    fsvg_profile *profile = d->profile;
+    if (d->version < 2)
+        return FSVG_OK;
+    size_t count = fsvg_unpack_count(&d->in);
+    uint32_t *frame, *file;
+    FSVG_TRY(take_delta_column(d, count, profile->frames.list.len, &frame));
+    FSVG_TRY(take_column(d, count, profile->frames.strings.texts.len, &file));
+    for (size_t i = 0; i < count; i++) {
+        uint64_t code = fsvg_unpack(&d->in, (uint64_t)UINT32_MAX * 2 + 1);
+        fsvg_location location = {frame[i], file[i], (uint32_t)(code / 2), code % 2};
+        uint32_t id;
+        FSVG_TRY(fsvg_lines_add(&profile->arena, &profile->lines, location, &id));
+        FSVG_TRY(require(d, id == i + 1));
+    }
+    return take_tree(d, count + 1, &profile->lines.paths);
 }
 
 static fsvg_status take_label_set(decoder *d, uint32_t *id)
@@ -156,11 +182,14 @@ static fsvg_status take_samples(decoder *d)
 {
     fsvg_profile *profile = d->profile;
     size_t count = fsvg_unpack_count(&d->in);
-    uint32_t *stacks;
+    uint32_t *stacks, *codes, *lines = NULL;
     FSVG_TRY(take_delta_column(d, count, profile->stacks.parent.len, &stacks));
+    FSVG_TRY(take_column(d, count, profile->label_sets.texts.len * 2, &codes));
+    if (!fsvg_lines_are_empty(&profile->lines))
+        FSVG_TRY(take_delta_column(d, count, profile->lines.paths.parent.len, &lines));
     for (size_t i = 0; i < count; i++) {
-        uint64_t code = fsvg_unpack(&d->in, (uint64_t)profile->label_sets.texts.len * 2 - 1);
-        fsvg_sample sample = {stacks[i], (uint32_t)(code / 2), (fsvg_side)(code % 2)};
+        fsvg_sample sample = {stacks[i], codes[i] / 2, (fsvg_side)(codes[i] % 2),
+                              lines ? lines[i] : FSVG_NO_LINES};
         uint32_t id;
         FSVG_TRY(fsvg_profile_sample(profile, sample, &id));
         FSVG_TRY(require(d, id == i));
@@ -201,6 +230,17 @@ static fsvg_status take_weights(decoder *d, size_t max_count, fsvg_int64s *weigh
     return require(d, true);
 }
 
+static fsvg_status take_meaning(decoder *d, fsvg_meaning *meaning)
+{
+    if (d->version < 2)
+        return FSVG_OK;
+    meaning->resource = (fsvg_resource)fsvg_unpack_id(&d->in, FSVG_RESOURCE_COUNT);
+    meaning->method = (fsvg_method)fsvg_unpack_id(&d->in, FSVG_METHOD_COUNT);
+    uint64_t period = fsvg_unpack(&d->in, INT64_MAX);
+    memcpy(&meaning->period, &period, sizeof period);
+    return require(d, isfinite(meaning->period));
+}
+
 static fsvg_status take_metrics(decoder *d)
 {
     fsvg_profile *profile = d->profile;
@@ -215,6 +255,7 @@ static fsvg_status take_metrics(decoder *d)
         metric->is_gauge = fsvg_unpack(&d->in, 1);
         metric->scale = (int)fsvg_unpack(&d->in, FSVG_MAX_SCALE);
         metric->was_rounded = fsvg_unpack(&d->in, 1);
+        FSVG_TRY(take_meaning(d, &metric->meaning));
         int64_t event_sum;
         FSVG_TRY(take_weights(d, profile->samples.len, &metric->by_sample, &metric->sum));
         FSVG_TRY(take_weights(d, profile->events.len, &metric->by_event, &event_sum));
@@ -226,25 +267,24 @@ static const struct {
     const char *name;
     fsvg_status (*take)(decoder *d);
 } sections[] = {
-    {"facts", take_facts},   {"names", take_strings},     {"frames", take_frames},
-    {"stacks", take_stacks}, {"labels", take_label_sets}, {"samples", take_samples},
-    {"events", take_events}, {"metrics", take_metrics},
+    {"facts", take_facts},     {"names", take_strings},     {"frames", take_frames},
+    {"stacks", take_stacks},   {"labels", take_label_sets}, {"lines", take_lines},
+    {"samples", take_samples}, {"events", take_events},     {"metrics", take_metrics},
 };
 
 fsvg_status fsvg_profile_decode(fsvg_str bytes, const char *name, fsvg_profile *profile,
                                 fsvg_str *format, fsvg_error *err)
 {
     decoder d = {.in = {.rest = bytes}, .profile = profile};
-    uint64_t version = 0;
     if (fsvg_str_drop_prefix(&d.in.rest, FSVG_ENCODING_MAGIC))
-        version = fsvg_unpack(&d.in, UINT64_MAX);
-    if (version == 0)
+        d.version = fsvg_unpack(&d.in, UINT64_MAX);
+    if (d.version == 0)
         return fsvg_fail(err, FSVG_ERR_FORMAT, "%s: the data is not a flamesvg profile", name);
-    if (version > FSVG_ENCODING_VERSION)
+    if (d.version > FSVG_ENCODING_VERSION)
         return fsvg_fail(err, FSVG_ERR_FORMAT,
                          "%s: the profile was stored by a newer flamesvg (version %" PRIu64
                          " of the encoding; this one reads up to %d); upgrade to read it",
-                         name, version, FSVG_ENCODING_VERSION);
+                         name, d.version, FSVG_ENCODING_VERSION);
 
     for (size_t i = 0; i < FSVG_COUNT(sections); i++) {
         fsvg_status status = sections[i].take(&d);

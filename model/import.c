@@ -35,24 +35,53 @@ fsvg_status fsvg_import_labels(fsvg_profile *into, const fsvg_profile *from, fsv
     return FSVG_OK;
 }
 
-fsvg_status fsvg_import_stacks(fsvg_profile *into, const fsvg_profile *from, const uint32_t *frames,
-                               fsvg_arena *arena, uint32_t **stacks)
+/* Copies a prefix tree, replacing each item `i` by `items[i]`. */
+static fsvg_status import_tree(fsvg_arena *owner, fsvg_stacks *into, const fsvg_stacks *from,
+                               const uint32_t *items, fsvg_arena *arena, uint32_t **ids)
 {
-    size_t count = from->stacks.parent.len;
-    const uint32_t *parent = from->stacks.parent.items, *old_frame = from->stacks.frame.items;
+    size_t count = from->parent.len;
+    const uint32_t *parent = from->parent.items, *old_item = from->frame.items;
     uint32_t *moved;
     FSVG_TRY(FSVG_ALLOC(arena, moved, count));
     uint32_t stack = FSVG_ROOT;
     for (size_t i = 1; i < count; i++) {
         if (parent[i] != i - 1)
             stack = moved[parent[i]];
-        uint32_t frame = frames[old_frame[i]];
-        if (frame != FSVG_NONE)
-            FSVG_TRY(fsvg_profile_push(into, frame, &stack));
+        uint32_t item = items[old_item[i]];
+        if (item != FSVG_NONE)
+            FSVG_TRY(fsvg_stacks_push(owner, into, item, &stack));
         moved[i] = stack;
     }
-    *stacks = moved;
+    *ids = moved;
     return FSVG_OK;
+}
+
+fsvg_status fsvg_import_stacks(fsvg_profile *into, const fsvg_profile *from, const uint32_t *frames,
+                               fsvg_arena *arena, uint32_t **stacks)
+{
+    return import_tree(&into->arena, &into->stacks, &from->stacks, frames, arena, stacks);
+}
+
+fsvg_status fsvg_import_lines(fsvg_profile *into, const fsvg_profile *from, const uint32_t *frames,
+                              fsvg_arena *arena, uint32_t **lines)
+{
+    size_t count = from->lines.locations.texts.len;
+    uint32_t *locations;
+    FSVG_TRY(FSVG_ALLOC(arena, locations, count));
+    for (uint32_t i = 0; i < count; i++) {
+        fsvg_location location = fsvg_lines_location(&from->lines, i);
+        location.frame = frames[location.frame];
+        locations[i] = FSVG_NONE;
+        if (location.frame == 0 || location.frame == FSVG_NONE)
+            continue;
+        if (location.file)
+            FSVG_TRY(fsvg_intern_add(&into->arena, &into->frames.strings,
+                                     fsvg_frames_string(&from->frames, location.file),
+                                     &location.file));
+        FSVG_TRY(fsvg_lines_add(&into->arena, &into->lines, location, &locations[i]));
+    }
+    return import_tree(&into->arena, &into->lines.paths, &from->lines.paths, locations, arena,
+                       lines);
 }
 
 /* The digits of a weight of `from` as an amount in a unit `places` powers of ten finer. */

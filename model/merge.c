@@ -30,6 +30,7 @@ static fsvg_status add_metric_like(fsvg_profile *into, const fsvg_metric *model,
 {
     FSVG_TRY(fsvg_profile_metric(into, fsvg_str_of(model->name), fsvg_str_of(model->unit), metric));
     into->metrics.items[*metric].is_gauge |= model->is_gauge;
+    into->metrics.items[*metric].meaning = model->meaning;
     return FSVG_OK;
 }
 
@@ -50,15 +51,17 @@ fsvg_status fsvg_profile_init_like(fsvg_profile *into, const fsvg_profile *from)
 static fsvg_status add_samples(fsvg_profile *into, const fsvg_profile *from,
                                const uint32_t *metrics, fsvg_arena *scratch)
 {
-    uint32_t *frames, *labels, *stacks;
+    uint32_t *frames, *labels, *stacks, *lines;
     FSVG_TRY(fsvg_import_frames(into, from, scratch, &frames));
     FSVG_TRY(fsvg_import_labels(into, from, scratch, &labels));
     FSVG_TRY(fsvg_import_stacks(into, from, frames, scratch, &stacks));
+    FSVG_TRY(fsvg_import_lines(into, from, frames, scratch, &lines));
     fsvg_sample *samples;
     FSVG_TRY(FSVG_ALLOC(scratch, samples, from->samples.len));
     for (size_t i = 0; i < from->samples.len; i++) {
         fsvg_sample old = from->samples.items[i];
-        samples[i] = (fsvg_sample){stacks[old.stack], labels[old.labels], old.side};
+        samples[i] =
+            (fsvg_sample){stacks[old.stack], labels[old.labels], old.side, lines[old.lines]};
     }
     FSVG_TRY(fsvg_import_samples(into, from, samples, metrics));
     return add_facts(into, from);
@@ -73,10 +76,30 @@ static fsvg_status take_finer_unit(fsvg_profile *into, fsvg_metric *metric, cons
     int from_scale = FSVG_MIN(places, metric->scale);
     FSVG_TRY(fsvg_metric_shift(metric, places - from_scale));
     metric->scale -= from_scale;
+    metric->meaning.period *= (double)fsvg_power_of_ten(places);
     fsvg_str unit;
     FSVG_TRY(fsvg_arena_copy(&into->arena, fsvg_str_of(other), &unit));
     metric->unit = unit.ptr;
     return FSVG_OK;
+}
+
+bool fsvg_metrics_agree(const fsvg_metric *a, const fsvg_metric *b)
+{
+    int places;
+    return fsvg_unit_converts(a->unit, b->unit, &places) &&
+           fsvg_resources_agree(a->meaning.resource, b->meaning.resource);
+}
+
+/* `metric` is already in the finer unit. */
+static void add_meaning(fsvg_metric *metric, const fsvg_metric *other)
+{
+    int places;
+    fsvg_unit_converts(other->unit, metric->unit, &places);
+    double factor = (double)fsvg_power_of_ten(places);
+    fsvg_meaning meaning = other->meaning;
+    meaning.period *= factor;
+    metric->meaning = fsvg_meaning_of_sum(metric->meaning, fsvg_metric_total(metric), meaning,
+                                          fsvg_metric_total(other) * factor);
 }
 
 /* The metric of `from` that joins this one of `into`, or FSVG_NONE. */
@@ -86,9 +109,8 @@ static uint32_t partner_of(const fsvg_profile *into, uint32_t metric, const fsvg
         return from->metric;
     const fsvg_metric *own = &into->metrics.items[metric];
     uint32_t found = fsvg_profile_find_metric(from, fsvg_str_of(own->name));
-    int places;
     if (found == FSVG_NONE || found == from->metric ||
-        !fsvg_unit_converts(from->metrics.items[found].unit, own->unit, &places))
+        !fsvg_metrics_agree(own, &from->metrics.items[found]))
         return FSVG_NONE;
     return found;
 }
@@ -105,6 +127,7 @@ static fsvg_status pair_metrics(fsvg_profile *into, const fsvg_profile *from, ui
             continue;
         fsvg_metric *metric = &into->metrics.items[i];
         FSVG_TRY(take_finer_unit(into, metric, from->metrics.items[partner].unit));
+        add_meaning(metric, &from->metrics.items[partner]);
         into->metrics.items[kept] = *metric;
         metrics[partner] = kept++;
     }
@@ -153,6 +176,14 @@ static bool counts_samples(const fsvg_profile *profile)
 
 fsvg_status fsvg_profile_merge(fsvg_profile *into, const fsvg_profile *from, fsvg_error *err)
 {
+    fsvg_resource own = fsvg_shown_metric(into)->meaning.resource,
+                  added = fsvg_shown_metric(from)->meaning.resource;
+    if (!fsvg_resources_agree(own, added))
+        return fsvg_fail(err, FSVG_ERR_USAGE,
+                         "the metrics differ: %s measures %s, but %s measures %s; draw them one "
+                         "at a time, or choose a metric that both have with --metric",
+                         name_of(into, "one profile"), fsvg_resource_name(own),
+                         name_of(from, "the other"), fsvg_resource_name(added));
     const char *unit = fsvg_shown_metric(into)->unit, *other = fsvg_shown_metric(from)->unit;
     int places;
     if (!fsvg_unit_converts(other, unit, &places))

@@ -11,6 +11,7 @@ fsvg_status fsvg_profile_init(fsvg_profile *profile)
     *profile = (fsvg_profile){.recorded_at = FSVG_NO_TIME};
     FSVG_TRY(fsvg_frames_init(&profile->arena, &profile->frames));
     FSVG_TRY(fsvg_stacks_init(&profile->arena, &profile->stacks));
+    FSVG_TRY(fsvg_lines_init(&profile->arena, &profile->lines));
     uint32_t no_labels;
     return fsvg_intern_add(&profile->arena, &profile->label_sets, FSVG_STR(""), &no_labels);
 }
@@ -97,6 +98,23 @@ fsvg_status fsvg_profile_metric(fsvg_profile *profile, fsvg_str name, fsvg_str u
     *metric = (uint32_t)profile->metrics.len;
     return FSVG_PUSH(&profile->arena, profile->metrics,
                      (fsvg_metric){.name = name.ptr, .unit = unit.ptr});
+}
+
+void fsvg_profile_define(fsvg_profile *profile, uint32_t metric, fsvg_meaning meaning)
+{
+    profile->metrics.items[metric].meaning = meaning;
+    profile->metrics.items[metric].is_gauge = fsvg_resource_is_level(meaning.resource);
+}
+
+double fsvg_metric_total(const fsvg_metric *metric)
+{
+    return fsvg_decimal_to_double((fsvg_decimal){metric->sum, metric->scale});
+}
+
+void fsvg_metric_count_samples(fsvg_metric *metric, double samples)
+{
+    metric->meaning.method = FSVG_METHOD_SAMPLED;
+    metric->meaning.period = samples > 0 ? fsvg_metric_total(metric) / samples : 0;
 }
 
 fsvg_status fsvg_profile_choose_metric(fsvg_profile *profile, const char *name, fsvg_error *err)

@@ -6,7 +6,8 @@
 
 #include "base/decimal.h"
 #include "model/frames.h"
-#include "model/stacks.h"
+#include "model/lines.h"
+#include "model/meaning.h"
 #include "model/unit.h"
 
 #define FSVG_NO_TIME INT64_MIN
@@ -27,6 +28,7 @@ typedef struct fsvg_sample {
     uint32_t stack;
     uint32_t labels; /* a label set */
     fsvg_side side;
+    uint32_t lines; /* a path of model/lines.h */
 } fsvg_sample;
 
 typedef struct fsvg_label {
@@ -40,6 +42,7 @@ typedef struct fsvg_labels {
 
 typedef struct fsvg_metric {
     const char *name, *unit;
+    fsvg_meaning meaning;
     bool is_gauge;    /* a level, such as live heap: averaged over time, not summed */
     int scale;        /* weights below are in 10^-scale of the unit; adding may change it */
     bool was_rounded; /* decimals were given up to make room for the total */
@@ -65,6 +68,7 @@ typedef struct fsvg_profile {
     fsvg_arena arena;
     fsvg_frames frames;
     fsvg_stacks stacks; /* some may have no weight at or below them */
+    fsvg_lines lines;
     FSVG_VEC(fsvg_sample) samples;
     FSVG_VEC(fsvg_metric) metrics;
     uint32_t metric; /* the one to show */
@@ -88,6 +92,9 @@ typedef struct fsvg_profile {
          * and most never come again, so they enter the map only if they do. */
         fsvg_ids rising;
         fsvg_map by_key;
+        /* A sample with lines is too long for one key: all of it but the stack is numbered first.
+         */
+        fsvg_map contexts, by_context;
     } sample_ids;
 } fsvg_profile;
 
@@ -107,6 +114,13 @@ static inline fsvg_status fsvg_profile_push(fsvg_profile *profile, uint32_t fram
     return fsvg_stacks_push(&profile->arena, &profile->stacks, frame, stack);
 }
 
+/* The same for a sample's `lines` and a location. Start from FSVG_NO_LINES. */
+static inline fsvg_status fsvg_profile_push_line(fsvg_profile *profile, uint32_t location,
+                                                 uint32_t *lines)
+{
+    return fsvg_stacks_push(&profile->arena, &profile->lines.paths, location, lines);
+}
+
 /* Replaces `*labels` with that set plus key=value. Start from FSVG_NO_LABELS. */
 fsvg_status fsvg_profile_label(fsvg_profile *profile, fsvg_str key, fsvg_str value,
                                uint32_t *labels);
@@ -117,6 +131,12 @@ uint32_t fsvg_profile_label_value(const fsvg_profile *profile, uint32_t labels, 
 /* Finds the metric with this name, or adds it. */
 fsvg_status fsvg_profile_metric(fsvg_profile *profile, fsvg_str name, fsvg_str unit,
                                 uint32_t *metric);
+/* Sets its meaning, and whether it is a gauge. */
+void fsvg_profile_define(fsvg_profile *profile, uint32_t metric, fsvg_meaning meaning);
+/* For samples of uneven weight, once all are recorded: the period is their mean. */
+void fsvg_metric_count_samples(fsvg_metric *metric, double samples);
+/* Of both sides, in the metric's unit. */
+double fsvg_metric_total(const fsvg_metric *metric);
 /* FSVG_NONE when there is none by that name. */
 uint32_t fsvg_profile_find_metric(const fsvg_profile *profile, fsvg_str name);
 /* Sets `profile->metric`. An unknown name is an error that lists the known ones. */

@@ -1,8 +1,8 @@
 #include "model/weights.h"
 
-static uint64_t key_of(fsvg_sample sample)
+static bool is_same(fsvg_sample a, fsvg_sample b)
 {
-    return fsvg_pair(sample.stack, sample.labels << 1 | (sample.side == FSVG_BEFORE));
+    return a.stack == b.stack && a.labels == b.labels && a.side == b.side && a.lines == b.lines;
 }
 
 /* The id of this sample if it is among the rising ones; otherwise the next new id. */
@@ -18,15 +18,32 @@ static uint32_t find_rising(const fsvg_profile *profile, fsvg_sample sample)
             high = middle;
     }
     uint32_t id = rising->items[low];
-    return key_of(profile->samples.items[id]) == key_of(sample) ? id
-                                                                : (uint32_t)profile->samples.len;
+    return is_same(profile->samples.items[id], sample) ? id : (uint32_t)profile->samples.len;
+}
+
+static fsvg_status find_by_key(fsvg_profile *profile, fsvg_sample sample, uint32_t *id)
+{
+    fsvg_map *map = &profile->sample_ids.by_key;
+    uint32_t context = sample.labels << 1 | (sample.side == FSVG_BEFORE);
+    if (sample.lines != FSVG_NO_LINES) {
+        fsvg_map *contexts = &profile->sample_ids.contexts;
+        uint64_t whole = fsvg_pair(sample.lines, context);
+        context = (uint32_t)contexts->count;
+        FSVG_TRY(fsvg_map_claim(&profile->arena, contexts, whole, &context));
+        map = &profile->sample_ids.by_context;
+    }
+    uint64_t key = fsvg_pair(sample.stack, context);
+    *id = fsvg_map_get(map, key);
+    if (*id != FSVG_NONE)
+        return FSVG_OK;
+    *id = find_rising(profile, sample);
+    return fsvg_map_set(&profile->arena, map, key, *id);
 }
 
 fsvg_status fsvg_profile_sample(fsvg_profile *profile, fsvg_sample sample, uint32_t *id)
 {
     fsvg_arena *arena = &profile->arena;
     fsvg_ids *rising = &profile->sample_ids.rising;
-    fsvg_map *by_key = &profile->sample_ids.by_key;
     if (profile->samples.len >= FSVG_NONE)
         return FSVG_ERR_MEMORY;
     FSVG_TRY(FSVG_RESERVE(arena, profile->samples, profile->samples.len + 1));
@@ -34,9 +51,8 @@ fsvg_status fsvg_profile_sample(fsvg_profile *profile, fsvg_sample sample, uint3
         sample.stack > profile->samples.items[rising->items[rising->len - 1]].stack) {
         *id = (uint32_t)profile->samples.len;
         FSVG_TRY(FSVG_PUSH(arena, *rising, *id));
-    } else if ((*id = fsvg_map_get(by_key, key_of(sample))) == FSVG_NONE) {
-        *id = find_rising(profile, sample);
-        FSVG_TRY(fsvg_map_set(arena, by_key, key_of(sample), *id));
+    } else {
+        FSVG_TRY(find_by_key(profile, sample, id));
     }
     if (*id == profile->samples.len)
         profile->samples.items[profile->samples.len++] = sample;

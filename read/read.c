@@ -98,8 +98,12 @@ fsvg_status fsvg_read_profile(fsvg_input *in, const fsvg_read_options *options,
     const fsvg_format *format = NULL;
     FSVG_TRY(fsvg_choose_format(in, options->from, &format, err));
 
-    fsvg_reader reader = {
-        .in = in, .profile = profile, .options = options, .warnings = warnings, .err = err};
+    fsvg_reader reader = {.in = in,
+                          .profile = profile,
+                          .options = options,
+                          .warnings = warnings,
+                          .err = err,
+                          .keeps_lines = options->keep_order};
     fsvg_status status = read_as(format, &reader);
     fsvg_arena_free(&reader.scratch);
     return status;

@@ -42,6 +42,25 @@ fsvg_status fsvg_reader_frame(fsvg_reader *reader, const fsvg_frame_text *text, 
     return fsvg_profile_frame(reader->profile, &shown, frame);
 }
 
+fsvg_status fsvg_reader_locate(fsvg_reader *reader, const fsvg_frame_text *function,
+                               fsvg_position position, fsvg_located *located)
+{
+    fsvg_profile *profile = reader->profile;
+    bool is_elsewhere = position.file.len > 0 && !fsvg_str_equal(position.file, function->file);
+    fsvg_frame_text text = *function;
+    if (position.line > 0 && (reader->options->lines || (text.line == 0 && !is_elsewhere)))
+        text.line = position.line;
+    *located = (fsvg_located){0};
+    FSVG_TRY(fsvg_reader_frame(reader, &text, &located->frame));
+    if (!reader->keeps_lines)
+        return FSVG_OK;
+    fsvg_location location = {located->frame, 0, position.line, position.is_inlined};
+    if (is_elsewhere)
+        FSVG_TRY(fsvg_intern_add(&profile->arena, &profile->frames.strings, position.file,
+                                 &location.file));
+    return fsvg_lines_add(&profile->arena, &profile->lines, location, &located->location);
+}
+
 fsvg_status fsvg_reader_caveat(fsvg_reader *reader, const char *format, ...)
 {
     char caveat[FSVG_MESSAGE_SIZE];

@@ -19,6 +19,7 @@ typedef struct fsvg_reader {
     fsvg_error *err;
     fsvg_arena scratch; /* freed when the format returns */
     fsvg_strays strays;
+    bool keeps_lines;  /* a view needs the lines within functions */
     bool checks_depth; /* set by a format that refuses too deep a stack itself, to save a pass */
 } fsvg_reader;
 
@@ -54,6 +55,38 @@ void fsvg_reader_timing(fsvg_reader *reader, fsvg_timing timing);
 /* Adds a frame, demangling its name and, under --lines, closing it with `:LINE`. That is too slow
  * for every frame of every sample: remember the id. */
 fsvg_status fsvg_reader_frame(fsvg_reader *reader, const fsvg_frame_text *text, uint32_t *frame);
+
+/* Where in its function a frame stood. */
+typedef struct fsvg_position {
+    uint32_t line; /* from 1; 0 when unknown */
+    fsvg_str file; /* may be empty when it is the function's own */
+    bool is_inlined;
+} fsvg_position;
+
+/* A frame and its location, to push on many samples. The location is 0 unless lines are kept. */
+typedef struct fsvg_located {
+    uint32_t frame, location;
+} fsvg_located;
+
+/* Whether positions matter: a view needs them, or --lines. */
+static inline bool fsvg_reader_wants_lines(const fsvg_reader *reader)
+{
+    return reader->keeps_lines || reader->options->lines;
+}
+
+/* As fsvg_reader_frame, for a format that knows the running line. `function->line` is where the
+ * function starts, or 0. */
+fsvg_status fsvg_reader_locate(fsvg_reader *reader, const fsvg_frame_text *function,
+                               fsvg_position position, fsvg_located *located);
+
+/* Adds a callee to both the stack and the lines of a sample. */
+static inline fsvg_status fsvg_reader_enter(fsvg_reader *reader, fsvg_located located,
+                                            fsvg_sample *sample)
+{
+    if (located.location)
+        FSVG_TRY(fsvg_profile_push_line(reader->profile, located.location, &sample->lines));
+    return fsvg_profile_push(reader->profile, located.frame, &sample->stack);
+}
 
 /* Tells the user what is estimated or missing, both now as a warning and in every view. */
 fsvg_status fsvg_reader_caveat(fsvg_reader *reader, const char *format, ...) FSVG_PRINTF(2, 3);

@@ -135,7 +135,8 @@ static fsvg_status translate_samples(fsvg_profile *before, fsvg_profile *after,
     FSVG_TRY(FSVG_ALLOC(scratch, samples, before->samples.len));
     for (size_t i = 0; i < before->samples.len; i++) {
         fsvg_sample sample = before->samples.items[i];
-        samples[i] = (fsvg_sample){stacks[sample.stack], labels[sample.labels], FSVG_BEFORE};
+        samples[i] =
+            (fsvg_sample){stacks[sample.stack], labels[sample.labels], FSVG_BEFORE, FSVG_NO_LINES};
     }
     /* Stacks that became equal add up now, before any rounding. */
     return fsvg_replace_samples(before, samples);

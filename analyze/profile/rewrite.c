@@ -66,9 +66,25 @@ fsvg_status fsvg_rewrite_end(fsvg_rewrite *rewrite, fsvg_arena *scratch)
     return fsvg_replace_samples(profile, samples);
 }
 
+/* Leaves samples that are equal apart, for the caller to add up. */
+static fsvg_status replace_in_lines(fsvg_profile *profile, const uint32_t *frames,
+                                    fsvg_arena *scratch)
+{
+    if (fsvg_lines_are_empty(&profile->lines))
+        return FSVG_OK;
+    fsvg_profile old = *profile;
+    uint32_t *lines;
+    FSVG_TRY(fsvg_lines_init(&profile->arena, &profile->lines));
+    FSVG_TRY(fsvg_import_lines(profile, &old, frames, scratch, &lines));
+    for (size_t i = 0; i < profile->samples.len; i++)
+        profile->samples.items[i].lines = lines[profile->samples.items[i].lines];
+    return FSVG_OK;
+}
+
 fsvg_status fsvg_replace_frames(fsvg_profile *profile, const uint32_t *frames, fsvg_arena *scratch)
 {
     fsvg_rewrite to;
+    FSVG_TRY(replace_in_lines(profile, frames, scratch));
     FSVG_TRY(fsvg_rewrite_begin(profile, scratch, &to));
     for (size_t old = 1; old < to.old.parent.len; old++) {
         if (!to.is_used[old])

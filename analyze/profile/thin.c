@@ -49,8 +49,9 @@ static fsvg_status move_samples(thinner *job)
     FSVG_TRY(FSVG_ALLOC(&job->scratch, samples, job->from->samples.len));
     for (size_t i = 0; i < job->from->samples.len; i++) {
         fsvg_sample old = job->from->samples.items[i];
-        samples[i] = (fsvg_sample){job->stacks[old.stack],
-                                   labels ? labels[old.labels] : FSVG_NO_LABELS, old.side};
+        samples[i] =
+            (fsvg_sample){job->stacks[old.stack], labels ? labels[old.labels] : FSVG_NO_LABELS,
+                          old.side, FSVG_NO_LINES};
         if (!job->is_joined[old.stack])
             continue;
         if (others == 0)

@@ -121,8 +121,8 @@ static fsvg_status add_metrics(builder *b)
 
 static fsvg_status record_self(const builder *b, uint32_t stack, size_t side, int64_t self)
 {
-    fsvg_sample sample = {stack, FSVG_NO_LABELS,
-                          b->sides == 2 && side == 0 ? FSVG_BEFORE : FSVG_AFTER};
+    fsvg_sample sample = {.stack = stack,
+                          .side = b->sides == 2 && side == 0 ? FSVG_BEFORE : FSVG_AFTER};
     fsvg_weight weights[2] = {{b->metric, {self, 0}}, {.metric = b->time_metric}};
     if (self == 0)
         return FSVG_OK;

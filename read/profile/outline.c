@@ -30,9 +30,10 @@ static fsvg_status record_side(fsvg_outline *outline, const fsvg_outline_node *n
     }
     if (!count)
         return FSVG_OK;
-    return fsvg_profile_record(outline->reader->profile,
-                               (fsvg_sample){node->stack, node->row.labels, side}, FSVG_NO_TIME,
-                               weights, count);
+    return fsvg_profile_record(
+        outline->reader->profile,
+        (fsvg_sample){.stack = node->stack, .labels = node->row.labels, .side = side}, FSVG_NO_TIME,
+        weights, count);
 }
 
 static fsvg_status close_rows_from(fsvg_outline *outline, size_t depth)

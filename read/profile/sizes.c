@@ -24,8 +24,8 @@ static fsvg_status record(converter *c, uint32_t stack, const fsvg_sizes *size)
 {
     c->weights[0].amount = (fsvg_decimal){size->in[FSVG_SIZE_RAW], c->scale};
     c->weights[1].amount = (fsvg_decimal){size->in[FSVG_SIZE_MEMORY], c->scale};
-    return fsvg_profile_record(c->profile, (fsvg_sample){stack, FSVG_NO_LABELS, FSVG_AFTER},
-                               FSVG_NO_TIME, c->weights, c->weight_count);
+    return fsvg_profile_record(c->profile, (fsvg_sample){.stack = stack}, FSVG_NO_TIME, c->weights,
+                               c->weight_count);
 }
 
 static fsvg_status convert(converter *c, fsvg_arena *arena)

@@ -53,7 +53,7 @@ static fsvg_status merge_by_name(writer *w, const fsvg_profile *profile)
     FSVG_TRY(FSVG_ALLOC(&w->arena, samples, profile->samples.len));
     for (size_t i = 0; i < profile->samples.len; i++) {
         fsvg_sample old = profile->samples.items[i];
-        samples[i] = (fsvg_sample){stacks[old.stack], FSVG_NO_LABELS, old.side};
+        samples[i] = (fsvg_sample){.stack = stacks[old.stack], .side = old.side};
     }
     FSVG_TRY(fsvg_import_samples(&w->by_name, profile, samples, NULL));
     return fsvg_tree_merged(&w->by_name, profile->metric, &w->arena, &w->tree);

@@ -1,6 +1,6 @@
 // Reads the encoding that model/encoding.h describes, into typed arrays.
 
-const ENCODING_VERSION = 1;
+const ENCODING_VERSION = 2;
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
 export const Timing = { none: 0, order: 1, instants: 2, spans: 3 };
@@ -36,6 +36,11 @@ class ByteReader {
         const isNegative = this.bytes[this.at] & 1;
         const zigzag = this.unsigned();
         return isNegative ? -(zigzag + 1) / 2 : zigzag / 2;
+    }
+
+    /** @param {number} count of numbers */
+    skip(count) {
+        for (let left = count; left > 0;) if (this.bytes[this.at++] < 128) left--;
     }
 
     /** @param {number} length */
@@ -111,11 +116,24 @@ function readStacks(reader) {
     return { parent, frame: reader.ids(count, 1) };
 }
 
+/**
+ * Passes over the locations and their paths, which only the C uses. True if there are any.
+ * @param {ByteReader} reader
+ */
+function skipLines(reader) {
+    reader.skip(3 * reader.unsigned());
+    const paths = reader.unsigned();
+    reader.skip(2 * paths);
+    return paths > 0;
+}
+
 /** @param {ByteReader} reader */
 function readSamples(reader) {
+    const hasLines = skipLines(reader);
     const count = reader.unsigned();
     const stack = reader.deltas(count);
     const labels = reader.ids(count);
+    if (hasLines) reader.skip(count);
     const isBefore = new Uint8Array(count);
     for (let sample = 0; sample < count; sample++) {
         isBefore[sample] = labels[sample] & 1;
@@ -146,6 +164,7 @@ function readEvents(reader) {
 function readMetric(reader, samples, events) {
     const [name, unit] = [reader.text(), reader.text()];
     const [, scale] = reader.ids(3);
+    reader.skip(3); // its meaning
     return {
         name,
         unit,

@@ -68,7 +68,7 @@ static void the_first_version_stays_readable(void **state)
     fsvg_str bytes = {version_1, sizeof version_1 - 1};
     assert_ok(decode(bytes, &profile, &err));
     assert_string_equal(test_folded(&arena, &profile), "a;b 30\nb 0.5\n");
-    assert_true(fsvg_str_equal(encode(&arena, &profile), bytes));
+    assert_int_equal(profile.metrics.items[0].meaning.method, FSVG_METHOD_UNKNOWN);
     fsvg_profile_release(&profile);
     fsvg_arena_free(&arena);
 }
@@ -93,6 +93,14 @@ static void add_random_sample(fsvg_profile *profile, uint64_t *seed)
         uint32_t frame;
         assert_ok(fsvg_profile_frame(profile, &text, &frame));
         assert_ok(fsvg_profile_push(profile, frame, &sample.stack));
+        if (test_random(seed, 2))
+            continue;
+        fsvg_location location = {.frame = frame, .line = (uint32_t)test_random(seed, 3)};
+        location.is_inlined = (uint32_t)test_random(seed, 2);
+        location.file = profile->frames.list.items[frame].detail;
+        uint32_t id;
+        assert_ok(fsvg_lines_add(&profile->arena, &profile->lines, location, &id));
+        assert_ok(fsvg_profile_push_line(profile, id, &sample.lines));
     }
     for (size_t count = test_random(seed, 3); count > 0; count--) {
         fsvg_str key = random_word(seed);
@@ -112,7 +120,7 @@ static fsvg_profile random_profile(uint64_t seed, size_t samples)
     assert_ok(fsvg_profile_init(&profile));
     assert_ok(fsvg_profile_metric(&profile, FSVG_STR("cpu"), FSVG_STR("ms"), &profile.metric));
     assert_ok(fsvg_profile_metric(&profile, FSVG_STR("live"), FSVG_STR("bytes"), &profile.metric));
-    profile.metrics.items[1].is_gauge = true;
+    fsvg_profile_define(&profile, 1, fsvg_sampled(FSVG_RESOURCE_LIVE, 0.25));
     profile.timing = (fsvg_timing)test_random(&seed, 4);
     profile.recorded_at = test_random(&seed, 2) ? FSVG_NO_TIME : 1741046400123456789;
     profile.duration = 10;
@@ -137,6 +145,7 @@ static void assert_same_metrics(const fsvg_profile *a, const fsvg_profile *b)
         assert_string_equal(one->unit, other->unit);
         assert_true(one->sum == other->sum && one->scale == other->scale &&
                     one->is_gauge == other->is_gauge);
+        assert_memory_equal(&one->meaning, &other->meaning, sizeof one->meaning);
         assert_same_items(one->by_sample, other->by_sample);
         assert_same_items(one->by_event, other->by_event);
     }
@@ -154,6 +163,7 @@ static void every_field_survives(void **state)
         assert_same_items(profile.frames.list, copy.frames.list);
         assert_same_items(profile.stacks.parent, copy.stacks.parent);
         assert_same_items(profile.stacks.frame, copy.stacks.frame);
+        assert_same_items(profile.lines.paths.frame, copy.lines.paths.frame);
         assert_same_items(profile.samples, copy.samples);
         assert_same_metrics(&profile, &copy);
         assert_int_equal(profile.events.len, copy.events.len);
@@ -177,9 +187,9 @@ static void strangers_are_refused(void **state)
     static const struct {
         const char *name, *bytes, *want;
     } cases[] = {
-        {"a newer version", "FSVG\2",
-         "in: the profile was stored by a newer flamesvg (version 2 of the encoding; this one "
-         "reads up to 1); upgrade to read it"},
+        {"a newer version", "FSVG\3",
+         "in: the profile was stored by a newer flamesvg (version 3 of the encoding; this one "
+         "reads up to 2); upgrade to read it"},
         {"another format", "a;b 1", "in: the data is not a flamesvg profile"},
         {"only a header", "FSVG\1",
          "in: the stored profile is damaged: its facts are invalid near byte 5"},

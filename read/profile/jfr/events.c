@@ -124,7 +124,8 @@ fsvg_status fsvg_jfr_record(fsvg_jfr_events *events, const fsvg_jfr_event *event
     /* A clock that stepped back gives a negative span, which would turn the profile into a diff. */
     fsvg_weight weights[] = {{tally->metric, {FSVG_MAX(event->weight, 0), 0}},
                              {tally->count_metric, {1, 0}}};
-    return fsvg_profile_record(profile, (fsvg_sample){event->stack, event->labels, FSVG_AFTER},
+    return fsvg_profile_record(profile,
+                               (fsvg_sample){.stack = event->stack, .labels = event->labels},
                                event->time, weights, event->kind->count_metric ? 2 : 1);
 }
 
