@@ -1,43 +1,35 @@
 #include "base/utf8.h"
 
-/* The length of the valid sequence that starts `text`, or 0. */
-static size_t decode_sequence(fsvg_str text, uint32_t *code_point)
-{
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text.ptr;
-    if (bytes[0] < 0xC0 || bytes[0] > 0xF4)
-        return 0;
-    size_t len = 2 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    if (len > text.len)
-        return 0;
-    uint32_t value = bytes[0] & (0x7Fu >> len);
-    for (size_t i = 1; i < len; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-        value = value << 6 | (bytes[i] & 0x3Fu);
-    }
-    if (value < smallest[len] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
-        return 0;
-    *code_point = value;
-    return len;
-}
+#include <utf8proc.h>
 
-uint32_t fsvg_utf8_next(fsvg_str *rest)
+uint32_t fsvg_utf8_next_beyond_ascii(fsvg_str *rest)
 {
-    uint32_t code_point = (unsigned char)rest->ptr[0];
-    size_t len = code_point < 0x80 ? 1 : decode_sequence(*rest, &code_point);
-    *rest = fsvg_str_skip(*rest, FSVG_MAX(len, 1));
-    return len ? code_point : FSVG_REPLACEMENT_CHARACTER;
+    utf8proc_int32_t code_point;
+    utf8proc_ssize_t len = utf8proc_iterate((const utf8proc_uint8_t *)rest->ptr,
+                                            (utf8proc_ssize_t)FSVG_MIN(rest->len, 4), &code_point);
+    *rest = fsvg_str_skip(*rest, len > 0 ? (size_t)len : 1);
+    return len > 0 ? (uint32_t)code_point : FSVG_REPLACEMENT_CHARACTER;
 }
 
 size_t fsvg_utf8_encode(uint32_t code_point, char bytes[4])
 {
-    static const unsigned char leads[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    size_t len = 1 + (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
-    for (size_t i = len - 1; i > 0; i--) {
-        bytes[i] = (char)(0x80 | (code_point & 0x3F));
-        code_point >>= 6;
-    }
-    bytes[0] = (char)(leads[len] | code_point);
-    return len;
+    return (size_t)utf8proc_encode_char((utf8proc_int32_t)code_point, (utf8proc_uint8_t *)bytes);
+}
+
+fsvg_str fsvg_utf8_head(fsvg_str text, size_t most)
+{
+    while (most < text.len && most > 0 && (text.ptr[most] & 0xC0) == 0x80)
+        most--;
+    return fsvg_str_head(text, most);
+}
+
+size_t fsvg_code_point_columns(uint32_t code_point)
+{
+    return code_point < 0x80 ? 1 : (size_t)utf8proc_charwidth((utf8proc_int32_t)code_point);
+}
+
+bool fsvg_code_point_is_blank(uint32_t code_point)
+{
+    utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)code_point);
+    return category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_CF;
 }

@@ -34,6 +34,7 @@ fsvg_status fsvg_job_write_prose(fsvg_job *job, const fsvg_profile *profile, boo
     if (job->settings.selection.sandwich)
         FSVG_TRY(fsvg_match_frames(&profile->frames, "--sandwich", job->settings.selection.sandwich,
                                    &job->arena, &answer.sandwiched, &job->err));
-    fsvg_prose prose = {.out = out, .arena = &job->arena, .is_markdown = is_markdown};
-    return fsvg_write_answer(&answer, &prose);
+    fsvg_document document = {.arena = &job->arena};
+    FSVG_TRY(fsvg_compose_answer(&answer, &document));
+    return fsvg_write_document(&document, is_markdown ? FSVG_MARKDOWN : FSVG_TEXT, out);
 }

@@ -5,7 +5,7 @@
 #include "analyze/compare/gate.h"
 #include "analyze/profile/breakdown.h"
 #include "analyze/profile/findings.h"
-#include "render/document/prose.h"
+#include "render/document/document.h"
 
 typedef struct fsvg_answer {
     fsvg_summary summary;
@@ -18,7 +18,7 @@ typedef struct fsvg_answer {
     size_t top;            /* rows in a list; 0 is a screenful, and in JSON all */
 } fsvg_answer;
 
-fsvg_status fsvg_write_answer(const fsvg_answer *answer, fsvg_prose *prose);
+fsvg_status fsvg_compose_answer(const fsvg_answer *answer, fsvg_document *document);
 void fsvg_write_answer_json(const fsvg_answer *answer, fsvg_output *out);
 
 /* "parse grew from 1.00 s to 1.12 s, by ...". Holds a name from the input: escape it. */

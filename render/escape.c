@@ -49,6 +49,50 @@ static inline void put_escaped(fsvg_output *out, fsvg_str text, escaper *escape)
     }
 }
 
+/* CI runners read commands from a job's output: `##[error]`, `##vso[` and `##teamcity[` anywhere in
+ * a line. Returns the offset of such a bracket. */
+static size_t find_bracket_command(fsvg_str text)
+{
+    for (size_t at = 0; at < text.len;) {
+        const char *hash = memchr(text.ptr + at, '#', text.len - at);
+        if (!hash)
+            break;
+        at = (size_t)(hash - text.ptr) + 1;
+        bool is_pair = at > 1 && text.ptr[at - 2] == '#';
+        while (at < text.len && is_alphanumeric(text.ptr[at]))
+            at++;
+        if (is_pair && at < text.len && text.ptr[at] == '[')
+            return at;
+    }
+    return FSVG_NOT_FOUND;
+}
+
+/* The others start a line, after any blanks: GitHub's `::error::`, and Buildkite's groups. */
+static size_t find_line_command(fsvg_str text)
+{
+    static const char *const starts[] = {"::", "--- ", "+++ ", "~~~ ", "^^^ "};
+    fsvg_str word = text;
+    for (fsvg_str rest = text; rest.len > 0 && fsvg_code_point_is_blank(fsvg_utf8_next(&rest));)
+        word = rest;
+    for (size_t i = 0; i < FSVG_COUNT(starts); i++)
+        if (fsvg_str_starts(word, starts[i]))
+            return text.len - word.len;
+    return FSVG_NOT_FOUND;
+}
+
+/* A backslash spoils each command. It has to be visible: some runners skip invisible characters. */
+static void put_inert(fsvg_output *out, fsvg_str text, bool may_start_line, escaper *escape)
+{
+    size_t at = may_start_line ? find_line_command(text) : FSVG_NOT_FOUND;
+    for (at = FSVG_MIN(at, find_bracket_command(text)); at != FSVG_NOT_FOUND;
+         at = find_bracket_command(text)) {
+        put_escaped(out, fsvg_str_head(text, at), escape);
+        fsvg_put_char(out, '\\');
+        text = fsvg_str_skip(text, at);
+    }
+    put_escaped(out, text, escape);
+}
+
 static bool escape_xml(fsvg_output *out, uint32_t c)
 {
     switch (c) {
@@ -107,6 +151,11 @@ static bool escape_json(fsvg_output *out, uint32_t c)
 void fsvg_put_json_string(fsvg_output *out, fsvg_str text)
 {
     fsvg_put_char(out, '"');
+    for (size_t at; (at = find_bracket_command(text)) != FSVG_NOT_FOUND;) {
+        put_escaped(out, fsvg_str_head(text, at), escape_json);
+        fsvg_put(out, "\\u005b");
+        text = fsvg_str_skip(text, at + 1);
+    }
     put_escaped(out, text, escape_json);
     fsvg_put_char(out, '"');
 }
@@ -120,7 +169,18 @@ static bool escape_terminal(fsvg_output *out, uint32_t c)
 
 void fsvg_put_terminal(fsvg_output *out, fsvg_str text)
 {
-    put_escaped(out, text, escape_terminal);
+    put_inert(out, text, true, escape_terminal);
+}
+
+static bool escape_source(fsvg_output *out, uint32_t c)
+{
+    return c != '\t' && escape_terminal(out, c);
+}
+
+void fsvg_put_terminal_lines(fsvg_output *out, fsvg_str text)
+{
+    for (fsvg_str line; fsvg_str_next_line(&text, &line); fsvg_put_char(out, '\n'))
+        put_inert(out, line, true, escape_source);
 }
 
 static bool escape_markdown(fsvg_output *out, uint32_t c)
@@ -145,7 +205,7 @@ static size_t linking_prefix(fsvg_str text, bool follows_digit)
     return is_followed && (text.ptr[0] == '@' || text.ptr[0] == '#' || text.ptr[0] == ':');
 }
 
-void fsvg_put_markdown(fsvg_output *out, fsvg_str text)
+static void put_unlinked(fsvg_output *out, fsvg_str text, escaper *escape)
 {
     size_t written = 0;
     for (size_t at = 0; at < text.len; at++) {
@@ -153,11 +213,32 @@ void fsvg_put_markdown(fsvg_output *out, fsvg_str text)
             linking_prefix(fsvg_str_skip(text, at), at > 0 && fsvg_is_digit(text.ptr[at - 1]));
         if (len == 0)
             continue;
-        put_escaped(out, fsvg_str_skip(fsvg_str_head(text, at + len), written), escape_markdown);
+        put_escaped(out, fsvg_str_skip(fsvg_str_head(text, at + len), written), escape);
         fsvg_put(out, "&#8288;"); /* an invisible word joiner */
         written = at + len;
     }
-    put_escaped(out, fsvg_str_skip(text, written), escape_markdown);
+    put_escaped(out, fsvg_str_skip(text, written), escape);
+}
+
+void fsvg_put_markdown(fsvg_output *out, fsvg_str text)
+{
+    size_t at = find_line_command(text);
+    if (at != FSVG_NOT_FOUND) {
+        put_escaped(out, fsvg_str_head(text, at), escape_markdown);
+        fsvg_put_format(out, "\\%c", text.ptr[at]);
+        text = fsvg_str_skip(text, at + 1);
+    }
+    put_unlinked(out, text, escape_markdown);
+}
+
+static bool escape_markdown_html(fsvg_output *out, uint32_t c)
+{
+    return c == '[' ? put_instead(out, "&#91;") : escape_terminal(out, c) || escape_xml(out, c);
+}
+
+void fsvg_put_markdown_html(fsvg_output *out, fsvg_str text)
+{
+    put_unlinked(out, text, escape_markdown_html);
 }
 
 static bool escape_table_code(fsvg_output *out, uint32_t c)
@@ -171,23 +252,39 @@ static void put_fence(fsvg_output *out, size_t length)
         fsvg_put_char(out, '`');
 }
 
-void fsvg_put_markdown_code(fsvg_output *out, fsvg_str text, bool in_table)
+static size_t longest_backtick_run(fsvg_str text)
 {
     size_t longest = 0, run = 0;
     for (size_t i = 0; i < text.len; i++) {
         run = text.ptr[i] == '`' ? run + 1 : 0;
         longest = FSVG_MAX(longest, run);
     }
+    return longest;
+}
+
+void fsvg_put_markdown_lines(fsvg_output *out, fsvg_str text)
+{
+    size_t fence = FSVG_MAX(longest_backtick_run(text) + 1, 3);
+    put_fence(out, fence);
+    fsvg_put_char(out, '\n');
+    fsvg_put_terminal_lines(out, text);
+    put_fence(out, fence);
+    fsvg_put_char(out, '\n');
+}
+
+void fsvg_put_markdown_code(fsvg_output *out, fsvg_str text, bool in_table)
+{
+    size_t longest = longest_backtick_run(text);
     const char *padding = longest > 0 || text.len == 0 ? " " : "";
     put_fence(out, longest + 1);
     fsvg_put(out, padding);
     /* Renderers disagree on a bar after a backslash, so the two are kept apart. */
     for (size_t at; in_table && (at = fsvg_str_find(text, "\\|")) != FSVG_NOT_FOUND;) {
-        put_escaped(out, fsvg_str_head(text, at + 1), escape_table_code);
+        put_inert(out, fsvg_str_head(text, at + 1), false, escape_table_code);
         fsvg_put(out, "\xE2\x81\xA0");
         text = fsvg_str_skip(text, at + 1);
     }
-    put_escaped(out, text, in_table ? escape_table_code : escape_terminal);
+    put_inert(out, text, false, in_table ? escape_table_code : escape_terminal);
     fsvg_put(out, padding);
     put_fence(out, longest + 1);
 }

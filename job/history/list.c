@@ -2,8 +2,7 @@
 #include "job/history/history.h"
 
 #include "base/sort.h"
-#include "render/document/table.h"
-#include "render/escape.h"
+#include "render/document/document.h"
 
 typedef struct tally {
     fsvg_tag tag;
@@ -50,8 +49,9 @@ static fsvg_short_text second_text(int64_t time)
     return fsvg_time_text(time - time % FSVG_SECOND);
 }
 
-static fsvg_status put_tags(const tallies *tags, fsvg_arena *arena, fsvg_output *out)
+static fsvg_status put_tags(const tallies *tags, fsvg_document *document)
 {
+    fsvg_arena *arena = document->arena;
     static const fsvg_column columns[] = {
         {.title = "Tag", .kind = FSVG_COLUMN_CODE},
         {.title = "Profiles", .kind = FSVG_COLUMN_NUMBER},
@@ -64,30 +64,30 @@ static fsvg_status put_tags(const tallies *tags, fsvg_arena *arena, fsvg_output 
         order[i] = i;
     FSVG_TRY(fsvg_sort_ids(order, tags->len, by_key, tags->items));
 
-    fsvg_table table = {.arena = arena, .columns = columns, .column_count = FSVG_COUNT(columns)};
+    fsvg_table table = FSVG_TABLE(arena, columns);
     for (size_t i = 0; i < tags->len; i++) {
         const tally *row = &tags->items[order[i]];
         fsvg_table_print(&table, "%s=%s", row->tag.key.ptr, row->tag.value.ptr);
-        fsvg_table_print(&table, "%s", fsvg_decimal_grouped((fsvg_decimal){row->profiles, 0}).text);
+        fsvg_table_count(&table, row->profiles);
         fsvg_table_print(&table, "%s", second_text(row->first).text);
         fsvg_table_print(&table, "%s", second_text(row->last).text);
     }
-    fsvg_put_char(out, '\n');
-    return fsvg_table_write_text(&table, out);
+    fsvg_document_table(document, &table);
+    return FSVG_OK;
 }
 
-static void put_names(const char *title, const fsvg_intern *names, fsvg_output *out)
+static void put_names(const char *title, const fsvg_intern *names, fsvg_document *document)
 {
-    for (size_t i = 0; i < names->texts.len; i++) {
-        fsvg_put(out, i == 0 ? title : ", ");
-        fsvg_put_terminal(out, names->texts.items[i]);
-    }
-    fsvg_put(out, names->texts.len ? "\n" : "");
+    if (names->texts.len > 0)
+        fsvg_document_print(document, FSVG_BLOCK_ITEM, "%s", title);
+    for (size_t i = 0; i < names->texts.len; i++)
+        fsvg_document_append(document, "%s%s", i > 0 ? ", " : "", names->texts.items[i].ptr);
 }
 
 static fsvg_status put_metrics_and_labels(const fsvg_stream *streams, size_t count,
-                                          fsvg_arena *arena, fsvg_output *out)
+                                          fsvg_document *document)
 {
+    fsvg_arena *arena = document->arena;
     fsvg_intern metrics = {0}, labels = {0};
     uint32_t id;
     for (const fsvg_stream *stream = streams; stream < streams + count; stream++) {
@@ -101,25 +101,23 @@ static fsvg_status put_metrics_and_labels(const fsvg_stream *streams, size_t cou
         for (size_t i = 0; i < stream->label_keys.len; i++)
             FSVG_TRY(fsvg_intern_add(arena, &labels, stream->label_keys.items[i], &id));
     }
-    put_names("Metrics: ", &metrics, out);
-    put_names("Labels: ", &labels, out);
+    put_names("Metrics: ", &metrics, document);
+    put_names("Labels: ", &labels, document);
     return FSVG_OK;
 }
 
-static fsvg_status put_series(const fsvg_stream *streams, size_t count, fsvg_arena *arena,
-                              fsvg_output *out)
+static fsvg_status put_series(const fsvg_stream *streams, size_t count, fsvg_document *document)
 {
     tally whole = {0};
     for (size_t i = 0; i < count; i++)
         count_stream(&whole, &streams[i]);
-    fsvg_put(out, "Series ");
-    fsvg_put_terminal(out, streams->series);
-    fsvg_put_format(out, ": %s, %s to %s\n", fsvg_profile_count_text(whole.profiles).text,
-                    second_text(whole.first).text, second_text(whole.last).text);
-    FSVG_TRY(put_metrics_and_labels(streams, count, arena, out));
+    fsvg_document_print(document, FSVG_BLOCK_HEADING, "Series %s: %s, %s to %s",
+                        streams->series.ptr, fsvg_profile_count_text(whole.profiles).text,
+                        second_text(whole.first).text, second_text(whole.last).text);
+    FSVG_TRY(put_metrics_and_labels(streams, count, document));
     tallies tags = {0};
-    FSVG_TRY(count_tags(streams, count, arena, &tags));
-    return tags.len ? put_tags(&tags, arena, out) : FSVG_OK;
+    FSVG_TRY(count_tags(streams, count, document->arena, &tags));
+    return tags.len ? put_tags(&tags, document) : FSVG_OK;
 }
 
 fsvg_status fsvg_job_list_history(fsvg_job *job, const char *database, const char *series,
@@ -136,13 +134,15 @@ fsvg_status fsvg_job_list_history(fsvg_job *job, const char *database, const cha
     FSVG_TRY(status);
 
     fsvg_output out = fsvg_output_to_memory(&job->arena);
-    fsvg_put(&out, streams.len ? "" : "No profiles.\n");
+    fsvg_document document = {.arena = &job->arena};
+    if (streams.len == 0)
+        fsvg_document_add(&document, FSVG_BLOCK_PARAGRAPH, FSVG_STR("No profiles."));
     for (size_t first = 0, end = 0; first < streams.len; first = end) {
         while (end < streams.len &&
                fsvg_str_equal(streams.items[end].series, streams.items[first].series))
             end++;
-        fsvg_put(&out, first ? "\n" : "");
-        FSVG_TRY(put_series(&streams.items[first], end - first, &job->arena, &out));
+        FSVG_TRY(put_series(&streams.items[first], end - first, &document));
     }
+    FSVG_TRY(fsvg_write_document(&document, FSVG_TEXT, &out));
     return fsvg_output_text(&out, text);
 }

@@ -4,11 +4,11 @@
 
 #include "render/answer.h"
 
-void fsvg_write_function_table(const fsvg_answer *answer, fsvg_prose *prose);
-void fsvg_write_change_table(const fsvg_answer *answer, fsvg_prose *prose);
+void fsvg_write_function_table(const fsvg_answer *answer, fsvg_document *document);
+void fsvg_write_change_table(const fsvg_answer *answer, fsvg_document *document);
 fsvg_status fsvg_write_label_table(const fsvg_answer *answer, const fsvg_label_shares *label,
-                                   fsvg_prose *prose);
+                                   fsvg_document *document);
 /* The callers, and then the callees, of the sandwiched frames. */
-fsvg_status fsvg_write_neighbour_tables(const fsvg_answer *answer, fsvg_prose *prose);
+fsvg_status fsvg_write_neighbour_tables(const fsvg_answer *answer, fsvg_document *document);
 
 #endif

@@ -34,29 +34,32 @@ fsvg_status fsvg_describe_gate_rule(const fsvg_gate *gate, fsvg_arena *arena, fs
                             text->ptr, FSVG_NOISE_SIGMAS, FSVG_NOISE_SIGMAS);
 }
 
-static fsvg_status write_gate(const fsvg_answer *answer, fsvg_prose *prose)
+static fsvg_status write_gate(const fsvg_answer *answer, fsvg_document *document)
 {
     const fsvg_gate *gate = answer->gate;
     fsvg_str text, name;
     size_t count = 0, limit = FSVG_MAX(answer->top, GATE_ITEMS);
-    fsvg_prose_print(prose, FSVG_BLOCK_HEADING, "Gate %s", gate->passed ? "passed" : "failed");
+    fsvg_document_section(document, "gate", gate->passed ? "Gate passed" : "Gate failed");
     for (size_t i = 0; i < gate->checks.len; i++) {
         const fsvg_gate_check *check = &gate->checks.items[i];
         if ((check->passed && !check->is_noise) || (!check->is_total && count++ >= limit))
             continue;
-        FSVG_TRY(fsvg_describe_gate_check(check, &answer->summary.measure, prose->arena, &text));
-        FSVG_TRY(fsvg_shorten_name(check->subject, prose->arena, &name));
-        fsvg_prose_item(prose, text, check->is_total ? NULL : name.ptr);
+        FSVG_TRY(fsvg_describe_gate_check(check, &answer->summary.measure, document->arena, &text));
+        FSVG_TRY(fsvg_shorten_name(check->subject, document->arena, &name));
+        fsvg_document_add(document, FSVG_BLOCK_ITEM, text);
+        if (!check->is_total)
+            fsvg_document_mark(document, name, NULL);
     }
     if (count > limit)
-        fsvg_prose_print(prose, FSVG_BLOCK_ITEM, "And %zu more; --top %zu lists them all.",
-                         count - limit, count);
-    FSVG_TRY(fsvg_describe_gate_rule(gate, prose->arena, &text));
-    fsvg_prose_print(prose, FSVG_BLOCK_PARAGRAPH, "%s", text.ptr);
+        fsvg_document_print(document, FSVG_BLOCK_ITEM, "And %zu more; --top %zu lists them all.",
+                            count - limit, count);
+    FSVG_TRY(fsvg_describe_gate_rule(gate, document->arena, &text));
+    fsvg_document_print(document, FSVG_BLOCK_PARAGRAPH, "%s", text.ptr);
+    fsvg_document_end(document);
     return FSVG_OK;
 }
 
-static void write_totals(const fsvg_answer *answer, fsvg_prose *prose)
+static void write_totals(const fsvg_answer *answer, fsvg_document *document)
 {
     const fsvg_summary *summary = &answer->summary;
     const fsvg_metric *metric = &summary->profile->metrics.items[summary->metric];
@@ -64,18 +67,18 @@ static void write_totals(const fsvg_answer *answer, fsvg_prose *prose)
     const char *lead = strcmp(metric->name, metric->unit) == 0 ? "Total" : metric->name;
     int64_t total = summary->tree.total[FSVG_ROOT];
     if (answer->title)
-        fsvg_prose_print(prose, FSVG_BLOCK_HEADING, "%s", answer->title);
+        fsvg_document_print(document, FSVG_BLOCK_HEADING, "%s", answer->title);
     if (!summary->profile->is_diff) {
-        fsvg_prose_print(prose, FSVG_BLOCK_HEADING, "%s: %s", lead,
-                         fsvg_measure_text(measure, total, true).text);
+        fsvg_document_print(document, FSVG_BLOCK_HEADING, "%s: %s", lead,
+                            fsvg_measure_text(measure, total, true).text);
         return;
     }
     int64_t before = summary->tree.before_total[FSVG_ROOT];
-    fsvg_prose_print(prose, FSVG_BLOCK_HEADING, "%s: %s before, %s after (%s, %s)", lead,
-                     fsvg_measure_text(measure, before, true).text,
-                     fsvg_measure_text(measure, total, false).text,
-                     fsvg_measure_change(measure, total - before, false).text,
-                     fsvg_percent_change(total - before, before).text);
+    fsvg_document_print(document, FSVG_BLOCK_HEADING, "%s: %s before, %s after (%s, %s)", lead,
+                        fsvg_measure_text(measure, before, true).text,
+                        fsvg_measure_text(measure, total, false).text,
+                        fsvg_measure_change(measure, total - before, false).text,
+                        fsvg_percent_change(total - before, before).text);
 }
 
 /* A label that is the same on every sample says nothing, and nor do process ids that differ in
@@ -107,30 +110,31 @@ static bool repeats_threads(const fsvg_label_shares *label, const fsvg_breakdown
     return false;
 }
 
-fsvg_status fsvg_write_answer(const fsvg_answer *answer, fsvg_prose *prose)
+fsvg_status fsvg_compose_answer(const fsvg_answer *answer, fsvg_document *document)
 {
     const fsvg_profile *profile = answer->summary.profile;
-    write_totals(answer, prose);
+    write_totals(answer, document);
     if (answer->subtitle && *answer->subtitle)
-        fsvg_prose_print(prose, FSVG_BLOCK_PARAGRAPH, "%s", answer->subtitle);
+        fsvg_document_print(document, FSVG_BLOCK_PARAGRAPH, "%s", answer->subtitle);
     for (size_t i = 0; i < profile->notes.len; i++)
-        fsvg_prose_print(prose, FSVG_BLOCK_PARAGRAPH, "%s", profile->notes.items[i].ptr);
-    for (size_t i = 0; i < answer->findings.len; i++)
-        fsvg_prose_item(prose, answer->findings.items[i].text, answer->findings.items[i].name);
-    prose->place = FSVG_PROSE_AFTER_BLOCK;
+        fsvg_document_print(document, FSVG_BLOCK_PARAGRAPH, "%s", profile->notes.items[i].ptr);
+    for (size_t i = 0; i < answer->findings.len; i++) {
+        fsvg_document_add(document, FSVG_BLOCK_ITEM, answer->findings.items[i].text);
+        fsvg_document_mark(document, fsvg_str_of(answer->findings.items[i].name), NULL);
+    }
 
     if (answer->gate)
-        FSVG_TRY(write_gate(answer, prose));
+        FSVG_TRY(write_gate(answer, document));
     if (answer->sandwiched)
-        FSVG_TRY(fsvg_write_neighbour_tables(answer, prose));
+        FSVG_TRY(fsvg_write_neighbour_tables(answer, document));
     if (profile->is_diff)
-        fsvg_write_change_table(answer, prose);
+        fsvg_write_change_table(answer, document);
     else
-        fsvg_write_function_table(answer, prose);
+        fsvg_write_function_table(answer, document);
     for (size_t i = 0; i < answer->labels.len; i++) {
         const fsvg_label_shares *label = &answer->labels.items[i];
         if (is_telling(label, &answer->summary.tree) && !repeats_threads(label, &answer->labels))
-            FSVG_TRY(fsvg_write_label_table(answer, label, prose));
+            FSVG_TRY(fsvg_write_label_table(answer, label, document));
     }
-    return prose->status;
+    return document->status;
 }

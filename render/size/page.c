@@ -181,15 +181,7 @@ static void put_contents(const writer *w)
     fsvg_put(w->out, "</nav>\n");
 }
 
-static bool is_shown(const fsvg_table *table, size_t column)
-{
-    for (size_t i = column; i < table->cells.len; i += table->column_count)
-        if (table->cells.items[i].text.len > 0)
-            return true;
-    return !table->columns[column].is_optional;
-}
-
-static void put_cell(const writer *w, const fsvg_column *column, fsvg_cell cell, bool is_name)
+static void put_cell(const writer *w, const fsvg_column *column, fsvg_table_cell cell, bool is_name)
 {
     const char *tone = cell.tone == FSVG_TONE_WORSE ? "class=\"worse\"" : "class=\"better\"";
     bool has_tone = cell.tone == FSVG_TONE_WORSE || cell.tone == FSVG_TONE_BETTER;
@@ -211,7 +203,7 @@ static void put_table(const writer *w, const fsvg_size_section *section)
     size_t shown[FSVG_MOST_SIZE_COLUMNS], count = 0;
     int64_t heaviest = 0;
     for (size_t i = 0; i < table->column_count; i++) {
-        if (!is_shown(table, i))
+        if (!fsvg_table_shows(table, i))
             continue;
         columns[count] = (fsvg_html_column){table->columns[i].title,
                                             table->columns[i].kind == FSVG_COLUMN_NUMBER};

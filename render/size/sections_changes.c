@@ -5,9 +5,7 @@
 
 static void add_growth(fsvg_table *table, fsvg_short_text text, int64_t growth)
 {
-    fsvg_table_print(table, "%s", text.text);
-    if (growth != 0)
-        fsvg_table_tone(table, growth > 0 ? FSVG_TONE_WORSE : FSVG_TONE_BETTER);
+    fsvg_table_print(table, "%s", text.text)->tone = fsvg_tone_of_change(growth);
 }
 
 fsvg_status fsvg_fill_changes(fsvg_size_section *section, fsvg_scope scope)
@@ -68,8 +66,8 @@ fsvg_status fsvg_fill_budgets(fsvg_size_section *section)
             fsvg_table_print(table, "ok, %s to spare",
                              fsvg_size_text(gate->limit - gate->actual).text);
         } else {
-            fsvg_table_print(table, "OVER by %s", fsvg_size_text(gate->actual - gate->limit).text);
-            fsvg_table_tone(table, FSVG_TONE_WORSE);
+            fsvg_table_print(table, "OVER by %s", fsvg_size_text(gate->actual - gate->limit).text)
+                ->tone = FSVG_TONE_WORSE;
         }
         fsvg_table_add(table, gate->budget->rule);
     }

@@ -30,13 +30,13 @@ static fsvg_status choose_nodes(fsvg_drawing *drawing, fsvg_plot *plot, size_t m
     return fsvg_prepare_looks(drawing, plot);
 }
 
-static fsvg_status add_note(fsvg_arena *arena, fsvg_document *document, const char *note)
+static fsvg_status add_note(fsvg_arena *arena, fsvg_svg_file *document, const char *note)
 {
     return FSVG_PUSH(arena, document->notes, fsvg_str_of(note));
 }
 
 static fsvg_status gather_notes(const fsvg_drawing *drawing, const fsvg_composition *composition,
-                                fsvg_arena *arena, fsvg_document *document)
+                                fsvg_arena *arena, fsvg_svg_file *document)
 {
     const fsvg_graph *graph = drawing->graph;
     const fsvg_plot *plot = &drawing->plots[0];
@@ -65,7 +65,7 @@ static fsvg_status compose_treemap(fsvg_drawing *drawing, size_t budget, fsvg_ar
                                    fsvg_composition *composition)
 {
     fsvg_plot *plot = &drawing->plots[0];
-    fsvg_document document = {0};
+    fsvg_svg_file document = {0};
     budget = budget ? budget : DEFAULT_TREEMAP_BUDGET;
     /* More nodes than cells, since a chain shares one, and a heavy node may be out of reach. */
     FSVG_TRY(choose_nodes(drawing, plot, 2 * FSVG_MIN(budget, SIZE_MAX / 4) + 1000, arena));
@@ -132,7 +132,7 @@ static fsvg_status compose_flames(fsvg_drawing *drawing, size_t budget, fsvg_are
         composition->is_cut |= plot->visible.is_cut;
         composition->spent = FSVG_MAX(composition->spent, plot->visible.len * drawing->plot_count);
     }
-    fsvg_document document = {.left_out = result->left_out};
+    fsvg_svg_file document = {.left_out = result->left_out};
     FSVG_TRY(gather_notes(drawing, composition, arena, &document));
     document.height = result->height = stack_plots(drawing, fsvg_header_height(drawing, &document));
     FSVG_TRY(fsvg_open_document(drawing, &document));

@@ -20,7 +20,7 @@ enum {
     TOOLBAR_HEIGHT = 34 /* the same as in templates/svg/search.js */
 };
 
-double fsvg_header_height(const fsvg_drawing *drawing, const fsvg_document *document)
+double fsvg_header_height(const fsvg_drawing *drawing, const fsvg_svg_file *document)
 {
     return drawing->graph->is_bare ? 0 : fsvg_put_heading(drawing, &document->notes, NULL);
 }
@@ -70,7 +70,7 @@ static void put_size(const fsvg_drawing *drawing, double height)
         fsvg_put_format(out, " style=\"height:%lldpx;max-width:100%%\"", (long long)height);
 }
 
-static void put_data(const fsvg_drawing *drawing, const fsvg_document *document)
+static void put_data(const fsvg_drawing *drawing, const fsvg_svg_file *document)
 {
     fsvg_output *out = drawing->out;
     const fsvg_graph *graph = drawing->graph;
@@ -95,7 +95,7 @@ static void put_data(const fsvg_drawing *drawing, const fsvg_document *document)
         fsvg_put_paint(out, "data-search-color", drawing->picture->search_color.value);
 }
 
-static void open_root(const fsvg_drawing *drawing, const fsvg_document *document)
+static void open_root(const fsvg_drawing *drawing, const fsvg_svg_file *document)
 {
     fsvg_output *out = drawing->out;
     const fsvg_picture *picture = drawing->picture;
@@ -215,7 +215,7 @@ static void put_prologue(const fsvg_drawing *drawing)
     }
 }
 
-fsvg_status fsvg_open_document(const fsvg_drawing *drawing, const fsvg_document *document)
+fsvg_status fsvg_open_document(const fsvg_drawing *drawing, const fsvg_svg_file *document)
 {
     fsvg_output *out = drawing->out;
     if (fsvg_is_standalone(drawing))

@@ -4,17 +4,17 @@
 
 #include "render/svg/drawing.h"
 
-typedef struct fsvg_document {
+typedef struct fsvg_svg_file {
     fsvg_strs notes;
     size_t left_out;
     double height;
-} fsvg_document;
+} fsvg_svg_file;
 
 /* The room above the first plot and below the last, in pixels. */
-double fsvg_header_height(const fsvg_drawing *drawing, const fsvg_document *document);
+double fsvg_header_height(const fsvg_drawing *drawing, const fsvg_svg_file *document);
 double fsvg_footer_height(const fsvg_drawing *drawing);
 
-fsvg_status fsvg_open_document(const fsvg_drawing *drawing, const fsvg_document *document);
+fsvg_status fsvg_open_document(const fsvg_drawing *drawing, const fsvg_svg_file *document);
 void fsvg_close_document(const fsvg_drawing *drawing);
 
 #endif

@@ -1,6 +1,6 @@
 #include "tests/support/unit.h"
 
-#include "render/document/prose.h"
+#include "render/document/document.h"
 
 static const char *written(fsvg_output *out)
 {
@@ -13,9 +13,9 @@ static void a_table_is_written_as(void **state)
 {
     (void)state;
     static const fsvg_column columns[] = {
-        {"N", FSVG_COLUMN_NUMBER, false},
-        {"Name", FSVG_COLUMN_CODE, false},
-        {"Note", FSVG_COLUMN_TEXT, true},
+        {"N", FSVG_COLUMN_NUMBER, 0},
+        {"Name", FSVG_COLUMN_CODE, 0},
+        {"Note", FSVG_COLUMN_TEXT, FSVG_COLUMN_OPTIONAL},
     };
     static const struct {
         const char *name;
@@ -52,7 +52,9 @@ static void a_table_is_written_as(void **state)
             .arena = &arena, .columns = columns, .column_count = FSVG_COUNT(columns)};
         for (size_t cell = 0; cell < FSVG_COUNT(cases[i].cells); cell++)
             fsvg_table_add(&table, fsvg_str_of(cases[i].cells[cell]));
-        assert_ok(fsvg_table_write_text(&table, &out));
+        fsvg_document document = {.arena = &arena};
+        fsvg_document_table(&document, &table);
+        assert_ok(fsvg_write_document(&document, FSVG_TEXT, &out));
         test_expect_text(cases[i].name, written(&out), cases[i].want);
         fsvg_arena_free(&arena);
     }
@@ -64,9 +66,9 @@ static void sentences_wrap_to_the_terminal(void **state)
     fsvg_arena arena = {0};
     fsvg_output out = fsvg_output_to_memory(&arena);
     out.columns = 12;
-    fsvg_prose prose = {.out = &out, .arena = &arena};
-    fsvg_prose_item(&prose, FSVG_STR("one two 解析 abcdefghijklm"), NULL);
-    assert_ok(prose.status);
+    fsvg_document document = {.arena = &arena};
+    fsvg_document_add(&document, FSVG_BLOCK_ITEM, FSVG_STR("one two 解析 abcdefghijklm"));
+    assert_ok(fsvg_write_document(&document, FSVG_TEXT, &out));
     test_expect_text("item", written(&out), "- one two\n  解析\n  abcdefghij\n  klm\n");
     fsvg_arena_free(&arena);
 }
