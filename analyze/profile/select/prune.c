@@ -10,31 +10,60 @@ typedef struct pruner {
     const fsvg_profile *from;
     fsvg_profile *to;
     fsvg_arena *scratch;
-    uint32_t *stacks, *labels; /* by old id */
+    uint32_t *frames, *stacks, *labels, *lines; /* by old id; 0 for one that is gone */
 } pruner;
+
+static void mark_path(const fsvg_stacks *tree, uint32_t node, bool *is_used)
+{
+    for (; !is_used[node]; node = tree->parent.items[node])
+        is_used[node] = true;
+}
 
 static fsvg_status copy_used_stacks(pruner *job)
 {
     const fsvg_profile *from = job->from;
-    const uint32_t *parent = from->stacks.parent.items;
     bool *is_used;
-    uint32_t *frames;
     FSVG_TRY(FSVG_ALLOC(job->scratch, is_used, from->stacks.parent.len));
     FSVG_TRY(FSVG_ALLOC(job->scratch, job->stacks, from->stacks.parent.len));
-    FSVG_TRY(FSVG_ALLOC(job->scratch, frames, from->frames.list.len));
+    FSVG_TRY(FSVG_ALLOC(job->scratch, job->frames, from->frames.list.len));
     for (size_t i = 0; i < from->samples.len; i++)
-        for (uint32_t stack = from->samples.items[i].stack; !is_used[stack]; stack = parent[stack])
-            is_used[stack] = true;
+        mark_path(&from->stacks, from->samples.items[i].stack, is_used);
     for (size_t stack = 1; stack < from->stacks.parent.len; stack++) {
         if (!is_used[stack])
             continue;
-        uint32_t old = from->stacks.frame.items[stack];
-        if (frames[old] == 0) {
+        uint32_t old = from->stacks.frame.items[stack], *frame = &job->frames[old];
+        if (*frame == 0) {
             fsvg_frame_text text = fsvg_frame_describe(&from->frames, old);
-            FSVG_TRY(fsvg_profile_frame(job->to, &text, &frames[old]));
+            FSVG_TRY(fsvg_profile_frame(job->to, &text, frame));
         }
-        job->stacks[stack] = job->stacks[parent[stack]];
-        FSVG_TRY(fsvg_profile_push(job->to, frames[old], &job->stacks[stack]));
+        job->stacks[stack] = job->stacks[from->stacks.parent.items[stack]];
+        FSVG_TRY(fsvg_profile_push(job->to, *frame, &job->stacks[stack]));
+    }
+    return FSVG_OK;
+}
+
+/* A location may name a file of its own, so one that only removed samples had must go too. */
+static fsvg_status copy_used_lines(pruner *job)
+{
+    const fsvg_profile *from = job->from;
+    const fsvg_stacks *paths = &from->lines.paths;
+    fsvg_profile *to = job->to;
+    bool *is_used;
+    FSVG_TRY(FSVG_ALLOC(job->scratch, is_used, paths->parent.len));
+    FSVG_TRY(FSVG_ALLOC(job->scratch, job->lines, paths->parent.len));
+    for (size_t i = 0; i < from->samples.len; i++)
+        mark_path(paths, from->samples.items[i].lines, is_used);
+    for (size_t path = 1; path < paths->parent.len; path++) {
+        fsvg_location location = fsvg_lines_location(&from->lines, paths->frame.items[path]);
+        location.frame = job->frames[location.frame];
+        job->lines[path] = job->lines[paths->parent.items[path]];
+        if (!is_used[path] || location.frame == 0)
+            continue;
+        uint32_t id;
+        FSVG_TRY(fsvg_intern_add(&to->arena, &to->frames.strings,
+                                 fsvg_frames_string(&from->frames, location.file), &location.file));
+        FSVG_TRY(fsvg_lines_add(&to->arena, &to->lines, location, &id));
+        FSVG_TRY(fsvg_stacks_push(&to->arena, &to->lines.paths, id, &job->lines[path]));
     }
     return FSVG_OK;
 }
@@ -106,11 +135,13 @@ static fsvg_status copy_what_is_used(pruner *job)
     FSVG_TRY(fsvg_profile_init_like(job->to, from));
     FSVG_TRY(copy_used_stacks(job));
     FSVG_TRY(copy_used_labels(job));
+    FSVG_TRY(copy_used_lines(job));
     FSVG_TRY(FSVG_ALLOC(job->scratch, samples, from->samples.len));
     for (size_t i = 0; i < from->samples.len; i++) {
         samples[i] = from->samples.items[i];
         samples[i].stack = job->stacks[samples[i].stack];
         samples[i].labels = job->labels[samples[i].labels];
+        samples[i].lines = job->lines[samples[i].lines];
     }
     FSVG_TRY(fsvg_import_samples(job->to, from, samples, NULL));
     for (size_t i = 0; i < job->to->notes.len; i++)
