@@ -67,7 +67,18 @@ fsvg_short_text fsvg_quantity_text(fsvg_decimal amount, const char *unit)
     }
     if (strcmp(unit, FSVG_UNIT_BYTES) == 0)
         return three_figures(value, 1024, sizes, FSVG_COUNT(sizes));
+    if (value == 1)
+        return with_unit(fsvg_decimal_grouped(amount), fsvg_unit_singular(unit).text);
     return with_unit(fsvg_decimal_grouped(amount), unit);
+}
+
+fsvg_short_text fsvg_count_text(size_t count, const char *noun)
+{
+    fsvg_short_text result =
+        with_unit(fsvg_decimal_grouped((fsvg_decimal){(int64_t)count, 0}), noun);
+    if (count != 1)
+        memcpy(result.text + strlen(result.text), "s", 2);
+    return result;
 }
 
 fsvg_short_text fsvg_percent_text(int64_t part, int64_t whole, int decimals)

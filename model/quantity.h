@@ -8,6 +8,9 @@
  */
 fsvg_short_text fsvg_quantity_text(fsvg_decimal amount, const char *unit);
 
+/* "1 route", "1,200 routes". */
+fsvg_short_text fsvg_count_text(size_t count, const char *noun);
+
 /* "12.34", without the sign; 0 when `whole` is 0. */
 fsvg_short_text fsvg_percent_text(int64_t part, int64_t whole, int decimals);
 

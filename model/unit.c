@@ -1,6 +1,6 @@
 #include "model/unit.h"
 
-#include "base/str.h"
+#include <stdio.h>
 
 bool fsvg_unit_is_time(const char *unit, int *places)
 {
@@ -24,4 +24,26 @@ bool fsvg_unit_converts(const char *from, const char *to, int *places)
     }
     *places = 0;
     return strcmp(from, to) == 0;
+}
+
+fsvg_short_text fsvg_unit_singular(const char *unit)
+{
+    /* Plurals, each with its ending apart. */
+    static const char *const nouns[][2] = {
+        {"allocation", "s"}, {"block", "s"},     {"branch", "es"},     {"call", "s"},
+        {"contention", "s"}, {"cycle", "s"},     {"event", "s"},       {"fault", "s"},
+        {"file", "s"},       {"goroutine", "s"}, {"instruction", "s"}, {"load", "s"},
+        {"migration", "s"},  {"miss", "es"},     {"object", "s"},      {"page", "s"},
+        {"reference", "s"},  {"request", "s"},   {"sample", "s"},      {"store", "s"},
+        {"switch", "es"},    {"thread", "s"},    {"tick", "s"},
+    };
+    fsvg_str singular = fsvg_str_of(unit);
+    for (size_t i = 0; i < FSVG_COUNT(nouns); i++) {
+        fsvg_str stem = fsvg_str_of(unit);
+        if (fsvg_str_drop_suffix(&stem, nouns[i][1]) && fsvg_str_ends(stem, nouns[i][0]))
+            singular = stem;
+    }
+    fsvg_short_text result;
+    snprintf(result.text, sizeof result.text, "%.*s", FSVG_EXCERPT(singular));
+    return result;
 }

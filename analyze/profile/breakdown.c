@@ -1,6 +1,7 @@
 #include "analyze/profile/breakdown.h"
 
 #include "base/sort.h"
+#include "model/quantity.h"
 
 typedef struct row {
     fsvg_str key;
@@ -77,4 +78,72 @@ fsvg_status fsvg_break_down(const fsvg_profile *profile, uint32_t metric, fsvg_a
     }
     *breakdown = (fsvg_breakdown){keys.items, keys.len};
     return FSVG_OK;
+}
+
+static int heavier_first(const void *shares, uint32_t left, uint32_t right)
+{
+    const fsvg_label_share *a = (const fsvg_label_share *)shares + left;
+    const fsvg_label_share *b = (const fsvg_label_share *)shares + right;
+    int order = FSVG_COMPARE(FSVG_MAX(b->weight, b->before), FSVG_MAX(a->weight, a->before));
+    return order ? order : fsvg_str_compare(a->value, b->value);
+}
+
+fsvg_status fsvg_rank_shares(fsvg_label_shares *shares, fsvg_arena *arena)
+{
+    fsvg_ids order = {0};
+    fsvg_label_share *ranked;
+    for (uint32_t i = 0; i < shares->len; i++)
+        if (shares->items[i].weight > 0 || shares->items[i].before > 0)
+            FSVG_TRY(FSVG_PUSH(arena, order, i));
+    FSVG_TRY(fsvg_sort_ids(order.items, order.len, heavier_first, shares->items));
+    FSVG_TRY(FSVG_ALLOC(arena, ranked, order.len));
+    for (size_t i = 0; i < order.len; i++)
+        ranked[i] = shares->items[order.items[i]];
+    *shares = (fsvg_label_shares){shares->key, ranked, order.len};
+    return FSVG_OK;
+}
+
+static fsvg_status end_with(fsvg_label_shares *shares, size_t kept, fsvg_label_share rest,
+                            fsvg_arena *arena)
+{
+    fsvg_label_share *items;
+    FSVG_TRY(FSVG_ALLOC(arena, items, kept + 1));
+    for (size_t i = 0; i < kept; i++)
+        items[i] = shares->items[i];
+    items[kept] = rest;
+    items[kept].id = FSVG_NONE;
+    *shares = (fsvg_label_shares){shares->key, items, kept + 1};
+    return FSVG_OK;
+}
+
+static fsvg_label_share sum_from(const fsvg_label_shares *shares, size_t first)
+{
+    fsvg_label_share sum = {0};
+    for (size_t i = first; i < shares->len; i++) {
+        sum.weight += shares->items[i].weight;
+        sum.before += shares->items[i].before;
+    }
+    return sum;
+}
+
+fsvg_status fsvg_complete_shares(fsvg_label_shares *shares, const fsvg_tree *tree,
+                                 fsvg_arena *arena)
+{
+    fsvg_label_share rest = sum_from(shares, 0);
+    rest.weight = tree->total[FSVG_ROOT] - rest.weight;
+    rest.before = tree->before_total ? tree->before_total[FSVG_ROOT] - rest.before : 0;
+    if (rest.weight <= 0 && rest.before <= 0)
+        return FSVG_OK;
+    FSVG_TRY(fsvg_arena_print(arena, &rest.value, "[no %s]", shares->key.ptr));
+    return end_with(shares, shares->len, rest, arena);
+}
+
+fsvg_status fsvg_shorten_shares(fsvg_label_shares *shares, size_t most, fsvg_arena *arena)
+{
+    if (shares->len <= most)
+        return FSVG_OK;
+    fsvg_label_share rest = sum_from(shares, most - 1);
+    FSVG_TRY(fsvg_arena_print(arena, &rest.value, "[%s]",
+                              fsvg_count_text(shares->len - most + 1, "other").text));
+    return end_with(shares, most - 1, rest, arena);
 }

@@ -2,11 +2,12 @@
 #ifndef FSVG_ANALYZE_PROFILE_BREAKDOWN_H
 #define FSVG_ANALYZE_PROFILE_BREAKDOWN_H
 
-#include "model/profile.h"
+#include "model/tree.h"
 
 typedef struct fsvg_label_share {
     fsvg_str value;
     int64_t weight, before; /* `before` is 0 unless the profile is a comparison */
+    uint32_t id; /* of a package or function; FSVG_NONE for a row that stands for the rest */
 } fsvg_label_share;
 
 typedef struct fsvg_label_shares {
@@ -23,5 +24,15 @@ typedef struct fsvg_breakdown {
 /* Values with no weight in `metric` are left out. Borrows from `profile` and `arena`. */
 fsvg_status fsvg_break_down(const fsvg_profile *profile, uint32_t metric, fsvg_arena *arena,
                             fsvg_breakdown *breakdown);
+
+/* Each replaces the items by a list in `arena`. */
+
+/* Heaviest first, on either side of a comparison, and without those that weigh nothing. */
+fsvg_status fsvg_rank_shares(fsvg_label_shares *shares, fsvg_arena *arena);
+/* Adds `[no KEY]` for what a label's values leave of the tree's total, so that the rows add up. */
+fsvg_status fsvg_complete_shares(fsvg_label_shares *shares, const fsvg_tree *tree,
+                                 fsvg_arena *arena);
+/* Leaves at most `most`, of which the last is then `[N others]`. */
+fsvg_status fsvg_shorten_shares(fsvg_label_shares *shares, size_t most, fsvg_arena *arena);
 
 #endif

@@ -35,11 +35,7 @@ fsvg_short_text fsvg_measure_text(const fsvg_measure *measure, int64_t weight, b
     bool is_count =
         !fsvg_unit_is_time(measure->unit, &places) && strcmp(measure->unit, FSVG_UNIT_BYTES) != 0;
     fsvg_decimal amount = fsvg_measure_amount(measure, weight);
-    if (is_count && !with_count_unit)
-        return fsvg_quantity_text(amount, "");
-    bool is_one_sample =
-        fsvg_decimal_to_double(amount) == 1 && strcmp(measure->unit, FSVG_UNIT_SAMPLES) == 0;
-    return fsvg_quantity_text(amount, is_one_sample ? "sample" : measure->unit);
+    return fsvg_quantity_text(amount, is_count && !with_count_unit ? "" : measure->unit);
 }
 
 static const char *sign_of(int64_t change)

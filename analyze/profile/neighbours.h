@@ -2,16 +2,12 @@
 #ifndef FSVG_ANALYZE_PROFILE_NEIGHBOURS_H
 #define FSVG_ANALYZE_PROFILE_NEIGHBOURS_H
 
+#include "analyze/profile/breakdown.h"
 #include "analyze/profile/functions.h"
 
-typedef struct fsvg_neighbour {
-    int64_t weight, before;
-} fsvg_neighbour;
-
-/* By function, and then one more: the weight with no caller, or with no callee. Each adds up to the
- * total of the chosen frames. */
+/* Each adds up to the total of the chosen frames, with `[no caller]` and `[self]`. */
 typedef struct fsvg_neighbours {
-    fsvg_neighbour *callers, *callees;
+    fsvg_label_shares callers, callees;
 } fsvg_neighbours;
 
 fsvg_status fsvg_find_neighbours(const fsvg_tree *tree, const fsvg_functions *functions,

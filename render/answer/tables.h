@@ -1,14 +1,16 @@
-/* The tables of an answer, each with its heading and with a word on the rows left out. */
+/* The tables of a profile or a comparison, for text, Markdown and the report alike. */
 #ifndef FSVG_RENDER_ANSWER_TABLES_H
 #define FSVG_RENDER_ANSWER_TABLES_H
 
-#include "render/answer.h"
+#include "analyze/profile/breakdown.h"
+#include "analyze/profile/findings.h"
+#include "render/document/table.h"
 
-void fsvg_write_function_table(const fsvg_answer *answer, fsvg_document *document);
-void fsvg_write_change_table(const fsvg_answer *answer, fsvg_document *document);
-fsvg_status fsvg_write_label_table(const fsvg_answer *answer, const fsvg_label_shares *label,
-                                   fsvg_document *document);
-/* The callers, and then the callees, of the sandwiched frames. */
-fsvg_status fsvg_write_neighbour_tables(const fsvg_answer *answer, fsvg_document *document);
+/* The first `count` functions: their costs, or in a comparison their changes. */
+fsvg_table fsvg_function_table(const fsvg_summary *summary, size_t count, fsvg_arena *arena);
+
+/* How the total divides, with a row for each share. `weight` is the title of the amounts. */
+fsvg_table fsvg_share_table(const fsvg_summary *summary, fsvg_label_shares shares,
+                            const char *weight, fsvg_column_kind kind, fsvg_arena *arena);
 
 #endif

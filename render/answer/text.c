@@ -1,10 +1,15 @@
 /* The order and the sentences of an answer in text or Markdown. */
+#include "render/answer.h"
+
+#include "analyze/profile/neighbours.h"
+#include "model/names/short.h"
+#include "model/quantity.h"
 #include "render/answer/tables.h"
 
-#include "model/names/short.h"
-
 enum {
-    GATE_ITEMS = 10
+    GATE_ITEMS = 10,
+    FUNCTION_ROWS = 20,
+    SHARE_ROWS = 10,
 };
 
 fsvg_status fsvg_describe_gate_check(const fsvg_gate_check *check, const fsvg_measure *measure,
@@ -110,9 +115,53 @@ static bool repeats_threads(const fsvg_label_shares *label, const fsvg_breakdown
     return false;
 }
 
+static size_t row_limit(const fsvg_answer *answer, size_t usual, size_t count)
+{
+    return FSVG_MIN(answer->top ? answer->top : usual, count);
+}
+
+static void add_table(fsvg_document *document, fsvg_table table, size_t count, const char *noun)
+{
+    size_t rest = count - fsvg_table_rows(&table);
+    fsvg_document_table(document, &table);
+    if (rest > 0)
+        fsvg_document_print(document, FSVG_BLOCK_CAPTION, "%s; --top %zu lists them all.",
+                            fsvg_count_text(rest, noun).text, count);
+}
+
+static void add_shares(const fsvg_answer *answer, fsvg_label_shares shares, fsvg_column_kind kind,
+                       fsvg_document *document)
+{
+    size_t count = shares.len;
+    shares.len = row_limit(answer, SHARE_ROWS, count);
+    add_table(document, fsvg_share_table(&answer->summary, shares, "Total", kind, document->arena),
+              count, "more row");
+}
+
+static bool has_changed(const fsvg_function *function)
+{
+    return fsvg_self_change(function) != 0 || function->cost.total != function->before.total;
+}
+
+static void add_functions(const fsvg_answer *answer, fsvg_document *document)
+{
+    const fsvg_summary *summary = &answer->summary;
+    bool is_diff = summary->profile->is_diff;
+    size_t count = is_diff ? 0 : summary->functions.len;
+    while (count < summary->functions.len && has_changed(&summary->functions.items[count]))
+        count++;
+    size_t rows = row_limit(answer, FUNCTION_ROWS, count);
+    if (is_diff && count == 0)
+        fsvg_document_add(document, FSVG_BLOCK_PARAGRAPH, FSVG_STR("No function changed."));
+    else
+        add_table(document, fsvg_function_table(summary, rows, document->arena), count,
+                  is_diff ? "more change" : "more function");
+}
+
 fsvg_status fsvg_compose_answer(const fsvg_answer *answer, fsvg_document *document)
 {
     const fsvg_profile *profile = answer->summary.profile;
+    const fsvg_tree *tree = &answer->summary.tree;
     write_totals(answer, document);
     if (answer->subtitle && *answer->subtitle)
         fsvg_document_print(document, FSVG_BLOCK_PARAGRAPH, "%s", answer->subtitle);
@@ -125,16 +174,20 @@ fsvg_status fsvg_compose_answer(const fsvg_answer *answer, fsvg_document *docume
 
     if (answer->gate)
         FSVG_TRY(write_gate(answer, document));
-    if (answer->sandwiched)
-        FSVG_TRY(fsvg_write_neighbour_tables(answer, document));
-    if (profile->is_diff)
-        fsvg_write_change_table(answer, document);
-    else
-        fsvg_write_function_table(answer, document);
+    if (answer->sandwiched) {
+        fsvg_neighbours around;
+        FSVG_TRY(fsvg_find_neighbours(tree, &answer->summary.functions, answer->sandwiched,
+                                      document->arena, &around));
+        add_shares(answer, around.callers, FSVG_COLUMN_CODE, document);
+        add_shares(answer, around.callees, FSVG_COLUMN_CODE, document);
+    }
+    add_functions(answer, document);
     for (size_t i = 0; i < answer->labels.len; i++) {
-        const fsvg_label_shares *label = &answer->labels.items[i];
-        if (is_telling(label, &answer->summary.tree) && !repeats_threads(label, &answer->labels))
-            FSVG_TRY(fsvg_write_label_table(answer, label, document));
+        fsvg_label_shares label = answer->labels.items[i];
+        if (!is_telling(&label, tree) || repeats_threads(&label, &answer->labels))
+            continue;
+        FSVG_TRY(fsvg_complete_shares(&label, tree, document->arena));
+        add_shares(answer, label, FSVG_COLUMN_TEXT, document);
     }
     return document->status;
 }

@@ -102,6 +102,14 @@ void fsvg_document_table(fsvg_document *document, const fsvg_table *table)
     push_block(document, (fsvg_block){.kind = FSVG_BLOCK_TABLE, .table = copy});
 }
 
+void fsvg_document_figure(fsvg_document *document, fsvg_output *html)
+{
+    fsvg_phrase phrase = {0};
+    push_block(document, (fsvg_block){.kind = FSVG_BLOCK_FIGURE});
+    if (keep(document, fsvg_output_text(html, &phrase.text)))
+        push_phrase(document, phrase);
+}
+
 /* A short name may also lie inside an earlier word. */
 static size_t find_word(fsvg_str text, fsvg_str word)
 {

@@ -58,7 +58,7 @@ typedef struct fsvg_document {
     fsvg_status status;
 } fsvg_document;
 
-/* Each starts a block: any kind but an end or a table. */
+/* Each starts a block: any kind but an end, a table or a figure. */
 void fsvg_document_add(fsvg_document *document, fsvg_block_kind kind, fsvg_str text);
 void fsvg_document_print(fsvg_document *document, fsvg_block_kind kind, const char *format, ...)
     FSVG_PRINTF(3, 4);
@@ -67,6 +67,9 @@ void fsvg_document_section(fsvg_document *document, const char *id, const char *
 void fsvg_document_end(fsvg_document *document);
 /* Takes the table as it is now, and a copy of its columns. */
 void fsvg_document_table(fsvg_document *document, const fsvg_table *table);
+
+/* Takes what was written to `html`, an output to memory, which must then be left alone. */
+void fsvg_document_figure(fsvg_document *document, fsvg_output *html);
 
 /* Each goes on with the last block. */
 void fsvg_document_phrase(fsvg_document *document, fsvg_phrase phrase);

@@ -2,6 +2,19 @@
 
 #include "model/quantity.h"
 
+void fsvg_table_column(fsvg_table *table, const char *title, fsvg_column_kind kind, unsigned flags)
+{
+    fsvg_column *columns;
+    if (FSVG_ALLOC(table->arena, columns, table->column_count + 1) != FSVG_OK) {
+        table->status = FSVG_ERR_MEMORY;
+        return;
+    }
+    for (size_t i = 0; i < table->column_count; i++)
+        columns[i] = table->columns[i];
+    columns[table->column_count++] = (fsvg_column){title, kind, flags};
+    table->columns = columns;
+}
+
 static fsvg_table_cell *push_cell(fsvg_table *table, fsvg_status status, fsvg_str text)
 {
     if (table->status == FSVG_OK)
@@ -64,6 +77,15 @@ fsvg_table_cell fsvg_table_at(const fsvg_table *table, size_t row, size_t column
         return (fsvg_table_cell){.text = fsvg_str_of(table->columns[column].title)};
     size_t index = (row - 1) * table->column_count + column;
     return index < table->cells.len ? table->cells.items[index] : (fsvg_table_cell){0};
+}
+
+fsvg_table_cell *fsvg_table_name(fsvg_table *table, size_t index)
+{
+    size_t column = 0;
+    while (column + 1 < table->column_count && table->columns[column].kind == FSVG_COLUMN_NUMBER)
+        column++;
+    index = index * table->column_count + column;
+    return index < table->cells.len ? &table->cells.items[index] : &table->lost;
 }
 
 bool fsvg_table_shows(const fsvg_table *table, size_t column)

@@ -62,6 +62,9 @@ typedef struct fsvg_table {
 #define FSVG_TABLE(memory, list)                                                                   \
     ((fsvg_table){.arena = (memory), .columns = (list), .column_count = FSVG_COUNT(list)})
 
+/* Adds a column, before any cell. The title is not copied. */
+void fsvg_table_column(fsvg_table *table, const char *title, fsvg_column_kind kind, unsigned flags);
+
 /* Each adds the next cell, copying its text; a row ends when it is full. The result is never NULL,
  * and may be changed until the next cell is added. */
 fsvg_table_cell *fsvg_table_add(fsvg_table *table, fsvg_str text);
@@ -81,6 +84,8 @@ static inline fsvg_tone fsvg_tone_of_change(int64_t change)
 size_t fsvg_table_rows(const fsvg_table *table);
 /* Row 0 is the titles. A last row that is not full ends in empty cells. */
 fsvg_table_cell fsvg_table_at(const fsvg_table *table, size_t row, size_t column);
+/* The first cell that is no number in the row of this index, counted from 0; never NULL. */
+fsvg_table_cell *fsvg_table_name(fsvg_table *table, size_t index);
 /* False for an optional column with nothing in it. */
 bool fsvg_table_shows(const fsvg_table *table, size_t column);
 

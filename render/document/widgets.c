@@ -51,48 +51,6 @@ void fsvg_html_stats_end(fsvg_output *out)
     fsvg_put(out, "</ul>\n");
 }
 
-/* `cellpadding` and `align` are old, but they are all the layout there is where styles are
- * blocked. The wrapper scrolls on a narrow screen, so the keyboard must be able to reach it. */
-void fsvg_html_table_begin(fsvg_output *out, const char *label, const fsvg_html_column *columns,
-                           size_t count)
-{
-    fsvg_put(out, "<div class=\"table\" tabindex=\"0\" role=\"group\" aria-label=\"");
-    fsvg_put_xml(out, fsvg_str_of(label));
-    fsvg_put(out, "\"><table cellpadding=\"4\">\n<thead><tr>");
-    for (size_t i = 0; i < count; i++)
-        fsvg_html_element(out, "th", columns[i].is_number ? "align=\"right\"" : "align=\"left\"",
-                          fsvg_str_of(columns[i].title));
-    fsvg_put(out, "</tr></thead><tbody>");
-}
-
-void fsvg_html_row(fsvg_output *out)
-{
-    fsvg_put(out, "\n<tr>");
-}
-
-void fsvg_html_cell(fsvg_output *out, fsvg_str text)
-{
-    fsvg_put(out, "<td>");
-    fsvg_put_xml(out, text);
-}
-
-void fsvg_html_name_cell(fsvg_output *out, fsvg_str text)
-{
-    fsvg_put(out, "<td class=\"name\">");
-    fsvg_put_xml(out, text);
-}
-
-void fsvg_html_number_cell(fsvg_output *out, const char *text)
-{
-    fsvg_put(out, "<td align=\"right\" nowrap>");
-    fsvg_put_xml(out, fsvg_str_of(text));
-}
-
-void fsvg_html_table_end(fsvg_output *out)
-{
-    fsvg_put(out, "\n</tbody></table></div>\n");
-}
-
 static void put_percent(fsvg_output *out, double fraction)
 {
     fsvg_put_number(out, 100 * FSVG_MIN(FSVG_MAX(fraction, 0.0), 1.0), 2);

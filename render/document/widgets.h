@@ -36,22 +36,6 @@ void fsvg_html_stats_begin(fsvg_output *out);
 void fsvg_html_stat(fsvg_output *out, const char *label, fsvg_str value, fsvg_str hint);
 void fsvg_html_stats_end(fsvg_output *out);
 
-typedef struct fsvg_html_column {
-    const char *title;
-    bool is_number;
-} fsvg_html_column;
-
-/* `label` names the table for screen readers. Begin each row with fsvg_html_row, and each cell
- * with one of the three that follow; HTML needs no end tags for either, so any markup may follow
- * the text of a cell. */
-void fsvg_html_table_begin(fsvg_output *out, const char *label, const fsvg_html_column *columns,
-                           size_t count);
-void fsvg_html_row(fsvg_output *out);
-void fsvg_html_cell(fsvg_output *out, fsvg_str text);
-void fsvg_html_name_cell(fsvg_output *out, fsvg_str text); /* takes the spare width, and wraps */
-void fsvg_html_number_cell(fsvg_output *out, const char *text);
-void fsvg_html_table_end(fsvg_output *out);
-
 /* A part of a whole. */
 typedef struct fsvg_html_share {
     fsvg_str name;

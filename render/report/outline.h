@@ -3,6 +3,7 @@
 #define FSVG_RENDER_REPORT_OUTLINE_H
 
 #include "analyze/profile/lanes.h"
+#include "analyze/profile/packages.h"
 #include "render/color/color.h"
 #include "render/report/report.h"
 
@@ -18,7 +19,6 @@ typedef enum fsvg_view {
     FSVG_VIEW_COUNT,
 } fsvg_view;
 
-#define FSVG_NO_PACKAGE "[no package]"
 enum {
     FSVG_MOST_SANDWICHES = 12
 };

@@ -2,7 +2,7 @@
 #include "render/report/tabs.h"
 
 #include "analyze/profile/sandwich.h"
-#include "render/document/widgets.h"
+#include "render/answer/tables.h"
 
 enum {
     USUAL_ROWS = 150,
@@ -14,58 +14,15 @@ enum {
     FINEST_PART = 200,
 };
 
-static void put_place(const fsvg_tabs *tabs, uint32_t frame)
+static fsvg_status put_function_table(const fsvg_tabs *tabs, size_t count)
 {
-    fsvg_frame_text text = fsvg_frame_describe(tabs->summary->tree.frames, frame);
-    fsvg_str place = fsvg_str_split_last(text.file.len ? text.file : text.module, '/').after;
-    if (place.len == 0)
-        return;
-    fsvg_put(tabs->out, " <small>");
-    fsvg_put_tab_name(tabs, place);
-    if (text.file.len && text.line)
-        fsvg_put_format(tabs->out, ":%u", text.line);
-    fsvg_put(tabs->out, "</small>");
-}
-
-static void put_function_row(const fsvg_tabs *tabs, uint32_t index)
-{
-    const fsvg_tree *tree = &tabs->summary->tree;
-    const fsvg_function *function = &tabs->summary->functions.items[index];
-    fsvg_html_row(tabs->out);
-    if (tree->before_total) {
-        const fsvg_measure *measure = &tabs->summary->measure;
-        fsvg_put_change_cell(tabs, function->before.self, function->cost.self);
-        fsvg_html_number_cell(tabs->out,
-                              fsvg_measure_text(measure, function->before.self, false).text);
-        fsvg_html_number_cell(tabs->out,
-                              fsvg_measure_text(measure, function->cost.self, false).text);
-        fsvg_put_change_cell(tabs, function->before.total, function->cost.total);
-    } else {
-        fsvg_put_weight_cell(tabs, function->cost.self, tree->total[FSVG_ROOT]);
-        fsvg_put_weight_cell(tabs, function->cost.total, tree->total[FSVG_ROOT]);
-    }
-    fsvg_html_name_cell(tabs->out, FSVG_STR(""));
-    fsvg_put_function_link(tabs, index);
-    put_place(tabs, function->frame);
-}
-
-static void put_function_table(const fsvg_tabs *tabs, size_t count)
-{
-    static const fsvg_html_column plain[] = {{"Self", true}, {"Total", true}, {"Function", false}};
-    static const fsvg_html_column changes[] = {{"Self change", true},
-                                               {"Self before", true},
-                                               {"Self after", true},
-                                               {"Total change", true},
-                                               {"Function", false}};
-    fsvg_html_card_begin(tabs->out, FSVG_STR(""), false);
-    if (tabs->outline->profile->is_diff)
-        fsvg_html_table_begin(tabs->out, "Changes", changes, FSVG_COUNT(changes));
-    else
-        fsvg_html_table_begin(tabs->out, "Functions", plain, FSVG_COUNT(plain));
-    for (uint32_t i = 0; i < count; i++)
-        put_function_row(tabs, i);
-    fsvg_html_table_end(tabs->out);
-    fsvg_html_card_end(tabs->out);
+    fsvg_document document = fsvg_tab_document(tabs);
+    fsvg_table table = fsvg_function_table(tabs->summary, count, tabs->arena);
+    fsvg_link_functions(tabs, &table);
+    fsvg_document_section(&document, NULL, "");
+    fsvg_document_table(&document, &table);
+    fsvg_document_end(&document);
+    return fsvg_write_document(&document, FSVG_HTML, tabs->out);
 }
 
 static fsvg_status put_halves(fsvg_tabs *tabs, fsvg_sandwich *sandwich)
@@ -111,7 +68,7 @@ fsvg_status fsvg_put_functions_tab(fsvg_tabs *tabs)
     size_t count = FSVG_MIN(all, fsvg_tabs_budget(tabs, top ? FSVG_MIN(top, all) : USUAL_ROWS,
                                                   top ? FSVG_MIN(top, FEWEST_ROWS) : FEWEST_ROWS));
     fsvg_put(tabs->out, "<div class=\"split\"><div>");
-    put_function_table(tabs, count);
+    FSVG_TRY(put_function_table(tabs, count));
     fsvg_put_left_out(tabs, all - count, "functions");
     fsvg_put(tabs->out, "</div><div>\n");
     bool *chosen;

@@ -157,95 +157,26 @@ fsvg_status fsvg_put_time_tab(fsvg_tabs *tabs)
     return FSVG_OK;
 }
 
-/* Packages, and in each its functions by self weight. */
-typedef struct package_map {
-    fsvg_arena *arena;
-    fsvg_frames frames;
-    fsvg_ids parent, frame, colors; /* the last by frame */
-    fsvg_int64s self, total, before_self, before_total;
-} package_map;
-
-static fsvg_status add_cell(package_map *map, uint32_t parent, const fsvg_frame_text *text,
-                            fsvg_color color)
-{
-    uint32_t frame = 0;
-    if (text)
-        FSVG_TRY(fsvg_frames_add(map->arena, &map->frames, text, &frame));
-    FSVG_TRY(FSVG_EXTEND(map->arena, map->colors, map->frames.list.len));
-    map->colors.items[frame] = color;
-    FSVG_TRY(FSVG_PUSH(map->arena, map->parent, parent));
-    FSVG_TRY(FSVG_PUSH(map->arena, map->frame, frame));
-    fsvg_int64s *columns[] = {&map->self, &map->total, &map->before_self, &map->before_total};
-    for (size_t i = 0; i < FSVG_COUNT(columns); i++)
-        FSVG_TRY(FSVG_PUSH(map->arena, *columns[i], 0));
-    return FSVG_OK;
-}
-
-static fsvg_status add_function(const fsvg_tabs *tabs, package_map *map,
-                                const fsvg_function *function, uint32_t *package_nodes)
-{
-    const fsvg_owners *owners = &tabs->summary->owners;
-    uint32_t package = owners->by_frame[function->frame].package, *group = &package_nodes[package];
-    if (*group == 0) {
-        fsvg_frame_text text = {.name = package ? fsvg_package_name(owners, package)
-                                                : FSVG_STR(FSVG_NO_PACKAGE),
-                                .kind = FSVG_FRAME_GROUP};
-        *group = (uint32_t)map->parent.len;
-        FSVG_TRY(add_cell(map, FSVG_ROOT, &text, tabs->outline->package_colors[package]));
-    }
-    fsvg_frame_text text = fsvg_frame_describe(tabs->summary->tree.frames, function->frame);
-    size_t node = map->parent.len;
-    FSVG_TRY(add_cell(map, *group, &text, tabs->outline->frame_colors[function->frame]));
-    map->self.items[node] = function->cost.self;
-    map->before_self.items[node] = function->before.self;
-    const size_t holders[] = {node, *group, FSVG_ROOT};
-    for (size_t i = 0; i < FSVG_COUNT(holders); i++) {
-        map->total.items[holders[i]] += function->cost.self;
-        map->before_total.items[holders[i]] += function->before.self;
-    }
-    return FSVG_OK;
-}
-
-static fsvg_status map_packages(const fsvg_tabs *tabs, package_map *map, fsvg_tree *tree)
-{
-    const fsvg_summary *summary = tabs->summary;
-    uint32_t *package_nodes;
-    FSVG_TRY(FSVG_ALLOC(map->arena, package_nodes, summary->owners.packages.texts.len));
-    FSVG_TRY(fsvg_frames_init(map->arena, &map->frames));
-    FSVG_TRY(add_cell(map, FSVG_ROOT, NULL, FSVG_NEUTRAL));
-    for (size_t i = 0; i < summary->functions.len; i++) {
-        const fsvg_function *function = &summary->functions.items[i];
-        if (function->cost.self > 0 || function->before.self > 0)
-            FSVG_TRY(add_function(tabs, map, function, package_nodes));
-    }
-    bool is_diff = summary->profile->is_diff;
-    *tree = (fsvg_tree){
-        .count = map->parent.len,
-        .parent = map->parent.items,
-        .frame = map->frame.items,
-        .self = map->self.items,
-        .total = map->total.items,
-        .before_self = is_diff ? map->before_self.items : NULL,
-        .before_total = is_diff ? map->before_total.items : NULL,
-        .frames = &map->frames,
-        .unit = summary->tree.unit,
-        .scale = summary->tree.scale,
-    };
-    return FSVG_OK;
-}
-
 fsvg_status fsvg_put_treemap_tab(fsvg_tabs *tabs)
 {
-    package_map map = {.arena = tabs->arena};
-    fsvg_tree tree;
+    fsvg_package_tree packages;
+    fsvg_color *colors;
     size_t left_out = 0;
-    FSVG_TRY(map_packages(tabs, &map, &tree));
+    FSVG_TRY(fsvg_grow_package_tree(tabs->summary, tabs->arena, &packages));
+    fsvg_tree tree = packages.tree;
+    FSVG_TRY(FSVG_ALLOC(tabs->arena, colors, tree.frames->list.len));
+    colors[0] = FSVG_NEUTRAL;
+    for (size_t node = 1; node < tree.count; node++) {
+        const fsvg_color *palette = tree.parent[node] == FSVG_ROOT ? tabs->outline->package_colors
+                                                                   : tabs->outline->frame_colors;
+        colors[tree.frame[node]] = palette[packages.origins[tree.frame[node]]];
+    }
     fsvg_tab_graph graph = {
         .tree = &tree,
         .title = "Self weight by package and function",
         .layout = FSVG_LAYOUT_TREEMAP,
         .frames = fsvg_tabs_budget(tabs, TREEMAP_CELLS, FEWEST_FRAMES),
-        .colors = map.colors.items,
+        .colors = colors,
     };
     fsvg_put(tabs->out, "<p class=\"aside\">Areas are self weight, by package and function.</p>\n");
     FSVG_TRY(fsvg_put_tab_graph(tabs, &graph, &left_out));

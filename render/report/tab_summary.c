@@ -1,8 +1,8 @@
 /* What was profiled, what stands out, and where the weight lies. */
 #include "render/report/tabs.h"
 
-#include "base/sort.h"
 #include "model/quantity.h"
+#include "render/answer/tables.h"
 #include "render/document/widgets.h"
 #include "render/escape.h"
 
@@ -42,10 +42,11 @@ static void put_totals(const fsvg_tabs *tabs)
              fsvg_percent_change(total - before, before).text);
 }
 
-static void put_stats(const fsvg_tabs *tabs)
+static fsvg_status put_stats(const fsvg_tabs *tabs)
 {
     const fsvg_profile *profile = tabs->outline->profile;
-    const fsvg_breakdown *labels = &tabs->outline->answer.labels;
+    size_t threads;
+    FSVG_TRY(fsvg_count_threads(profile, tabs->arena, &threads));
     uint32_t counted = fsvg_profile_find_metric(profile, FSVG_STR(FSVG_METRIC_SAMPLES));
     fsvg_html_stats_begin(tabs->out);
     put_totals(tabs);
@@ -60,10 +61,10 @@ static void put_stats(const fsvg_tabs *tabs)
                  "wall time");
     }
     put_stat(tabs, "Functions", count_text(tabs->summary->functions.len).text, NULL);
-    for (size_t i = 0; i < labels->len; i++)
-        if (fsvg_str_is(labels->items[i].key, FSVG_LABEL_THREAD))
-            put_stat(tabs, "Threads", count_text(labels->items[i].len).text, NULL);
+    if (threads > 0)
+        put_stat(tabs, "Threads", count_text(threads).text, NULL);
     fsvg_html_stats_end(tabs->out);
+    return FSVG_OK;
 }
 
 static void put_evidence_link(const fsvg_tabs *tabs, const fsvg_finding *finding)
@@ -117,35 +118,6 @@ static fsvg_status put_gate(const fsvg_tabs *tabs, const fsvg_gate *gate)
     return FSVG_OK;
 }
 
-static void begin_shares(const fsvg_tabs *tabs, const char *subject, const char *weight)
-{
-    const fsvg_html_column plain[] = {{subject, false}, {weight, true}};
-    const fsvg_html_column both[] = {
-        {subject, false}, {"Before", true}, {"After", true}, {"Change", true}};
-    if (tabs->outline->profile->is_diff)
-        fsvg_html_table_begin(tabs->out, subject, both, FSVG_COUNT(both));
-    else
-        fsvg_html_table_begin(tabs->out, subject, plain, FSVG_COUNT(plain));
-}
-
-static void begin_share(const fsvg_tabs *tabs)
-{
-    fsvg_html_row(tabs->out);
-    fsvg_html_name_cell(tabs->out, FSVG_STR(""));
-}
-
-static void end_share(const fsvg_tabs *tabs, int64_t before, int64_t after)
-{
-    const fsvg_measure *measure = &tabs->summary->measure;
-    if (!tabs->outline->profile->is_diff) {
-        fsvg_put_weight_cell(tabs, after, tabs->summary->tree.total[FSVG_ROOT]);
-        return;
-    }
-    fsvg_html_number_cell(tabs->out, fsvg_measure_text(measure, before, false).text);
-    fsvg_html_number_cell(tabs->out, fsvg_measure_text(measure, after, false).text);
-    fsvg_put_change_cell(tabs, before, after);
-}
-
 static size_t row_budget(const fsvg_tabs *tabs)
 {
     /* These rows cost little, so they are the last to go. */
@@ -153,116 +125,77 @@ static size_t row_budget(const fsvg_tabs *tabs)
     return FSVG_MIN(rows, SUMMARY_ROWS);
 }
 
-/* The last row stands for all the rest. `colors` is by share, or NULL. */
-static void put_shares(const fsvg_tabs *tabs, fsvg_label_shares shares, const fsvg_color *colors)
+static void add_card(fsvg_document *cards, const fsvg_table *table)
 {
-    size_t count = shares.len > row_budget(tabs) ? row_budget(tabs) - 1 : shares.len;
-    fsvg_label_share rest = {0};
-    for (size_t i = 0; i < shares.len; i++) {
-        if (i >= count) {
-            rest.weight += shares.items[i].weight;
-            rest.before += shares.items[i].before;
-            continue;
-        }
-        begin_share(tabs);
-        if (colors)
-            fsvg_html_swatch(tabs->out, colors[i]);
-        fsvg_put_tab_name(tabs, shares.items[i].value);
-        end_share(tabs, shares.items[i].before, shares.items[i].weight);
-    }
-    if (count < shares.len) {
-        begin_share(tabs);
-        fsvg_put_format(tabs->out, "[%s others]", count_text(shares.len - count).text);
-        end_share(tabs, rest.before, rest.weight);
-    }
-    fsvg_html_table_end(tabs->out);
-    fsvg_html_card_end(tabs->out);
+    fsvg_document_table(cards, table);
+    fsvg_document_end(cards);
 }
 
-static void put_hottest(const fsvg_tabs *tabs)
+static void add_hottest(const fsvg_tabs *tabs, fsvg_document *cards)
 {
     const fsvg_functions *functions = &tabs->summary->functions;
-    const char *title =
-        tabs->outline->profile->is_diff ? "Largest changes in self" : "Hottest functions";
-    fsvg_html_card_begin(tabs->out, fsvg_str_of(title), false);
-    begin_shares(tabs, "Function", "Self");
+    fsvg_label_share items[SUMMARY_ROWS];
+    fsvg_label_shares shares = {FSVG_STR("Function"), items, 0};
     for (uint32_t i = 0; i < FSVG_MIN(functions->len, row_budget(tabs)); i++) {
-        if (fsvg_self_change(&functions->items[i]) == 0)
+        const fsvg_function *function = &functions->items[i];
+        if (fsvg_self_change(function) == 0)
             break;
-        begin_share(tabs);
-        fsvg_put_function_link(tabs, i);
-        end_share(tabs, functions->items[i].before.self, functions->items[i].cost.self);
+        items[shares.len++] = (fsvg_label_share){fsvg_function_label(function), function->cost.self,
+                                                 function->before.self, i};
     }
-    fsvg_html_table_end(tabs->out);
-    fsvg_html_card_end(tabs->out);
+    fsvg_table table =
+        fsvg_share_table(tabs->summary, shares, "Self", FSVG_COLUMN_CODE, tabs->arena);
+    fsvg_link_functions(tabs, &table);
+    fsvg_document_section(cards, NULL,
+                          tabs->outline->profile->is_diff ? "Largest changes in self"
+                                                          : "Hottest functions");
+    add_card(cards, &table);
 }
 
-static int heavier_share_first(const void *context, uint32_t left, uint32_t right)
+static fsvg_status add_packages(const fsvg_tabs *tabs, fsvg_document *cards)
 {
-    const fsvg_label_share *shares = context, *a = &shares[left], *b = &shares[right];
-    if (a->weight != b->weight)
-        return FSVG_COMPARE(b->weight, a->weight);
-    return a->before != b->before ? FSVG_COMPARE(b->before, a->before)
-                                  : fsvg_str_compare(a->value, b->value);
-}
-
-/* Gives the shares by package id, and the ids of those with weight, heaviest first. */
-static fsvg_status weigh_packages(const fsvg_tabs *tabs, fsvg_label_share **shares, fsvg_ids *order)
-{
-    const fsvg_summary *summary = tabs->summary;
-    size_t count = summary->owners.packages.texts.len;
-    FSVG_TRY(FSVG_ALLOC(tabs->arena, *shares, count));
-    for (size_t i = 0; i < summary->functions.len; i++) {
-        const fsvg_function *function = &summary->functions.items[i];
-        fsvg_label_share *share = &(*shares)[summary->owners.by_frame[function->frame].package];
-        share->weight += function->cost.self;
-        share->before += function->before.self;
-    }
-    for (uint32_t id = 0; id < count; id++) {
-        fsvg_label_share *share = &(*shares)[id];
-        share->value = id ? fsvg_package_name(&summary->owners, id) : FSVG_STR(FSVG_NO_PACKAGE);
-        if (share->weight > 0 || share->before > 0)
-            FSVG_TRY(FSVG_PUSH(tabs->arena, *order, id));
-    }
-    return fsvg_sort_ids(order->items, order->len, heavier_share_first, *shares);
-}
-
-static fsvg_status put_packages(const fsvg_tabs *tabs)
-{
-    fsvg_label_share *by_id, *shares;
-    fsvg_color *colors;
-    fsvg_ids order = {0};
-    FSVG_TRY(weigh_packages(tabs, &by_id, &order));
-    FSVG_TRY(FSVG_ALLOC(tabs->arena, shares, order.len));
-    FSVG_TRY(FSVG_ALLOC(tabs->arena, colors, order.len));
+    fsvg_label_shares shares;
+    FSVG_TRY(fsvg_weigh_packages(tabs->summary, tabs->arena, &shares));
+    FSVG_TRY(fsvg_shorten_shares(&shares, row_budget(tabs), tabs->arena));
+    fsvg_table table =
+        fsvg_share_table(tabs->summary, shares, "Self", FSVG_COLUMN_CODE, tabs->arena);
     fsvg_html_share parts[SUMMARY_ROWS];
     double total = (double)FSVG_MAX(tabs->summary->tree.total[FSVG_ROOT], 1);
-    for (size_t i = 0; i < order.len; i++) {
-        shares[i] = by_id[order.items[i]];
-        colors[i] = tabs->outline->package_colors[order.items[i]];
-        if (i < SUMMARY_ROWS)
-            parts[i] = (fsvg_html_share){fsvg_str_head(shares[i].value, 200), NULL,
-                                         (double)shares[i].weight / total, colors[i]};
+    size_t count = 0;
+    for (; count < shares.len && shares.items[count].id != FSVG_NONE; count++) {
+        const fsvg_label_share *share = &shares.items[count];
+        parts[count] = (fsvg_html_share){fsvg_str_head(share->value, cards->longest_cell), NULL,
+                                         (double)share->weight / total,
+                                         tabs->outline->package_colors[share->id]};
+        fsvg_table_name(&table, count)->swatch = parts[count].color;
     }
-    fsvg_html_card_begin(tabs->out, FSVG_STR("By package"), false);
-    fsvg_html_stacked_bar(tabs->out, parts, FSVG_MIN(order.len, row_budget(tabs)));
-    begin_shares(tabs, "Package", "Self");
-    put_shares(tabs, (fsvg_label_shares){.items = shares, .len = order.len}, colors);
+    fsvg_output bar = fsvg_output_to_memory(tabs->arena);
+    fsvg_html_stacked_bar(&bar, parts, count);
+    fsvg_document_section(cards, NULL, "By package");
+    fsvg_document_figure(cards, &bar);
+    add_card(cards, &table);
     return FSVG_OK;
 }
 
-static fsvg_status put_labels(const fsvg_tabs *tabs)
+static fsvg_status put_cards(const fsvg_tabs *tabs)
 {
     const fsvg_breakdown *labels = &tabs->outline->answer.labels;
+    fsvg_document cards = fsvg_tab_document(tabs);
+    add_hottest(tabs, &cards);
+    FSVG_TRY(add_packages(tabs, &cards));
     size_t count = FSVG_MIN(labels->len, fsvg_tabs_budget(tabs, SUMMARY_LABELS, 1));
     for (size_t i = 0; i < count; i++) {
-        fsvg_str title;
-        FSVG_TRY(
-            fsvg_arena_print(tabs->arena, &title, "By %.*s", FSVG_EXCERPT(labels->items[i].key)));
-        fsvg_html_card_begin(tabs->out, title, false);
-        begin_shares(tabs, "Value", "Total");
-        put_shares(tabs, labels->items[i], NULL);
+        fsvg_label_shares label = labels->items[i];
+        fsvg_document_print(&cards, FSVG_BLOCK_SECTION, "By %.*s", FSVG_EXCERPT(label.key));
+        FSVG_TRY(fsvg_shorten_shares(&label, row_budget(tabs), tabs->arena));
+        FSVG_TRY(fsvg_complete_shares(&label, &tabs->summary->tree, tabs->arena));
+        label.key = FSVG_STR("Value");
+        fsvg_table table =
+            fsvg_share_table(tabs->summary, label, "Total", FSVG_COLUMN_TEXT, tabs->arena);
+        add_card(&cards, &table);
     }
+    fsvg_put(tabs->out, "<div class=\"cards\">\n");
+    FSVG_TRY(fsvg_write_document(&cards, FSVG_HTML, tabs->out));
     fsvg_put(tabs->out, "</div>\n");
     if (count < labels->len)
         fsvg_put_format(tabs->out, "<p class=\"aside\">Labels that are not shown: %zu.</p>\n",
@@ -314,14 +247,11 @@ static void put_facts(const fsvg_tabs *tabs)
 
 fsvg_status fsvg_put_summary_tab(fsvg_tabs *tabs)
 {
-    put_stats(tabs);
+    FSVG_TRY(put_stats(tabs));
     if (tabs->outline->answer.gate)
         FSVG_TRY(put_gate(tabs, tabs->outline->answer.gate));
     put_findings(tabs);
-    fsvg_put(tabs->out, "<div class=\"cards\">\n");
-    put_hottest(tabs);
-    FSVG_TRY(put_packages(tabs));
-    FSVG_TRY(put_labels(tabs));
+    FSVG_TRY(put_cards(tabs));
     put_facts(tabs);
     return FSVG_OK;
 }

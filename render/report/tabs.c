@@ -1,5 +1,6 @@
 #include "render/report/tabs.h"
 
+#include "base/utf8.h"
 #include "model/quantity.h"
 #include "render/document/widgets.h"
 #include "render/escape.h"
@@ -167,14 +168,16 @@ void fsvg_put_left_out(const fsvg_tabs *tabs, size_t count, const char *what)
                     tabs->outline->picture->no_javascript ? "" : " Allow scripts to see more.");
 }
 
+fsvg_document fsvg_tab_document(const fsvg_tabs *tabs)
+{
+    return (fsvg_document){tabs->arena, .longest_cell = fsvg_tabs_budget(tabs, LONGEST_NAME, 80)};
+}
+
 void fsvg_put_tab_name(const fsvg_tabs *tabs, fsvg_str name)
 {
-    size_t len = FSVG_MIN(name.len, fsvg_tabs_budget(tabs, LONGEST_NAME, 80));
-    while (len < name.len && len > 0 && (name.ptr[len] & 0xc0) == 0x80)
-        len--;
-    fsvg_put_xml(tabs->out, fsvg_str_head(name, len));
-    if (len < name.len)
-        fsvg_put(tabs->out, "…");
+    fsvg_str shown = fsvg_utf8_head(name, fsvg_tab_document(tabs).longest_cell);
+    fsvg_put_xml(tabs->out, shown);
+    fsvg_put(tabs->out, shown.len < name.len ? "…" : "");
 }
 
 bool fsvg_has_sandwich(const fsvg_tabs *tabs, uint32_t function)
@@ -185,16 +188,16 @@ bool fsvg_has_sandwich(const fsvg_tabs *tabs, uint32_t function)
     return false;
 }
 
-void fsvg_put_function_link(const fsvg_tabs *tabs, uint32_t function)
+void fsvg_link_functions(const fsvg_tabs *tabs, fsvg_table *table)
 {
-    const fsvg_function *row = &tabs->summary->functions.items[function];
-    bool is_link = fsvg_has_sandwich(tabs, function);
-    fsvg_html_swatch(tabs->out, tabs->outline->frame_colors[row->frame]);
-    if (is_link)
-        fsvg_put_format(tabs->out, "<a href=\"#function-%u\">", function);
-    fsvg_put_tab_name(tabs, fsvg_function_label(row));
-    if (is_link)
-        fsvg_put(tabs->out, "</a>");
+    for (uint32_t i = 0; i < fsvg_table_rows(table); i++) {
+        fsvg_table_cell *cell = fsvg_table_name(table, i);
+        fsvg_str link = {0};
+        cell->swatch = tabs->outline->frame_colors[tabs->summary->functions.items[i].frame];
+        if (fsvg_has_sandwich(tabs, i) && table->status == FSVG_OK)
+            table->status = fsvg_arena_print(tabs->arena, &link, "function-%u", i);
+        cell->link = link.ptr;
+    }
 }
 
 void fsvg_put_weight(const fsvg_tabs *tabs, int64_t weight, int64_t whole)
@@ -219,20 +222,6 @@ void fsvg_put_change(const fsvg_tabs *tabs, int64_t before, int64_t after)
                       fsvg_str_of(change.text));
     fsvg_put_format(tabs->out, " <small>%s</small>",
                     after == 0 ? "removed" : fsvg_percent_change(after - before, before).text);
-}
-
-void fsvg_put_weight_cell(const fsvg_tabs *tabs, int64_t weight, int64_t whole)
-{
-    fsvg_html_number_cell(tabs->out, "");
-    fsvg_put_weight(tabs, weight, whole);
-    if (weight > 0)
-        fsvg_html_bar(tabs->out, (double)weight / (double)whole, FSVG_HTML_ACCENT);
-}
-
-void fsvg_put_change_cell(const fsvg_tabs *tabs, int64_t before, int64_t after)
-{
-    fsvg_html_number_cell(tabs->out, "");
-    fsvg_put_change(tabs, before, after);
 }
 
 static fsvg_status add_sandwich(fsvg_tabs *tabs, uint32_t function)

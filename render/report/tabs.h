@@ -58,15 +58,14 @@ void fsvg_put_left_out(const fsvg_tabs *tabs, size_t count, const char *what);
 
 /* A name, cut if it is absurdly long. */
 void fsvg_put_tab_name(const fsvg_tabs *tabs, fsvg_str name);
-/* The same after its swatch, as a link if it has a sandwich. */
-void fsvg_put_function_link(const fsvg_tabs *tabs, uint32_t function);
+/* An empty document that cuts names likewise. */
+fsvg_document fsvg_tab_document(const fsvg_tabs *tabs);
+/* Gives swatches, and links to their sandwiches, to a table of the first functions. */
+void fsvg_link_functions(const fsvg_tabs *tabs, fsvg_table *table);
 bool fsvg_has_sandwich(const fsvg_tabs *tabs, uint32_t function);
 
 /* An amount with its share of `whole`, and a change with its share of `before`. */
 void fsvg_put_weight(const fsvg_tabs *tabs, int64_t weight, int64_t whole);
 void fsvg_put_change(const fsvg_tabs *tabs, int64_t before, int64_t after);
-/* The same as cells of a table. */
-void fsvg_put_weight_cell(const fsvg_tabs *tabs, int64_t weight, int64_t whole);
-void fsvg_put_change_cell(const fsvg_tabs *tabs, int64_t before, int64_t after);
 
 #endif

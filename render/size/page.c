@@ -1,5 +1,6 @@
 /* A size report as one HTML page with no script. */
 #include "render/document/page.h"
+#include "render/document/document.h"
 #include "render/document/widgets.h"
 #include "render/escape.h"
 #include "render/size/map.h"
@@ -181,51 +182,14 @@ static void put_contents(const writer *w)
     fsvg_put(w->out, "</nav>\n");
 }
 
-static void put_cell(const writer *w, const fsvg_column *column, fsvg_table_cell cell, bool is_name)
+static fsvg_status put_table(const writer *w, const fsvg_size_section *section)
 {
-    const char *tone = cell.tone == FSVG_TONE_WORSE ? "class=\"worse\"" : "class=\"better\"";
-    bool has_tone = cell.tone == FSVG_TONE_WORSE || cell.tone == FSVG_TONE_BETTER;
-    if (column->kind == FSVG_COLUMN_NUMBER)
-        fsvg_html_number_cell(w->out, "");
-    else
-        fsvg_put_format(w->out, "<td class=\"%s%s\">", is_name ? "name" : "more",
-                        cell.text.len <= LONGEST_UNBROKEN ? " short" : "");
-    if (has_tone)
-        fsvg_html_element(w->out, "span", tone, cell.text);
-    else
-        fsvg_put_xml(w->out, cell.text);
-}
-
-static void put_table(const writer *w, const fsvg_size_section *section)
-{
-    const fsvg_table *table = &section->table;
-    fsvg_html_column columns[FSVG_MOST_SIZE_COLUMNS];
-    size_t shown[FSVG_MOST_SIZE_COLUMNS], count = 0;
-    int64_t heaviest = 0;
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (!fsvg_table_shows(table, i))
-            continue;
-        columns[count] = (fsvg_html_column){table->columns[i].title,
-                                            table->columns[i].kind == FSVG_COLUMN_NUMBER};
-        shown[count++] = i;
-    }
-    for (size_t row = 0; row < section->rows; row++)
-        heaviest = FSVG_MAX(heaviest, section->weights.items[row]);
-    fsvg_html_table_begin(w->out, section->title, columns, count);
-    for (size_t row = 0; row < section->rows; row++) {
-        fsvg_html_row(w->out);
-        for (size_t i = 0; i < count; i++) {
-            put_cell(w, &table->columns[shown[i]],
-                     table->cells.items[row * table->column_count + shown[i]], i == 0);
-            if (shown[i] == section->weight_column && heaviest > 0)
-                fsvg_html_bar(w->out, (double)section->weights.items[row] / (double)heaviest,
-                              FSVG_HTML_ACCENT);
-        }
-    }
-    fsvg_html_table_end(w->out);
+    fsvg_document document = {.arena = w->arena};
+    fsvg_document_table(&document, &section->table);
     if (section->left_out > 0)
-        fsvg_put_format(w->out, "<p class=\"muted\">%s not shown.</p>\n",
-                        fsvg_count_text(section->left_out, "more row").text);
+        fsvg_document_print(&document, FSVG_BLOCK_CAPTION, "%s not shown.",
+                            fsvg_count_text(section->left_out, "more row").text);
+    return fsvg_write_document(&document, FSVG_HTML, w->out);
 }
 
 static fsvg_status put_route_maps(writer *w)
@@ -264,7 +228,7 @@ static fsvg_status put_section(writer *w, fsvg_section_kind kind)
     if (kind == FSVG_SECTION_LAZY)
         FSVG_TRY(put_map(w, (fsvg_size_tree_plan){.modules = w->summary->lazy, .has_sources = true},
                          (map_place){"lazy-", FSVG_STR("lazy"), "Lazy files", MAP_WIDTH, 300}));
-    put_table(w, section);
+    FSVG_TRY(put_table(w, section));
     if (kind == FSVG_SECTION_ROUTES)
         FSVG_TRY(put_route_maps(w));
     fsvg_put(w->out, "</section>\n");

@@ -40,11 +40,6 @@ fsvg_short_text fsvg_size_change_text(int64_t bytes)
     return print("%s%s", bytes > 0 ? "+" : "", fsvg_size_text(bytes).text);
 }
 
-fsvg_short_text fsvg_count_text(size_t count, const char *noun)
-{
-    return print("%s %s%s", grouped((int64_t)count).text, noun, count == 1 ? "" : "s");
-}
-
 fsvg_short_text fsvg_growth_text(int64_t before, int64_t after)
 {
     if (before != after && (before == 0 || after == 0))

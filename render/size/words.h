@@ -2,11 +2,11 @@
 #ifndef FSVG_RENDER_SIZE_WORDS_H
 #define FSVG_RENDER_SIZE_WORDS_H
 
+#include "model/quantity.h"
 #include "render/size/report.h"
 
-fsvg_short_text fsvg_size_text(int64_t bytes);                   /* 13.5 kB */
-fsvg_short_text fsvg_size_change_text(int64_t bytes);            /* +1.20 kB */
-fsvg_short_text fsvg_count_text(size_t count, const char *noun); /* 1 route, 1,200 routes */
+fsvg_short_text fsvg_size_text(int64_t bytes);        /* 13.5 kB */
+fsvg_short_text fsvg_size_change_text(int64_t bytes); /* +1.20 kB */
 /* "+3.4%", "new" or "removed". */
 fsvg_short_text fsvg_growth_text(int64_t before, int64_t after);
 /* "51.2 kB raw, 13.5 kB gzip": every metric that is known. */
