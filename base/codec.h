@@ -7,6 +7,7 @@
 typedef enum fsvg_codec_state {
     FSVG_CODEC_MIDWAY,   /* an end here would be a cut */
     FSVG_CODEC_COMPLETE, /* the input may end here, or go on */
+    FSVG_CODEC_TRAILER,  /* complete, and what is left is no part of it */
     FSVG_CODEC_CORRUPT,
     FSVG_CODEC_NO_MEMORY,
 } fsvg_codec_state;
@@ -17,6 +18,13 @@ typedef struct fsvg_codec_step {
     char *to;
     size_t room;
 } fsvg_codec_step;
+
+static inline void fsvg_codec_advance(fsvg_codec_step *step, size_t taken, size_t made)
+{
+    step->from = fsvg_str_skip(step->from, taken);
+    step->to += made;
+    step->room -= made;
+}
 
 enum {
     FSVG_CODEC_LOOKAHEAD = 4 /* what a magic number, or a step, needs to see at once */

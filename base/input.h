@@ -42,6 +42,9 @@ fsvg_status fsvg_input_status(const fsvg_input *in, fsvg_error *err);
 /* Reads to the end first, so that a cut-off or corrupt archive is noticed. */
 fsvg_status fsvg_input_finish(fsvg_input *in, fsvg_error *err);
 
+/* Whether, after the end, other bytes followed its compressed data and were left unread. */
+bool fsvg_input_has_trailer(const fsvg_input *in);
+
 /* Like fsvg_fail, after "NAME:LINE: " if lines were read and "NAME: at byte N: " otherwise. */
 #define fsvg_fail_at(err, in, status, ...) (fsvg_describe_at((err), (in), __VA_ARGS__), (status))
 void fsvg_describe_at(fsvg_error *err, const fsvg_input *in, const char *format, ...)

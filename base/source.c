@@ -55,6 +55,13 @@ void fsvg_input_watch(fsvg_input *in, fsvg_progress progress)
     innermost(in)->progress = progress;
 }
 
+bool fsvg_input_has_trailer(const fsvg_input *in)
+{
+    while (in && !in->has_trailer)
+        in = in->wrapped;
+    return in != NULL;
+}
+
 static size_t read_stream(fsvg_input *in, char *to, size_t room)
 {
     ssize_t got;
@@ -104,13 +111,14 @@ static bool step_codec(fsvg_input *in, fsvg_codec_step *step)
         fsvg_input_break(in, wrapped->status, "%s", wrapped->failure.message);
         return false;
     }
-    if (given.len == 0 && in->is_complete)
+    if (in->has_trailer || (given.len == 0 && in->is_complete))
         return false;
 
     size_t room = step->room;
     fsvg_codec_state state = in->codec->step(in->decoder, step);
     fsvg_input_skip(wrapped, given.len - step->from.len);
-    in->is_complete = state == FSVG_CODEC_COMPLETE;
+    in->has_trailer = state == FSVG_CODEC_TRAILER;
+    in->is_complete = state == FSVG_CODEC_COMPLETE || in->has_trailer;
     bool is_stuck = step->from.len == given.len && step->room == room;
     if (state == FSVG_CODEC_NO_MEMORY)
         fsvg_input_break(in, FSVG_ERR_MEMORY, "out of memory");

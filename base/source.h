@@ -28,7 +28,7 @@ struct fsvg_input {
     fsvg_input *wrapped;
     const fsvg_codec *codec;
     void *decoder;
-    bool is_complete;
+    bool is_complete, has_trailer;
 };
 
 /* Ends the input with a failure, unless it has failed already. */

@@ -11,18 +11,18 @@ typedef const xmlError parser_error;
 typedef xmlError parser_error;
 #endif
 
-typedef FSVG_VEC(fsvg_attribute) attribute_list;
+typedef FSVG_VEC(fsvg_xml_attribute) attribute_list;
 
 static fsvg_str str_of(const xmlChar *text)
 {
     return fsvg_str_of((const char *)text);
 }
 
-static const fsvg_attribute *find_attribute(const fsvg_element *element, const char *name)
+static const fsvg_xml_attribute *find_attribute(const fsvg_element *element, const char *name)
 {
     fsvg_split wanted = fsvg_str_split_last(fsvg_str_of(name), ':');
     for (size_t i = 0; i < element->attribute_count; i++) {
-        const fsvg_attribute *attribute = &element->attributes[i];
+        const fsvg_xml_attribute *attribute = &element->attributes[i];
         if (attribute->prefix.len ? fsvg_str_equal(attribute->prefix, wanted.before) &&
                                         fsvg_str_equal(attribute->name, wanted.after)
                                   : fsvg_str_is(attribute->name, name))
@@ -33,7 +33,7 @@ static const fsvg_attribute *find_attribute(const fsvg_element *element, const c
 
 fsvg_str fsvg_element_get(const fsvg_element *element, const char *attribute)
 {
-    const fsvg_attribute *found = find_attribute(element, attribute);
+    const fsvg_xml_attribute *found = find_attribute(element, attribute);
     return found ? found->value : FSVG_STR("");
 }
 
@@ -116,9 +116,9 @@ static fsvg_status open_element(xml_reader *xml, fsvg_str name, const xmlChar **
     xml->values.len = xml->attributes.len = xml->text.len = 0;
     for (size_t i = 0; i < count; i++) {
         const xmlChar **fields = attributes + i * ATTRIBUTE_FIELDS;
-        fsvg_attribute attribute = {str_of(fields[ATTRIBUTE_NAME]),
-                                    restore_ampersands(&xml->values, attribute_value(fields)),
-                                    str_of(fields[ATTRIBUTE_PREFIX])};
+        fsvg_xml_attribute attribute = {str_of(fields[ATTRIBUTE_NAME]),
+                                        restore_ampersands(&xml->values, attribute_value(fields)),
+                                        str_of(fields[ATTRIBUTE_PREFIX])};
         FSVG_TRY(FSVG_PUSH(&xml->arena, xml->attributes, attribute));
     }
     follow_line(xml);
@@ -256,9 +256,9 @@ static fsvg_status visit_element(html_walk *walk, const xmlNode *node)
 {
     walk->attributes.len = walk->text.len = 0;
     for (const xmlAttr *given = node->properties; given; given = given->next) {
-        fsvg_attribute attribute = {.name = str_of(given->name),
-                                    .value =
-                                        str_of(given->children ? given->children->content : NULL)};
+        fsvg_xml_attribute attribute = {
+            .name = str_of(given->name),
+            .value = str_of(given->children ? given->children->content : NULL)};
         FSVG_TRY(FSVG_PUSH(&walk->arena, walk->attributes, attribute));
     }
     if (is_element(node, "script") || is_element(node, "style")) {
@@ -286,15 +286,15 @@ static const xmlNode *next_in_document(html_walk *walk, const xmlNode *node)
     return node->next;
 }
 
-static void leave_if_out_of_memory(void *context, parser_error *error)
+static void leave_if_out_of_memory(void *way_out, parser_error *error)
 {
     if (error->code == XML_ERR_NO_MEMORY)
-        longjmp(*(jmp_buf *)context, 1);
+        longjmp(*(jmp_buf *)way_out, 1);
 }
 
-/* NULL when memory runs out. The parser may then loop for ever, or give part of the page as if it
- * were all, so it is left on the spot, with whatever it holds. */
-static xmlDoc *parse_page(const fsvg_libxml *lib, fsvg_str page)
+/* Without memory the parser of libxml2 2.9 crashes or loops for ever, even if it is told to stop,
+ * so it is left on the spot. What it has built by then hangs on `parser`. */
+static xmlDoc *run_parser(const fsvg_libxml *lib, fsvg_str page, htmlParserCtxt **parser)
 {
     /* RECOVER makes only </script> end a script, as in a browser. */
     const int options = HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
@@ -303,8 +303,32 @@ static xmlDoc *parse_page(const fsvg_libxml *lib, fsvg_str page)
     if (setjmp(way_out) != 0)
         return NULL;
     lib->xmlSetStructuredErrorFunc(&way_out, leave_if_out_of_memory);
-    return lib->htmlReadMemory(page.ptr, (int)FSVG_MIN(page.len, (size_t)INT_MAX), NULL, "UTF-8",
-                               options);
+    *parser = lib->htmlNewParserCtxt();
+    return lib->htmlCtxtReadMemory(*parser, page.ptr, (int)FSVG_MIN(page.len, (size_t)INT_MAX),
+                                   NULL, "UTF-8", options);
+}
+
+static void free_parser(const fsvg_libxml *lib, htmlParserCtxt *parser)
+{
+    xmlParserInputBuffer *input = parser->input ? parser->input->buf : NULL;
+    if (input && input->raw == input->buffer) /* left while it was setting up its decoder */
+        input->raw = NULL;
+    lib->xmlFreeDoc(parser->myDoc);
+    lib->xmlFreeParserCtxt(parser);
+}
+
+/* NULL when memory runs out. */
+static xmlDoc *parse_page(const fsvg_libxml *lib, fsvg_str page)
+{
+    /* The tree's builder reports only to this thread's handler, which may be the host's. */
+    xmlStructuredErrorFunc hosts_handler = *lib->__xmlStructuredError();
+    void *hosts_context = *lib->__xmlStructuredErrorContext();
+    htmlParserCtxt *parser = NULL;
+    xmlDoc *document = run_parser(lib, page, &parser);
+    lib->xmlSetStructuredErrorFunc(hosts_context, hosts_handler);
+    if (parser)
+        free_parser(lib, parser);
+    return document;
 }
 
 fsvg_status fsvg_html_walk(fsvg_str page, fsvg_element_visitor *visit, void *context,
@@ -315,8 +339,6 @@ fsvg_status fsvg_html_walk(fsvg_str page, fsvg_element_visitor *visit, void *con
     fsvg_libxml lib;
     FSVG_TRY(fsvg_load_libxml(&lib, err));
     xmlDoc *document = parse_page(&lib, page);
-    /* The handler is this thread's. Only the program reads pages, so no host's is lost. */
-    lib.xmlSetStructuredErrorFunc(NULL, NULL);
     if (!document)
         return FSVG_ERR_MEMORY;
     html_walk walk = {.visit = visit, .context = context};

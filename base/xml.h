@@ -4,16 +4,16 @@
 
 #include "base/input.h"
 
-typedef struct fsvg_attribute {
+typedef struct fsvg_xml_attribute {
     fsvg_str name;
     fsvg_str value;  /* with character references decoded */
     fsvg_str prefix; /* of a declared XML namespace, which `name` then lacks */
-} fsvg_attribute;
+} fsvg_xml_attribute;
 
 /* Its slices last as long as the call that it is passed to. */
 typedef struct fsvg_element {
     fsvg_str name; /* without its namespace prefix; lower case in HTML, as are attribute names */
-    const fsvg_attribute *attributes;
+    const fsvg_xml_attribute *attributes;
     size_t attribute_count;
     fsvg_str text; /* HTML only: the content of a script or style element, as written */
     bool is_inert; /* HTML only: inside <template> or <noscript>, where a browser loads nothing */

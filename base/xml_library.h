@@ -8,10 +8,13 @@
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 
-#define FSVG_LIBXML_FUNCTIONS(F)                                                                   \
-    F(xmlInitParser)                                                                               \
-    F(xmlCreateIOParserCtxt) F(xmlCtxtUseOptions) F(xmlParseDocument) F(xmlSAX2GetLineNumber)      \
-        F(xmlFreeParserCtxt) F(xmlSetStructuredErrorFunc) F(htmlReadMemory) F(xmlFreeDoc)
+/* clang-format off */
+#define FSVG_LIBXML_FUNCTIONS(F) \
+    F(xmlInitParser) F(xmlCreateIOParserCtxt) F(xmlCtxtUseOptions) \
+    F(xmlParseDocument) F(xmlSAX2GetLineNumber) F(xmlFreeParserCtxt) \
+    F(xmlSetStructuredErrorFunc) F(__xmlStructuredError) F(__xmlStructuredErrorContext) \
+    F(htmlNewParserCtxt) F(htmlCtxtReadMemory) F(xmlFreeDoc)
+/* clang-format on */
 
 typedef struct fsvg_libxml {
     FSVG_LIBXML_FUNCTIONS(FSVG_FUNCTION_POINTER)

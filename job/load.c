@@ -15,11 +15,25 @@ static fsvg_status absorb(fsvg_job *job, fsvg_profile *profile, fsvg_profile *fu
     return FSVG_OK;
 }
 
+static fsvg_status check_trailer(fsvg_job *job, const fsvg_input *in)
+{
+    if (!fsvg_input_has_trailer(in))
+        return FSVG_OK;
+    if (job->settings.read.strict)
+        return fsvg_fail(&job->err, FSVG_ERR_SYNTAX, "%s: other bytes follow the gzip data",
+                         fsvg_input_name(in));
+    fsvg_warn(&job->warnings, "%s: skipped the bytes that follow the gzip data",
+              fsvg_input_name(in));
+    return FSVG_OK;
+}
+
 fsvg_status fsvg_job_add_input(fsvg_job *job, fsvg_input *in, fsvg_profile *profile)
 {
     fsvg_profile further;
     fsvg_status status =
         fsvg_read_profile(in, &job->settings.read, &job->warnings, &further, &job->err);
+    if (status == FSVG_OK)
+        status = check_trailer(job, in);
     if (status == FSVG_OK)
         status = absorb(job, profile, &further);
     fsvg_profile_release(&further);

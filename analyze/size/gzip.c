@@ -1,11 +1,7 @@
 #include "analyze/size/gzip.h"
 
-#include "model/deflate.h"
-
-#define ZLIB_CONST
-#include <brotli/encode.h>
-#include <setjmp.h>
-#include <zlib.h>
+#include "base/brotli.h"
+#include "base/gzip.h"
 
 enum {
     WRAPPER_BYTES = 18, /* gzip's header with no file name, and its trailer */
@@ -16,55 +12,18 @@ enum {
     SMALL_SOURCE_BITS = 8 * 2500,
 };
 
-/* Inflates a stream in steps, to learn how many bits each step takes. */
-typedef struct meter {
-    z_stream stream;
-    fsvg_str rest;
-    uint64_t bit;
-    bool has_ended;
-} meter;
-
-/* Adds the bits of the codes that start before `end`, leaving out block headers. */
-static fsvg_status measure_to(meter *m, uint64_t end, bool is_last, uint64_t *bits)
-{
-    enum {
-        UNUSED_BITS = 63,
-        AT_BLOCK_END = 128,
-        AFTER_HEADER = 256
-    };
-    /* zlib decodes a code before it finds no room for it, so stop one byte short. */
-    uint64_t target = is_last ? end : end - 1;
-    bool goes_on = true;
-    while (goes_on && !m->has_ended) {
-        Bytef piece[PIECE];
-        fsvg_feed_zlib(&m->stream, &m->rest);
-        m->stream.next_out = piece;
-        m->stream.avail_out = (uInt)FSVG_MIN(target - m->stream.total_out, sizeof piece);
-        int result = inflate(&m->stream, Z_TREES);
-        if (result != Z_OK && result != Z_BUF_ERROR && result != Z_STREAM_END)
-            return FSVG_ERR_MEMORY;
-        int state = m->stream.data_type;
-        uint64_t bit = (uint64_t)m->stream.total_in * 8 - (uint64_t)(state & UNUSED_BITS);
-        if (!(state & AFTER_HEADER))
-            *bits += bit - m->bit;
-        m->bit = bit;
-        m->has_ended = result == Z_STREAM_END;
-        goes_on = m->stream.total_out < target || (state & (AT_BLOCK_END | AFTER_HEADER));
-    }
-    return FSVG_OK;
-}
-
-static fsvg_status measure_runs(meter *m, fsvg_runs runs, uint64_t *bits_by_source,
+static fsvg_status measure_runs(fsvg_bit_meter *meter, fsvg_runs runs, uint64_t *bits_by_source,
                                 fsvg_arena *arena, fsvg_packed_runs *packed)
 {
-    uint64_t end = 0;
+    uint64_t end = 0, end_bit;
     for (size_t i = 0; i < runs.len; i++) {
         fsvg_run run = runs.items[i];
         while (end < run.end) {
             end = FSVG_MIN(end + PIECE, run.end);
             bool is_last = i + 1 == runs.len && end == run.end;
-            FSVG_TRY(measure_to(m, end, is_last, &bits_by_source[run.source]));
-            FSVG_TRY(FSVG_PUSH(arena, *packed, (fsvg_packed_run){end, m->bit, run.source}));
+            FSVG_TRY(
+                fsvg_bit_meter_advance(meter, end, is_last, &bits_by_source[run.source], &end_bit));
+            FSVG_TRY(FSVG_PUSH(arena, *packed, (fsvg_packed_run){end, end_bit, run.source}));
         }
     }
     return FSVG_OK;
@@ -81,13 +40,10 @@ static fsvg_status weigh(fsvg_str bytes, fsvg_module *module, uint32_t headers, 
     FSVG_TRY(FSVG_ALLOC(scratch, bits, module->sources.len));
 
     fsvg_run whole = {bytes.len, 0};
-    meter m = {.rest = stream};
-    if (inflateInit2(&m.stream, -MAX_WBITS) != Z_OK)
-        return FSVG_ERR_MEMORY;
-    fsvg_status status = measure_runs(
-        &m, module->runs.len > 0 ? module->runs : (fsvg_runs){&whole, 1, 1}, bits, arena, packed);
-    inflateEnd(&m.stream);
-    FSVG_TRY(status);
+    fsvg_bit_meter *meter;
+    FSVG_TRY(fsvg_bit_meter_open(stream, scratch, &meter));
+    FSVG_TRY(measure_runs(meter, module->runs.len > 0 ? module->runs : (fsvg_runs){&whole, 1, 1},
+                          bits, arena, packed));
 
     /* Rounding the running total, not each source, keeps the sum exact. */
     uint64_t bits_so_far = 0;
@@ -204,53 +160,9 @@ fsvg_status fsvg_estimate_saving(fsvg_str bytes, const fsvg_packed_runs *packed,
     return FSVG_OK;
 }
 
-/* brotli's encoder exits the process when an allocation fails, so ours never returns a failure. */
-typedef struct brotli_memory {
-    fsvg_arena arena;
-    jmp_buf way_out;
-} brotli_memory;
-
-static void *brotli_take(void *context, size_t size)
-{
-    brotli_memory *memory = context;
-    fsvg_buffer block = {0};
-    if (FSVG_RESERVE(&memory->arena, block, size) != FSVG_OK)
-        longjmp(memory->way_out, 1);
-    return block.items;
-}
-
-static void brotli_give_back(void *context, void *block)
-{
-    fsvg_vec_release(&((brotli_memory *)context)->arena, block);
-}
-
-/* The encoder goes with the arena. */
-static fsvg_status count_brotli(brotli_memory *memory, fsvg_str bytes, size_t *size)
-{
-    if (setjmp(memory->way_out) != 0)
-        return FSVG_ERR_MEMORY;
-    BrotliEncoderState *encoder =
-        BrotliEncoderCreateInstance(brotli_take, brotli_give_back, memory);
-    BrotliEncoderSetParameter(encoder, BROTLI_PARAM_QUALITY, BROTLI_MAX_QUALITY);
-    BrotliEncoderSetParameter(encoder, BROTLI_PARAM_SIZE_HINT, (uint32_t)bytes.len);
-    const uint8_t *next = (const uint8_t *)bytes.ptr;
-    for (size_t left = bytes.len; !BrotliEncoderIsFinished(encoder);) {
-        size_t room = 0, made = 0;
-        if (!BrotliEncoderCompressStream(encoder, BROTLI_OPERATION_FINISH, &left, &next, &room,
-                                         NULL, NULL))
-            return FSVG_ERR_MEMORY;
-        BrotliEncoderTakeOutput(encoder, &made);
-        *size += made;
-    }
-    return FSVG_OK;
-}
-
 fsvg_status fsvg_weigh_brotli(fsvg_str bytes, fsvg_module *module)
 {
-    brotli_memory memory = {0};
-    size_t size = 0;
-    fsvg_status status = count_brotli(&memory, bytes, &size);
-    fsvg_arena_free(&memory.arena);
-    FSVG_TRY(status);
+    size_t size;
+    FSVG_TRY(fsvg_brotli_size(bytes, &size));
     return fsvg_module_share_out(module, FSVG_SIZE_BROTLI, (int64_t)size, FSVG_SIZE_GZIP);
 }

@@ -312,5 +312,8 @@ fsvg_status fsvg_write_pprof(const fsvg_profile *profile, fsvg_arena *arena, fsv
     fsvg_str bytes;
     FSVG_TRY(put_profile(&writer));
     FSVG_TRY(fsvg_output_text(&plain, &bytes));
-    return fsvg_put_gzip(out, bytes);
+    fsvg_buffer packed = {0};
+    FSVG_TRY(fsvg_gzip(bytes, FSVG_GZIP_USUAL, arena, &packed));
+    fsvg_put_str(out, fsvg_buffer_text(&packed));
+    return FSVG_OK;
 }

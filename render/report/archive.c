@@ -1,39 +1,22 @@
 #include "render/report/archive.h"
 
 #include "base/base64.h"
+#include "base/gzip.h"
 #include "model/embedding.h"
 #include "model/encoding.h"
 #include "render/json.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 enum {
     /* Beyond this size, the time that tighter packing takes is noticed. */
     LARGE_BLOCK = 1 << 18,
-    GZIP_WINDOW = 15 + 16,
-    CHUNK = 3 << 14, /* a multiple of 3, so that chunks of base64 join without padding */
 };
 
-static fsvg_status put_gzipped(fsvg_output *out, fsvg_str bytes)
+static fsvg_status put_gzipped(fsvg_output *out, fsvg_str bytes, fsvg_arena *scratch)
 {
-    z_stream stream = {0};
-    int level = bytes.len > LARGE_BLOCK ? Z_BEST_SPEED : Z_DEFAULT_COMPRESSION;
-    if (deflateInit2(&stream, level, Z_DEFLATED, GZIP_WINDOW, 8, Z_DEFAULT_STRATEGY) != Z_OK)
-        return FSVG_ERR_MEMORY;
-    char chunk[CHUNK];
-    for (int state = Z_OK; state == Z_OK;) {
-        stream.next_out = (Bytef *)chunk;
-        stream.avail_out = sizeof chunk;
-        while (state == Z_OK && stream.avail_out > 0) {
-            fsvg_str rest = fsvg_str_skip(bytes, stream.total_in);
-            stream.next_in = (const Bytef *)rest.ptr;
-            stream.avail_in = (uInt)FSVG_MIN(rest.len, (size_t)1 << 30);
-            state = deflate(&stream, stream.avail_in == rest.len ? Z_FINISH : Z_NO_FLUSH);
-        }
-        fsvg_put_base64(out, (fsvg_str){chunk, sizeof chunk - stream.avail_out});
-    }
-    deflateEnd(&stream);
+    fsvg_buffer packed = {0};
+    FSVG_TRY(fsvg_gzip(bytes, bytes.len > LARGE_BLOCK ? FSVG_GZIP_FAST : FSVG_GZIP_USUAL, scratch,
+                       &packed));
+    fsvg_put_base64(out, fsvg_buffer_text(&packed));
     return FSVG_OK;
 }
 
@@ -43,7 +26,7 @@ static fsvg_status pack(const char *id, fsvg_output *content, fsvg_arena *arena,
     fsvg_str bytes;
     FSVG_TRY(fsvg_output_text(content, &bytes));
     fsvg_put_format(&out, "<script id=\"%s\" type=\"application/gzip\">", id);
-    FSVG_TRY(put_gzipped(&out, bytes));
+    FSVG_TRY(put_gzipped(&out, bytes, content->arena));
     fsvg_put(&out, "</script>\n");
     return fsvg_output_text(&out, block);
 }

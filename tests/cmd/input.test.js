@@ -5,7 +5,7 @@ import path from 'node:path';
 import { describe, it } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
-import { refuse, scratchDir, succeed } from '../support/program.js';
+import { flamesvg, refuse, scratchDir, succeed } from '../support/program.js';
 
 const FOLDED = ['--format', 'folded'];
 const STACKS = Array.from({ length: 30_000 }, (_, i) => `main;größe_${i} ${i + 1}\n`)
@@ -31,6 +31,11 @@ describe('the same stacks come from a file or a pipe', () => {
             Buffer.alloc(9),
         ]),
         zstd: zstd(STACKS),
+        'gzip with other bytes after it': Buffer.concat([gzipSync(STACKS), Buffer.from('junk\n')]),
+        'zstd after a skippable frame': Buffer.concat([
+            Buffer.from('5a2a4d1802000000abcd', 'hex'),
+            zstd(STACKS),
+        ]),
         'gzip inside zstd': zstd(gzipSync(STACKS)),
         'UTF-8 with a mark and CRLF': `\ufeff${STACKS.replaceAll('\n', '\r\n')}`,
         'UTF-16': utf16(STACKS),
@@ -42,6 +47,12 @@ describe('the same stacks come from a file or a pipe', () => {
             assert.equal(succeed([...FOLDED, saved(input)]), STACKS);
         });
     }
+});
+
+it('bytes after gzip data get a warning, or an error under --strict', () => {
+    const input = Buffer.concat([gzipSync('a 1\n'), Buffer.from('junk')]);
+    assert.match(flamesvg(FOLDED, { input }).stderr, /skipped the bytes that follow the gzip/);
+    refuse(['--strict'], /other bytes follow the gzip data/, { input });
 });
 
 it('files and standard input merge', () => {
@@ -63,6 +74,7 @@ describe('bad input is refused', () => {
         ['noise', Buffer.from([7, 0, 200, 1, 0, 0, 9]), /binary data/],
         ['gzip cut in its data', gzipSync(STACKS).subarray(0, 90_000), /gzip data is cut off/],
         ['gzip cut in its trailer', gzipSync(STACKS).subarray(0, -1), /gzip data is cut off/],
+        ['gzip cut in its second member', Buffer.from([...gzipSync('a 1\n'), 0x1f]), /cut off/],
         ['gzip with a wrong checksum', flipped, /gzip data is corrupt/],
         ['zstd cut off', zstd(STACKS).subarray(0, -2), /zstd data is cut off/],
         ['half a UTF-16 character', utf16('a 1\n').subarray(0, -1), /UTF-16 data is cut off/],

@@ -2,9 +2,9 @@
 #include "read/size/web/site.h"
 
 #include "base/decimal.h"
+#include "base/gzip.h"
 #include "base/parallel.h"
 #include "base/sort.h"
-#include "model/deflate.h"
 #include "read/size/binary/wasm.h"
 #include "read/size/web/url.h"
 #include "read/symbols/source_map.h"

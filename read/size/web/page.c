@@ -103,7 +103,7 @@ static fsvg_status visit_attributes(const page_visit *visit, const fsvg_element 
     fsvg_reference_kind kind =
         is_eager_island(element) ? FSVG_REFERENCE_LOAD : FSVG_REFERENCE_LATER;
     for (size_t i = 0; i < element->attribute_count; i++) {
-        fsvg_attribute attribute = element->attributes[i];
+        fsvg_xml_attribute attribute = element->attributes[i];
         if (fsvg_str_has(attribute.name, "-") &&
             fsvg_module_kind_of(fsvg_url_parse(attribute.value).path) != FSVG_MODULE_OTHER)
             FSVG_TRY(refer(visit, kind, attribute.value));

@@ -1,0 +1,54 @@
+#include "base/brotli.h"
+
+#include <brotli/encode.h>
+#include <setjmp.h>
+
+/* brotli's encoder exits the process when an allocation fails, so ours never returns a failure. */
+typedef struct brotli_memory {
+    fsvg_arena arena;
+    jmp_buf way_out;
+} brotli_memory;
+
+static void *brotli_take(void *context, size_t size)
+{
+    brotli_memory *memory = context;
+    fsvg_buffer block = {0};
+    if (FSVG_RESERVE(&memory->arena, block, size) != FSVG_OK)
+        longjmp(memory->way_out, 1);
+    return block.items;
+}
+
+static void brotli_give_back(void *context, void *block)
+{
+    fsvg_vec_release(&((brotli_memory *)context)->arena, block);
+}
+
+/* The encoder goes with the arena. */
+static fsvg_status count_brotli(brotli_memory *memory, fsvg_str bytes, size_t *size)
+{
+    if (setjmp(memory->way_out) != 0)
+        return FSVG_ERR_MEMORY;
+    BrotliEncoderState *encoder =
+        BrotliEncoderCreateInstance(brotli_take, brotli_give_back, memory);
+    BrotliEncoderSetParameter(encoder, BROTLI_PARAM_QUALITY, BROTLI_MAX_QUALITY);
+    BrotliEncoderSetParameter(encoder, BROTLI_PARAM_SIZE_HINT, (uint32_t)bytes.len);
+    const uint8_t *next = (const uint8_t *)bytes.ptr;
+    for (size_t left = bytes.len; !BrotliEncoderIsFinished(encoder);) {
+        size_t room = 0, made = 0;
+        if (!BrotliEncoderCompressStream(encoder, BROTLI_OPERATION_FINISH, &left, &next, &room,
+                                         NULL, NULL))
+            return FSVG_ERR_MEMORY;
+        BrotliEncoderTakeOutput(encoder, &made);
+        *size += made;
+    }
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_brotli_size(fsvg_str bytes, size_t *size)
+{
+    brotli_memory memory = {0};
+    *size = 0;
+    fsvg_status status = count_brotli(&memory, bytes, size);
+    fsvg_arena_free(&memory.arena);
+    return status;
+}

@@ -1,0 +1,10 @@
+/* Brotli. This is the only door to its library. */
+#ifndef FSVG_BASE_BROTLI_H
+#define FSVG_BASE_BROTLI_H
+
+#include "base/arena.h"
+
+/* How long `bytes` are once compressed at the highest quality. */
+fsvg_status fsvg_brotli_size(fsvg_str bytes, size_t *size);
+
+#endif
