@@ -26,6 +26,17 @@ uint64_t fsvg_input_line(const fsvg_input *in)
     return in->line;
 }
 
+bool fsvg_input_next_entry(fsvg_input *in, fsvg_str *rest, fsvg_str *line)
+{
+    do {
+        if (rest->len > 0)
+            fsvg_input_count_lines(in, 1);
+        else if (!fsvg_input_next_line(in, rest))
+            return false;
+    } while (!fsvg_str_next_field(rest, '\r', line) || fsvg_str_trim(*line).len == 0);
+    return true;
+}
+
 void fsvg_input_count_lines(fsvg_input *in, uint64_t count)
 {
     in->line += count;

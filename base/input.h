@@ -34,6 +34,9 @@ fsvg_status fsvg_input_rest(fsvg_input *in, fsvg_str *bytes, fsvg_error *err);
 
 /* The next line, without its LF or CRLF. */
 bool fsvg_input_next_line(fsvg_input *in, fsvg_str *line);
+/* For files that people edit: the next line that is not blank, where a lone CR ends one too. `rest`
+ * starts empty, and holds what was read ahead. */
+bool fsvg_input_next_entry(fsvg_input *in, fsvg_str *rest, fsvg_str *line);
 /* For readers that split lines themselves. */
 void fsvg_input_count_lines(fsvg_input *in, uint64_t count);
 

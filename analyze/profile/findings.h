@@ -2,9 +2,7 @@
 #ifndef FSVG_ANALYZE_PROFILE_FINDINGS_H
 #define FSVG_ANALYZE_PROFILE_FINDINGS_H
 
-#include "analyze/profile/functions.h"
-#include "analyze/profile/measure.h"
-#include "analyze/profile/owners.h"
+#include "analyze/profile/summary.h"
 
 enum {
     FSVG_MAX_FINDINGS = 5
@@ -15,9 +13,11 @@ typedef enum fsvg_finding_kind {
     FSVG_FINDING_DEPENDENCY_CALLER, /* `function` is the application's way into `package` */
     FSVG_FINDING_SPREAD,            /* `function` is costly, though no one caller makes it so */
     FSVG_FINDING_PACKAGE,           /* `package` has a large share; `function` is its hottest */
+    FSVG_FINDING_WAITING,           /* much of the waiting is under `function` */
     /* The rest are reasons to doubt the profile. */
     FSVG_FINDING_UNNAMED,
     FSVG_FINDING_TRUNCATED,
+    FSVG_FINDING_LOST_CALLERS,
     FSVG_FINDING_IDLE, /* `function` is where most of the waiting happens */
     FSVG_FINDING_FEW_SAMPLES,
 } fsvg_finding_kind;
@@ -35,20 +35,6 @@ typedef struct fsvg_findings {
     fsvg_finding items[FSVG_MAX_FINDINGS]; /* doubts first */
     size_t len;
 } fsvg_findings;
-
-/* One metric of a profile, with all that findings and tables are made from. */
-typedef struct fsvg_summary {
-    const fsvg_profile *profile;
-    uint32_t metric;
-    fsvg_tree tree; /* merged */
-    fsvg_functions functions;
-    fsvg_owners owners;
-    fsvg_measure measure; /* the metric's own, unless the caller changes it */
-} fsvg_summary;
-
-/* `app` is as for fsvg_find_owners. The summary borrows from `profile` and `arena`. */
-fsvg_status fsvg_summarize(const fsvg_profile *profile, uint32_t metric, const char *app,
-                           fsvg_arena *arena, fsvg_summary *summary, fsvg_error *err);
 
 /* A comparison has none. The texts live as long as `arena`. */
 fsvg_status fsvg_find_findings(const fsvg_summary *summary, fsvg_arena *arena,

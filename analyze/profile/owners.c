@@ -1,33 +1,12 @@
 #include "analyze/profile/owners.h"
 
-#include "analyze/profile/owners/clues.h"
+#include "analyze/profile/owners/classify.h"
 #include "base/pattern.h"
-#include "model/names/name.h"
 
 const char *fsvg_origin_name(fsvg_origin origin)
 {
     static const char *const names[] = {"other", "application", "dependency", "runtime", "kernel"};
     return names[origin];
-}
-
-/* stackcollapse-perf.pl names a frame with no symbol after its library, in brackets. */
-static bool is_bracketed_module(fsvg_str name)
-{
-    return fsvg_str_starts(name, "[") && fsvg_str_ends(name, "]") && !fsvg_str_has(name, " ");
-}
-
-bool fsvg_is_placeholder_name(fsvg_str name)
-{
-    uint64_t address;
-    fsvg_split qualified = fsvg_str_split(name, '`'), sum = fsvg_str_split(name, '+');
-    fsvg_str offset = qualified.found ? qualified.after : name;
-    if (sum.found && fsvg_str_has(sum.before, ".so"))
-        offset = sum.after;
-    offset = fsvg_str_until(offset, " ");
-    return name.len == 0 || is_bracketed_module(name) ||
-           fsvg_is_listed("- -- ?? ??? unknown <unknown>* (unknown)* ", name) ||
-           ((fsvg_str_starts(offset, "0x") || offset.len >= 12) &&
-            fsvg_parse_hex(offset, &address));
 }
 
 static fsvg_status with_slashes(fsvg_str *path, fsvg_arena *arena)
@@ -42,7 +21,8 @@ static fsvg_status with_slashes(fsvg_str *path, fsvg_arena *arena)
     return FSVG_OK;
 }
 
-static fsvg_status gather_clues(const fsvg_frame_text *text, fsvg_arena *arena, fsvg_clues *clues)
+/* What the frame says of itself, and for the rest what is written in its name. */
+static fsvg_status locate(const fsvg_frame_text *text, fsvg_arena *arena, fsvg_name *frame)
 {
     fsvg_str written = fsvg_name_unmarked(text->name);
     if (text->detail.len > 0) /* folded frames are named after the first, and a count */
@@ -52,13 +32,14 @@ static fsvg_status gather_clues(const fsvg_frame_text *text, fsvg_arena *arena, 
         name.module = name.file;
         name.file.len = 0;
     }
-    if (is_bracketed_module(written) && !fsvg_str_is(written, "[unknown]") &&
+    if (fsvg_is_bracketed_name(written) && !fsvg_str_is(written, "[unknown]") &&
         (fsvg_str_has(written, ".") || fsvg_str_starts(written, "[[")))
         name.module = (fsvg_str){written.ptr + 1, written.len - 2};
-    *clues = (fsvg_clues){name.symbol, text->file.len ? text->file : name.file,
-                          text->module.len ? text->module : name.module};
-    FSVG_TRY(with_slashes(&clues->file, arena));
-    return with_slashes(&clues->module, arena);
+    *frame = (fsvg_name){.module = text->module.len ? text->module : name.module,
+                         .symbol = name.symbol,
+                         .file = text->file.len ? text->file : name.file};
+    FSVG_TRY(with_slashes(&frame->file, arena));
+    return with_slashes(&frame->module, arena);
 }
 
 /* py-spy starts folded stacks with `process 831:"app"` and `thread (831): main`. */
@@ -68,35 +49,33 @@ static bool is_thread_or_process(fsvg_str name)
            name.len > 0 && fsvg_is_digit(name.ptr[0]);
 }
 
-static fsvg_verdict judge(const fsvg_frame_text *text, const fsvg_clues *clues)
+static fsvg_attribution classify(const fsvg_frame_text *text, const fsvg_name *frame)
 {
-    fsvg_verdict verdict = {0};
+    fsvg_attribution found = {0};
     if (text->kind != FSVG_FRAME_FUNCTION || is_thread_or_process(text->name))
-        return verdict;
+        return found;
     if (fsvg_name_mark(text->name) == 'k' ||
-        (clues->module.len > 0 && fsvg_is_kernel_module(clues->module)))
-        return (fsvg_verdict){.package = FSVG_STR("kernel"), .origin = FSVG_ORIGIN_KERNEL};
-    if (fsvg_judge_script(clues, &verdict))
-        return verdict;
-    /* (garbage collector), (program), (idle), (marking) */
-    fsvg_str word = fsvg_str_until(clues->name, " )");
-    if (fsvg_is_listed("(garbage (program (idle (marking (sweeping ", word))
-        return (fsvg_verdict){.origin = FSVG_ORIGIN_RUNTIME};
-    bool is_placeholder = fsvg_is_placeholder_name(clues->name);
-    if (!is_placeholder && (fsvg_judge_go(clues, &verdict) || fsvg_judge_java(clues, &verdict)))
-        return verdict;
-    verdict = fsvg_judge_native(clues);
-    if (is_placeholder && verdict.package.len == 0)
-        return (fsvg_verdict){0};
-    return verdict;
+        (frame->module.len > 0 && fsvg_is_kernel_module(frame->module)))
+        return (fsvg_attribution){.package = FSVG_STR("kernel"), .origin = FSVG_ORIGIN_KERNEL};
+    if (fsvg_classify_script(frame, &found))
+        return found;
+    if (fsvg_is_known(&fsvg_known_engine_states, frame->symbol))
+        return (fsvg_attribution){.origin = FSVG_ORIGIN_RUNTIME};
+    bool is_placeholder = fsvg_is_placeholder_name(frame->symbol);
+    if (!is_placeholder && (fsvg_classify_go(frame, &found) || fsvg_classify_java(frame, &found)))
+        return found;
+    found = fsvg_classify_native(frame);
+    if (is_placeholder && found.package.len == 0)
+        return (fsvg_attribution){0};
+    return found;
 }
 
 /* What the frames of one program share: the first word of a crate, as in shop_cli and shop_core, or
  * the first two parts of a Java package. */
-static fsvg_str family_of(const fsvg_verdict *verdict)
+static fsvg_str family_of(const fsvg_attribution *found)
 {
-    fsvg_str package = verdict->package;
-    if (verdict->language == FSVG_LANGUAGE_NAMESPACED)
+    fsvg_str package = found->package;
+    if (found->language == FSVG_LANGUAGE_NAMESPACED)
         return fsvg_str_until(package, "_");
     size_t first = fsvg_str_until(package, "./").len;
     if (first > 3)
@@ -108,49 +87,60 @@ static fsvg_str family_of(const fsvg_verdict *verdict)
 /* What the profile as a whole says, which no one frame can. */
 typedef struct context {
     fsvg_intern own_families; /* those with a `main` */
-    bool has_main[FSVG_LANGUAGE_NAMESPACED + 1];
+    bool has_main[FSVG_LANGUAGE_COUNT];
     bool has_rust, has_script_files;
+    bool has_engine_labels; /* C++ names without a library, as Firefox writes them */
 } context;
 
-static fsvg_status observe(context *whole, const fsvg_frame_text *text, const fsvg_clues *clues,
-                           const fsvg_verdict *verdict, fsvg_arena *arena)
+static bool is_placeless(const fsvg_frame_text *text)
 {
-    whole->has_rust |= fsvg_is_listed("core alloc ", verdict->package) ||
-                       fsvg_str_starts(clues->name, "std::rt::");
-    whole->has_script_files |= verdict->language == FSVG_LANGUAGE_JAVASCRIPT &&
-                               verdict->origin == FSVG_ORIGIN_APPLICATION && text->file.len > 0;
-    fsvg_str name = fsvg_str_until(clues->name, "(");
-    if (!verdict->is_guess || verdict->language == FSVG_LANGUAGE_OTHER ||
+    return text->file.len == 0 && text->module.len == 0;
+}
+
+static fsvg_status observe(context *whole, const fsvg_frame_text *text, const fsvg_name *frame,
+                           const fsvg_attribution *found, fsvg_arena *arena)
+{
+    whole->has_rust |= fsvg_str_is(found->package, "core") ||
+                       fsvg_str_is(found->package, "alloc") ||
+                       fsvg_str_starts(frame->symbol, "std::rt::");
+    whole->has_script_files |= found->language == FSVG_LANGUAGE_JAVASCRIPT && text->file.len > 0;
+    whole->has_engine_labels |= found->language == FSVG_LANGUAGE_NAMESPACED && is_placeless(text);
+    fsvg_str name = fsvg_str_until(frame->symbol, "(");
+    if (!found->is_guess || found->language == FSVG_LANGUAGE_OTHER ||
         !(fsvg_str_ends(name, ".main") || fsvg_str_ends(name, "::main") ||
           (fsvg_str_ends(name, "}") && fsvg_str_has(name, "::main::{"))))
         return FSVG_OK;
     uint32_t id;
-    whole->has_main[verdict->language] = true;
-    return fsvg_intern_add(arena, &whole->own_families, family_of(verdict), &id);
+    whole->has_main[found->language] = true;
+    return fsvg_intern_add(arena, &whole->own_families, family_of(found), &id);
 }
 
-static void reconsider(const context *whole, const fsvg_frame_text *text, fsvg_verdict *verdict)
+static void reconsider(const context *whole, const fsvg_frame_text *text, fsvg_attribution *found)
 {
-    /* Where the application's JavaScript has files, whatever has none is built into the engine. */
-    if (whole->has_script_files && verdict->origin == FSVG_ORIGIN_APPLICATION &&
-        verdict->language != FSVG_LANGUAGE_JAVASCRIPT && text->file.len == 0 &&
-        text->module.len == 0)
-        *verdict = (fsvg_verdict){.package = FSVG_STR("builtins"), .origin = FSVG_ORIGIN_RUNTIME};
-    bool names_its_owner = verdict->language == FSVG_LANGUAGE_JAVA || whole->has_rust;
-    if (verdict->is_guess && names_its_owner && whole->has_main[verdict->language] &&
-        fsvg_intern_find(&whole->own_families, family_of(verdict)) == FSVG_NONE)
-        verdict->origin = FSVG_ORIGIN_DEPENDENCY;
+    /* Where JavaScript has files, whatever has none is the engine's: a function of the language,
+     * such as `JSON.parse`, or a label of the browser's own C++. */
+    if (whole->has_script_files && found->origin == FSVG_ORIGIN_APPLICATION &&
+        found->language != FSVG_LANGUAGE_JAVASCRIPT && is_placeless(text)) {
+        bool is_builtin = !whole->has_engine_labels || (found->language == FSVG_LANGUAGE_JAVA &&
+                                                        fsvg_is_capital(text->name.ptr[0]));
+        *found = (fsvg_attribution){.package = fsvg_str_of(is_builtin ? "builtins" : "browser"),
+                                    .origin = FSVG_ORIGIN_RUNTIME};
+    }
+    bool names_its_owner = found->language == FSVG_LANGUAGE_JAVA || whole->has_rust;
+    if (found->is_guess && names_its_owner && whole->has_main[found->language] &&
+        fsvg_intern_find(&whole->own_families, family_of(found)) == FSVG_NONE)
+        found->origin = FSVG_ORIGIN_DEPENDENCY;
 }
 
 /* Java's packages are written with dots, and Go's linker writes a dot in a path as %2e. */
-static fsvg_status add_package(fsvg_owners *owners, const fsvg_verdict *verdict, fsvg_arena *arena,
-                               fsvg_buffer *spelling, uint32_t *package)
+static fsvg_status add_package(fsvg_owners *owners, const fsvg_attribution *found,
+                               fsvg_arena *arena, fsvg_buffer *spelling, uint32_t *package)
 {
-    FSVG_TRY(FSVG_RESERVE(arena, *spelling, verdict->package.len));
+    FSVG_TRY(FSVG_RESERVE(arena, *spelling, found->package.len));
     spelling->len = 0;
-    for (fsvg_str rest = verdict->package; rest.len > 0;) {
+    for (fsvg_str rest = found->package; rest.len > 0;) {
         char c = rest.ptr[0];
-        bool is_dot = verdict->language == FSVG_LANGUAGE_JAVA && c == '/';
+        bool is_dot = found->language == FSVG_LANGUAGE_JAVA && c == '/';
         if (c == '%' && fsvg_str_drop_prefix(&rest, "%2e"))
             is_dot = true;
         else
@@ -192,18 +182,20 @@ static fsvg_status find_owners(const fsvg_frames *frames, const fsvg_stacks *sta
                                fsvg_arena *arena, fsvg_arena *scratch, fsvg_owners *owners,
                                fsvg_owner **result)
 {
-    fsvg_verdict *verdicts;
+    fsvg_attribution *attributions;
     context whole = {0};
-    FSVG_TRY(FSVG_ALLOC(scratch, verdicts, frames->list.len));
+    FSVG_TRY(FSVG_ALLOC(scratch, attributions, frames->list.len));
     for (uint32_t frame = 1; frame < frames->list.len; frame++) {
         fsvg_frame_text text = fsvg_frame_describe(frames, frame);
-        fsvg_clues clues;
-        FSVG_TRY(gather_clues(&text, scratch, &clues));
-        verdicts[frame] = judge(&text, &clues);
-        FSVG_TRY(observe(&whole, &text, &clues, &verdicts[frame], scratch));
+        fsvg_name located;
+        FSVG_TRY(locate(&text, scratch, &located));
+        attributions[frame] = classify(&text, &located);
+        FSVG_TRY(observe(&whole, &text, &located, &attributions[frame], scratch));
     }
-    if (stacks)
-        FSVG_TRY(fsvg_judge_by_callers(frames, stacks, scratch, verdicts));
+    if (stacks) {
+        FSVG_TRY(fsvg_classify_by_callers(frames, stacks, scratch, attributions));
+        FSVG_TRY(fsvg_classify_installed_program(frames, stacks, scratch, attributions));
+    }
 
     fsvg_owner *by_frame;
     fsvg_buffer spelling = {0};
@@ -211,9 +203,10 @@ static fsvg_status find_owners(const fsvg_frames *frames, const fsvg_stacks *sta
     *owners = (fsvg_owners){.by_frame = by_frame};
     for (uint32_t frame = 0; frame < frames->list.len; frame++) {
         fsvg_frame_text text = fsvg_frame_describe(frames, frame);
-        reconsider(&whole, &text, &verdicts[frame]);
-        by_frame[frame].origin = verdicts[frame].origin;
-        FSVG_TRY(add_package(owners, &verdicts[frame], arena, &spelling, &by_frame[frame].package));
+        reconsider(&whole, &text, &attributions[frame]);
+        by_frame[frame].origin = attributions[frame].origin;
+        FSVG_TRY(
+            add_package(owners, &attributions[frame], arena, &spelling, &by_frame[frame].package));
     }
     *result = by_frame;
     return FSVG_OK;

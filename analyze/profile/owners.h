@@ -2,16 +2,8 @@
 #ifndef FSVG_ANALYZE_PROFILE_OWNERS_H
 #define FSVG_ANALYZE_PROFILE_OWNERS_H
 
+#include "analyze/known/known.h"
 #include "model/profile.h"
-
-typedef enum fsvg_origin {
-    FSVG_ORIGIN_NONE, /* the root, a thread or label, or a frame that nothing is known about */
-    FSVG_ORIGIN_APPLICATION,
-    FSVG_ORIGIN_DEPENDENCY,
-    FSVG_ORIGIN_RUNTIME, /* the language's runtime and standard library, and the C library */
-    FSVG_ORIGIN_KERNEL,
-    FSVG_ORIGIN_COUNT,
-} fsvg_origin;
 
 typedef struct fsvg_owner {
     uint32_t package; /* 0, whose name is empty, when there is none */
@@ -36,9 +28,6 @@ static inline fsvg_str fsvg_package_name(const fsvg_owners *owners, uint32_t pac
 {
     return owners->packages.texts.items[package];
 }
-
-/* Whether a profiler wrote this for want of a symbol: "", "[unknown]", "[libz.so.1]", "0x4f2a". */
-bool fsvg_is_placeholder_name(fsvg_str name);
 
 /* "application", "dependency", "runtime", "kernel", or "other" for FSVG_ORIGIN_NONE. */
 const char *fsvg_origin_name(fsvg_origin origin);

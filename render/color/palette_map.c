@@ -4,9 +4,7 @@
 
 fsvg_status fsvg_read_palette_map(fsvg_input *in, fsvg_palette_map *map, fsvg_error *err)
 {
-    for (fsvg_str line; fsvg_input_next_line(in, &line);) {
-        if (fsvg_str_trim(line).len == 0)
-            continue;
+    for (fsvg_str line, rest = {0}; fsvg_input_next_entry(in, &rest, &line);) {
         size_t arrow = fsvg_str_find_last(line, "->");
         fsvg_color color;
         if (arrow == FSVG_NOT_FOUND || !fsvg_parse_color(fsvg_str_skip(line, arrow + 2), &color))
@@ -19,7 +17,7 @@ fsvg_status fsvg_read_palette_map(fsvg_input *in, fsvg_palette_map *map, fsvg_er
 
 fsvg_status fsvg_palette_map_claim(fsvg_palette_map *map, fsvg_str name, fsvg_color *color)
 {
-    if (fsvg_str_has(name, "\n"))
+    if (fsvg_str_has(name, "\n") || fsvg_str_has(name, "\r"))
         return FSVG_OK; /* the file could not hold it */
     uint32_t id;
     FSVG_TRY(fsvg_intern_add(map->arena, &map->names, name, &id));

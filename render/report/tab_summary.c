@@ -135,7 +135,7 @@ static void add_hottest(const fsvg_tabs *tabs, fsvg_document *cards)
 {
     const fsvg_functions *functions = &tabs->summary->functions;
     fsvg_label_share items[SUMMARY_ROWS];
-    fsvg_label_shares shares = {FSVG_STR("Function"), items, 0};
+    fsvg_label_shares shares = {fsvg_str_of(fsvg_wording_of(tabs->summary)->item), items, 0};
     for (uint32_t i = 0; i < FSVG_MIN(functions->len, row_budget(tabs)); i++) {
         const fsvg_function *function = &functions->items[i];
         if (fsvg_self_change(function) == 0)
@@ -147,8 +147,9 @@ static void add_hottest(const fsvg_tabs *tabs, fsvg_document *cards)
         fsvg_share_table(tabs->summary, shares, "Self", FSVG_COLUMN_CODE, tabs->arena);
     fsvg_link_functions(tabs, &table);
     fsvg_document_section(cards, NULL,
-                          tabs->outline->profile->is_diff ? "Largest changes in self"
-                                                          : "Hottest functions");
+                          tabs->outline->profile->is_diff
+                              ? "Largest changes in self"
+                              : fsvg_wording_of(tabs->summary)->ranking);
     add_card(cards, &table);
 }
 

@@ -193,9 +193,8 @@ fsvg_status fsvg_read_attributes(fsvg_input *in, const fsvg_warnings *warnings, 
                                  fsvg_attributes *attributes, fsvg_error *err)
 {
     attribute_reader reader = {.in = in, .arena = arena};
-    for (fsvg_str line; fsvg_input_next_line(in, &line);)
-        if (fsvg_str_trim(line).len > 0)
-            FSVG_TRY(read_line(&reader, line, attributes, err));
+    for (fsvg_str line, rest = {0}; fsvg_input_next_entry(in, &rest, &line);)
+        FSVG_TRY(read_line(&reader, line, attributes, err));
     if (reader.dropped == 1)
         fsvg_warn(warnings, "%s", reader.first_dropped.message);
     else if (reader.dropped > 1)

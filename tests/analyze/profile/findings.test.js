@@ -116,6 +116,38 @@ test('memory is neither hot nor spent', () => {
     assert.match(findings['dependency-caller'].text, /^load accounts for 90\.0%/);
 });
 
+test("a package's figure is the sum of its rows in the table, waits included", () => {
+    const input = 'main;malloc 400\nmain;epoll_wait 300\nmain 300\n';
+    const { findings, functions } = answerOf([], input);
+    const rows = functions.filter((row) => row.package === 'libc');
+    assert.equal(rows[0].self + rows[1].self, 700);
+    for (const kind of ['package', 'dependency-caller'])
+        assert.equal(findings.find((finding) => finding.kind === kind).fraction, 0.7);
+});
+
+test('a package that is the whole program is no finding', () => {
+    const compiler = 'check /node_modules/typescript/tsc.js:1:1 900\n(garbage collector) 100\n';
+    for (const caller of ['', 'build /srv/build.js:1:1;'])
+        assert.equal(findingsOf([], caller + compiler).package, undefined);
+});
+
+test("the imports of Python's start-up are deep, and not truncated", () => {
+    const load = '_find_and_load (<frozen importlib._bootstrap>:1178);<module> (a.py:1);'.repeat(20);
+    const input = `${load}compile (b.py:2) 300\n<module> (app.py:1);${load}run (c.py:3) 700\n`;
+    assert.equal(findingsOf([], input).truncated, undefined);
+});
+
+test('stacks without frame pointers are noticed, and a recording without stacks is not', () => {
+    const sample = (...frames) =>
+        `app 1 1.0: 1 cycles:\n${frames.map((frame) => `\t1 ${frame}\n`).join('')}\n`.repeat(50);
+    const [leaf, main] = ['leaf (/bin/app)', 'main (/bin/app)'];
+    const lost = (input) => findingsOf([], input)['lost-callers']?.fraction;
+    assert.equal(lost(sample(leaf, '[unknown] ([unknown])') + sample(leaf, main)), 0.5);
+    assert.equal(lost(sample(leaf) + sample(leaf, main)), 0.5);
+    assert.equal(lost(sample(leaf, main, '[unknown] ([unknown])') + sample(main)), undefined);
+    assert.equal(lost(sample(leaf)), undefined);
+});
+
 test('a sentence shortens a long name, and `function` keeps it whole', () => {
     const type = 'std::vector<std::pair<int, int>, std::allocator<std::pair<int, int> > >';
     for (const [name, short] of [

@@ -63,6 +63,11 @@ static void a_frame_alone_belongs_to(void **state)
         {"schedule", "", "[kernel.kallsyms]", "kernel kernel"},
         {"schedule_[k]", "", "", "kernel kernel"},
         {"[[kernel.kallsyms]]", "", "", "kernel kernel"},
+        {"ext4_read", "", "[ext4]", "kernel kernel"},
+        {"com/shop/Cart:.add", "", "[jit]", "application com.shop"},
+        {"JS:render /srv/page.js:10:3", "", "[jit]", "application page"},
+        {"RegExp:^(a|b)$", "", "[jit]", "application "},
+        {"vtable chunks", "", "[jit]", "runtime jvm"},
         {"[unknown]", "", "[unknown]", "other "},
         {"0x7f12", "", "", "other "},
 
@@ -132,6 +137,15 @@ static void the_last_frame_of_a_stack_belongs_to(void **state)
         {"a program's library crate", "std::rt::lang_start;shop_cli::main;shop::f 1\n", NULL,
          "application shop"},
         {"a reversed stack", "do_syscall_64;entry_SYSCALL_64;save 1\n", NULL, "application "},
+        {"a program that is a package",
+         "run node:main:1:1;main /node_modules/tsc/a.js:1:1;get /node_modules/glob/a.js:1:1;"
+         "visit /node_modules/tsc/a.js:2:1 1\n",
+         NULL, "application tsc"},
+        {"and its dependency",
+         "main /node_modules/tsc/a.js:1:1;get /node_modules/glob/a.js:1:1 1\n", NULL,
+         "dependency glob"},
+        {"a package that a script calls", "f /a.js:1:1;main /node_modules/tsc/a.js:1:1 1\n", NULL,
+         "dependency tsc"},
         {"--app claims a package", "io/netty/Pipe.read 1\n", "^io\\.netty$",
          "application io.netty"},
         {"--app disowns the rest", "main.run 1\n", "netty", "dependency main"},
@@ -147,6 +161,29 @@ static void the_last_frame_of_a_stack_belongs_to(void **state)
         fsvg_arena_free(&arena);
         fsvg_profile_release(&profile);
     }
+}
+
+static void a_browser_label_is_no_builtin(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"render", "JSON.parse", "js::RunScript", "Minor GC"};
+    static const char *const wants[] = {"application page", "runtime builtins", "runtime browser",
+                                        "runtime browser"};
+    fsvg_arena arena = {0};
+    fsvg_frames frames = {0};
+    fsvg_owners owners;
+    fsvg_error err;
+    uint32_t ids[FSVG_COUNT(names)];
+    assert_ok(fsvg_frames_init(&arena, &frames));
+    for (size_t i = 0; i < FSVG_COUNT(names); i++) {
+        fsvg_frame_text text = {.name = fsvg_str_of(names[i]),
+                                .file = fsvg_str_of(i ? "" : "page.js")};
+        assert_ok(fsvg_frames_add(&arena, &frames, &text, &ids[i]));
+    }
+    assert_ok(fsvg_find_owners(&frames, NULL, &arena, &owners, &err));
+    for (size_t i = 0; i < FSVG_COUNT(names); i++)
+        expect_owner(names[i], &owners, ids[i], wants[i]);
+    fsvg_arena_free(&arena);
 }
 
 /* Run under AddressSanitizer, this checks that no judge reads outside a name. */
@@ -188,6 +225,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_alone_belongs_to),
         cmocka_unit_test(the_last_frame_of_a_stack_belongs_to),
+        cmocka_unit_test(a_browser_label_is_no_builtin),
         cmocka_unit_test(any_jumble_has_an_owner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

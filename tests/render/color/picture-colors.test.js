@@ -104,7 +104,7 @@ describe('colours', () => {
     it('come from palette.map with --cp, which keeps old names and gains new ones', () => {
         const cwd = scratchDir();
         const file = path.join(cwd, 'palette.map');
-        writeFileSync(file, '\ufeffold->rgb(1,2,3)\r\n\r\noperator->->rgb(4, 5, 6)\r\n');
+        writeFileSync(file, '\ufeffold->rgb(1,2,3)\r\roperator->->rgb(4, 5, 6)\r\n\r\n');
         assert.equal(
             fillOf(succeed(['--cp'], { cwd, input: 'operator-> 1\na 1\n' }), 'operator->'),
             '#040506',
