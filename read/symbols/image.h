@@ -20,7 +20,8 @@ typedef struct fsvg_image {
     fsvg_str path;
     fsvg_str build_id; /* in hex; empty when the recording has none */
     /* Seconds since 1970 at which the recording had ended. An image with no build id is taken from
-     * its path unless the file changed after that, and with 0 never. */
+     * its path unless the file changed after that. 0 means that another machine recorded it, so
+     * that nothing here is trusted without a build id. */
     int64_t recorded_at;
     /* Kernel and vDSO with no build id: what `uname -r` said, if the recording has it. */
     fsvg_str kernel_release;

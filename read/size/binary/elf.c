@@ -268,8 +268,9 @@ static fsvg_status read_object(binary *b, fsvg_str member, fsvg_str bytes, uint6
             fsvg_arena_print(&reader->scratch, &name, "%s(%.*s)", name.ptr, FSVG_EXCERPT(member)));
     object o = {.whole = b, .member = member, .bytes = bytes};
     fsvg_elf *elf;
-    fsvg_status status = fsvg_elf_open_bytes(name.ptr, bytes, start, &elf, &o.layout, reader->err);
+    fsvg_status status = fsvg_elf_open_bytes(name.ptr, bytes, start, &elf, reader->err);
     if (status == FSVG_OK) {
+        o.layout = fsvg_elf_layout_of(elf);
         b->is_stripped &= o.layout->is_stripped;
         b->has_sections |= o.layout->sections.len > 1;
         status = divide_object(&o, elf);
