@@ -6,7 +6,6 @@
 
 typedef struct cmd_call {
     fsvg_job job;
-    void *own; /* the command's own options, zeroed before parsing */
     const char *const *operands;
     size_t operand_count;
 } cmd_call;
@@ -19,12 +18,10 @@ typedef struct cmd_command {
     /* Ends in NULL. Of two options with one name or letter, the earlier wins. --help, --version,
      * --quiet and --verbose are added to every command. */
     const fsvg_option_group *const *groups;
-    size_t own_size;
     /* What to say when it has no more than `min_operands`, so would read standard input, and that
      * is a terminal. NULL if it would not. */
     const char *without_input;
     fsvg_command *run;
-    fsvg_status (*run_own)(cmd_call *call); /* instead, for a command with `own` options */
 } cmd_command;
 
 /* `flamesvg --analyze[=FORMAT] ...` runs cmd_size with that word among its options, as

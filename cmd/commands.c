@@ -2,6 +2,7 @@
 #include "cmd/commands.h"
 
 #include "job/diff.h"
+#include "job/history/history.h"
 #include "job/show.h"
 #include "job/size/size.h"
 
@@ -42,6 +43,48 @@ const cmd_command cmd_size = {
     GROUPS(&fsvg_size_option_group, &fsvg_output_option_group, &fsvg_size_input_option_group,
            &fsvg_picture_option_group),
     .run = fsvg_run_size,
+};
+
+const cmd_command cmd_history_add = {
+    .name = "history add",
+    .operands = "DB [FILE...]",
+    .summary = "keep profiles in a database, under a time and tags",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .without_input = "name a profile after the database, or pipe one in",
+    GROUPS(&fsvg_history_add_option_group, &fsvg_input_option_group, &fsvg_collapse_option_group),
+    .run = fsvg_run_history_add,
+};
+
+const cmd_command cmd_history_query = {
+    .name = "history query",
+    .operands = "DB",
+    .summary = "draw or compare stored profiles, chosen by time and tag",
+    .min_operands = 1,
+    .max_operands = 1,
+    GROUPS(&fsvg_history_query_option_group, &fsvg_compare_option_group, &fsvg_output_option_group,
+           &fsvg_selection_option_group, &fsvg_picture_option_group),
+    .run = fsvg_run_history_query,
+};
+
+const cmd_command cmd_history_list = {
+    .name = "history list",
+    .operands = "DB",
+    .summary = "show the series, times and tags that a database holds",
+    .min_operands = 1,
+    .max_operands = 1,
+    GROUPS(&fsvg_history_list_option_group),
+    .run = fsvg_run_history_list,
+};
+
+const cmd_command cmd_history_prune = {
+    .name = "history prune",
+    .operands = "DB",
+    .summary = "remove old profiles and free their space",
+    .min_operands = 1,
+    .max_operands = 1,
+    GROUPS(&fsvg_history_prune_option_group),
+    .run = fsvg_run_history_prune,
 };
 
 const cmd_command *const cmd_commands[] = {

@@ -116,8 +116,6 @@ static fsvg_status run(arguments args, cmd_call *call)
         return write_about(&call->job, &asked);
     FSVG_TRY(check_operands(asked.command, call));
     cmd_connect_messages(&call->job, &asked.general);
-    if (asked.command->run_own)
-        return asked.command->run_own(call);
     return asked.command->run(&call->job, call->operands, call->operand_count);
 }
 

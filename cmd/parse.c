@@ -28,9 +28,8 @@ static fsvg_status take_option(parser *p, const cmd_option_cursor *found, const 
     if (option->value && !value)
         value = p->args[p->next++];
 
-    void *target = found->group->is_own ? p->call->own : &job->settings;
-    fsvg_status status =
-        fsvg_store(option, value, found->group == &cmd_general_options ? p->general : target, job);
+    void *target = found->group == &cmd_general_options ? (void *)p->general : &job->settings;
+    fsvg_status status = fsvg_store(option, value, target, job);
     if (status == FSVG_OK || status == FSVG_ERR_MEMORY)
         return status;
     return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--%s: %s", option->name,
@@ -128,9 +127,6 @@ fsvg_status cmd_parse(const cmd_command *command, char *const *args, size_t coun
     const char **operands;
     FSVG_TRY(FSVG_ALLOC(&call->job.arena, operands, count));
     call->operands = operands;
-    call->own = fsvg_arena_alloc(&call->job.arena, 1, command->own_size);
-    if (!call->own)
-        return FSVG_ERR_MEMORY;
 
     bool options_ended = false;
     while (p.next < count) {

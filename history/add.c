@@ -2,6 +2,7 @@
 #include "history/store.h"
 
 #include "base/sort.h"
+#include "history/lookup.h"
 
 /* Each array gives dictionary ids by the profile's; 0 until needed. */
 typedef struct importer {
@@ -9,14 +10,12 @@ typedef struct importer {
     const fsvg_profile *profile;
     const fsvg_tags *tags;
     fsvg_arena *arena;
-    uint32_t *frames, *stacks, *labels, *samples;
+    uint32_t *frames, *stacks, *labels, *locations, *paths, *samples;
 } importer;
 
 static fsvg_status import_text(importer *im, uint32_t string, uint32_t *id)
 {
-    *id = 0;
-    fsvg_str text = fsvg_frames_string(&im->profile->frames, string);
-    return string ? fsvg_dictionary_add_text(im->dictionary, text, id) : FSVG_OK;
+    return fsvg_lookup_text(im->dictionary, fsvg_frames_string(&im->profile->frames, string), id);
 }
 
 static fsvg_status import_frame(importer *im, uint32_t id)
@@ -29,27 +28,43 @@ static fsvg_status import_frame(importer *im, uint32_t id)
     FSVG_TRY(import_text(im, frame->file, &row[FSVG_FRAME_FILE]));
     FSVG_TRY(import_text(im, frame->module, &row[FSVG_FRAME_MODULE]));
     FSVG_TRY(import_text(im, frame->detail, &row[FSVG_FRAME_DETAIL]));
-    return fsvg_dictionary_add(im->dictionary, FSVG_PART_FRAMES, row, &im->frames[id]);
+    return fsvg_lookup_row(im->dictionary, FSVG_PART_FRAMES, row, &im->frames[id]);
 }
 
-/* Only those that lead to a sample. */
-static fsvg_status import_stacks(importer *im)
+static fsvg_status import_location(importer *im, uint32_t id)
 {
-    const fsvg_stacks *stacks = &im->profile->stacks;
-    bool *is_used;
-    FSVG_TRY(FSVG_ALLOC(im->arena, is_used, stacks->parent.len));
-    for (size_t i = 0; i < im->profile->samples.len; i++)
-        is_used[im->profile->samples.items[i].stack] = true;
-    for (size_t id = stacks->parent.len; id-- > 1;)
-        is_used[stacks->parent.items[id]] |= is_used[id];
+    if (im->locations[id])
+        return FSVG_OK;
+    fsvg_location location = fsvg_lines_location(&im->profile->lines, id);
+    FSVG_TRY(import_frame(im, location.frame));
+    uint32_t row[] = {im->frames[location.frame], 0, location.line, location.is_inlined};
+    FSVG_TRY(import_text(im, location.file, &row[FSVG_LOCATION_FILE]));
+    return fsvg_lookup_row(im->dictionary, FSVG_PART_LOCATIONS, row, &im->locations[id]);
+}
 
-    for (size_t id = 1; id < stacks->parent.len; id++) {
+/* The stacks, or the paths of lines: only those that lead to a sample. */
+static fsvg_status import_tree(importer *im, fsvg_part part, uint32_t **ids)
+{
+    const fsvg_profile *profile = im->profile;
+    bool are_stacks = part == FSVG_PART_STACKS, *is_used;
+    const fsvg_stacks *tree = are_stacks ? &profile->stacks : &profile->lines.paths;
+    FSVG_TRY(FSVG_ALLOC(im->arena, *ids, tree->parent.len + 1));
+    FSVG_TRY(FSVG_ALLOC(im->arena, is_used, tree->parent.len + 1));
+    for (size_t i = 0; i < profile->samples.len; i++) {
+        fsvg_sample sample = profile->samples.items[i];
+        is_used[are_stacks ? sample.stack : sample.lines] = true;
+    }
+    for (size_t id = tree->parent.len; id-- > 1;)
+        is_used[tree->parent.items[id]] |= is_used[id];
+
+    for (size_t id = 1; id < tree->parent.len; id++) {
         if (!is_used[id])
             continue;
-        FSVG_TRY(import_frame(im, stacks->frame.items[id]));
-        uint32_t row[] = {im->stacks[stacks->parent.items[id]],
-                          im->frames[stacks->frame.items[id]]};
-        FSVG_TRY(fsvg_dictionary_add(im->dictionary, FSVG_PART_STACKS, row, &im->stacks[id]));
+        uint32_t item = tree->frame.items[id];
+        FSVG_TRY(are_stacks ? import_frame(im, item) : import_location(im, item));
+        uint32_t row[] = {(*ids)[tree->parent.items[id]],
+                          are_stacks ? im->frames[item] : im->locations[item]};
+        FSVG_TRY(fsvg_lookup_row(im->dictionary, part, row, &(*ids)[id]));
     }
     return FSVG_OK;
 }
@@ -63,9 +78,9 @@ static fsvg_status import_labels(importer *im, uint32_t set)
         uint32_t row[] = {im->labels[set], 0, 0};
         fsvg_str key = fsvg_frames_string(&im->profile->frames, labels.items[i].key);
         FSVG_TRY(fsvg_displace_key(im->tags, im->arena, &key));
-        FSVG_TRY(fsvg_dictionary_add_text(im->dictionary, key, &row[FSVG_LABEL_KEY]));
+        FSVG_TRY(fsvg_lookup_text(im->dictionary, key, &row[FSVG_LABEL_KEY]));
         FSVG_TRY(import_text(im, labels.items[i].value, &row[FSVG_LABEL_VALUE]));
-        FSVG_TRY(fsvg_dictionary_add(im->dictionary, FSVG_PART_LABELS, row, &im->labels[set]));
+        FSVG_TRY(fsvg_lookup_row(im->dictionary, FSVG_PART_LABELS, row, &im->labels[set]));
     }
     return FSVG_OK;
 }
@@ -74,15 +89,17 @@ static fsvg_status import_samples(importer *im)
 {
     const fsvg_profile *profile = im->profile;
     FSVG_TRY(FSVG_ALLOC(im->arena, im->frames, profile->frames.list.len));
-    FSVG_TRY(FSVG_ALLOC(im->arena, im->stacks, profile->stacks.parent.len));
+    FSVG_TRY(FSVG_ALLOC(im->arena, im->locations, profile->lines.locations.texts.len));
     FSVG_TRY(FSVG_ALLOC(im->arena, im->labels, profile->label_sets.texts.len));
     FSVG_TRY(FSVG_ALLOC(im->arena, im->samples, profile->samples.len));
-    FSVG_TRY(import_stacks(im));
+    FSVG_TRY(import_tree(im, FSVG_PART_STACKS, &im->stacks));
+    FSVG_TRY(import_tree(im, FSVG_PART_PATHS, &im->paths));
     for (size_t i = 0; i < profile->samples.len; i++) {
         fsvg_sample sample = profile->samples.items[i];
         FSVG_TRY(import_labels(im, sample.labels));
-        uint32_t row[] = {im->stacks[sample.stack], im->labels[sample.labels], sample.side};
-        FSVG_TRY(fsvg_dictionary_add(im->dictionary, FSVG_PART_SAMPLES, row, &im->samples[i]));
+        uint32_t row[] = {im->stacks[sample.stack], im->labels[sample.labels], sample.side,
+                          im->paths[sample.lines]};
+        FSVG_TRY(fsvg_lookup_row(im->dictionary, FSVG_PART_SAMPLES, row, &im->samples[i]));
     }
     return FSVG_OK;
 }
@@ -107,6 +124,8 @@ static fsvg_status make_chunk(importer *im, fsvg_piece *chunk)
     };
     for (size_t i = 0; i < chunk->facts.note_count; i++)
         chunk->facts.notes[i] = profile->notes.items[i];
+    for (size_t metric = 0; metric < chunk->metric_count; metric++)
+        FSVG_TRY(FSVG_PUSH(arena, chunk->periods, profile->metrics.items[metric].meaning.period));
 
     uint32_t *order;
     FSVG_TRY(FSVG_ALLOC(arena, order, profile->samples.len));
@@ -129,6 +148,11 @@ typedef struct filing {
     fsvg_piece chunk;
 } filing;
 
+static fsvg_status claim(fsvg_history *history, int64_t chunk)
+{
+    return fsvg_map_set(&history->arena, &history->claimed, (uint64_t)chunk, 0);
+}
+
 /* Whatever its default metric, since --metric does not make it another profile. */
 static fsvg_status find_twin(fsvg_history *history, const filing *f, bool *found)
 {
@@ -139,49 +163,54 @@ static fsvg_status find_twin(fsvg_history *history, const filing *f, bool *found
                  f->series, f->tags, f->shape, FSVG_SQL_INT(f->time)));
     fsvg_str plain = {0};
     for (*found = false; !*found && fsvg_rows_next(&rows);) {
+        if (fsvg_map_get(&history->claimed, (uint64_t)fsvg_row_int(&rows, 0)) != FSVG_NONE)
+            continue;
         if (plain.len == 0)
             FSVG_TRY(fsvg_store_encode(history, &f->chunk, &plain));
         FSVG_TRY(fsvg_store_read(history, fsvg_row_int(&rows, 0), f->chunk.metric_count));
         *found = fsvg_str_equal(plain, fsvg_buffer_text(&history->plain));
     }
-    return rows.status;
+    return *found ? claim(history, fsvg_row_int(&rows, 0)) : rows.status;
 }
 
-static fsvg_status find_stream(fsvg_database *db, const filing *f, int64_t *id, int64_t *last)
+static fsvg_status find_stream(fsvg_database *db, const filing *f, fsvg_arena *arena,
+                               fsvg_stream *stream)
 {
-    FSVG_TRY(fsvg_sql_run(
-        db, FSVG_SQL("INSERT OR IGNORE INTO streams VALUES (NULL, ?, ?, ?, ?, 0, ?5, ?5)",
-                     f->series, f->tags, f->shape, f->shown, FSVG_SQL_INT(f->time))));
-    fsvg_rows rows =
-        fsvg_sql_select(db, FSVG_SQL("SELECT id, last FROM streams"
-                                     " WHERE series = ? AND tags = ? AND shape = ? AND shown = ?",
-                                     f->series, f->tags, f->shape, f->shown));
-    *id = *last = -1;
-    while (fsvg_rows_next(&rows)) {
-        *id = fsvg_row_int(&rows, 0);
-        *last = fsvg_row_int(&rows, 1);
-    }
-    FSVG_TRY(rows.status);
-    if (*last < 0 || *last >= FSVG_END_OF_TIME)
-        return fsvg_database_damaged(db, "the description of a series is invalid");
-    return FSVG_OK;
+    FSVG_TRY(
+        fsvg_sql_run(db, FSVG_SQL("INSERT INTO streams VALUES (NULL, ?, ?, ?, ?, 1, ?5, ?5)"
+                                  " ON CONFLICT (series, tags, shape, shown)"
+                                  " DO UPDATE SET profiles = profiles + 1",
+                                  f->series, f->tags, f->shape, f->shown, FSVG_SQL_INT(f->time))));
+    int64_t id;
+    FSVG_TRY(fsvg_sql_number(db,
+                             FSVG_SQL("SELECT id FROM streams"
+                                      " WHERE series = ? AND tags = ? AND shape = ? AND shown = ?",
+                                      f->series, f->tags, f->shape, f->shown),
+                             &id));
+    FSVG_TRY(fsvg_stream_load(db, id, arena, stream));
+    return stream->profiles == 1 ? fsvg_stream_index(db, stream) : FSVG_OK;
 }
 
-static fsvg_status store_chunk(fsvg_history *history, const filing *f)
+static fsvg_status store_chunk(fsvg_history *history, const filing *f, fsvg_arena *arena)
 {
-    fsvg_change added = {.time = f->time, .metric_count = f->chunk.metric_count};
-    int64_t last;
-    FSVG_TRY(find_stream(&history->db, f, &added.stream, &last));
-    FSVG_TRY(fsvg_store_insert(history, added.stream, FSVG_CHUNK_LEVEL, f->time, &f->chunk));
-    FSVG_TRY(FSVG_PUSH(&history->arena, history->changes, added));
+    fsvg_database *db = &history->db;
+    fsvg_stream stream;
+    int64_t chunk;
+    FSVG_TRY(find_stream(db, f, arena, &stream));
+    FSVG_TRY(fsvg_store_insert(history, stream.id, FSVG_CHUNK_LEVEL, f->time, &f->chunk));
+    FSVG_TRY(fsvg_sql_number(db, FSVG_SQL_PLAIN("SELECT last_insert_rowid()"), &chunk));
+    FSVG_TRY(claim(history, chunk));
+
+    fsvg_stale_time stale = {stream.id, f->time, f->chunk.metric_count};
+    FSVG_TRY(FSVG_PUSH(&history->arena, history->stale, stale));
     /* The buckets around the stream's old end may be complete now. */
-    if (last < f->time)
-        FSVG_TRY(FSVG_PUSH(&history->arena, history->changes,
-                           (fsvg_change){added.stream, last, added.metric_count}));
-    return fsvg_sql_run(&history->db,
-                        FSVG_SQL("UPDATE streams SET profiles = profiles + 1,"
-                                 " first = min(first, ?2), last = max(last, ?2) WHERE id = ?1",
-                                 FSVG_SQL_INT(added.stream), FSVG_SQL_INT(f->time)));
+    stale.time = stream.last;
+    if (stream.last < f->time)
+        FSVG_TRY(FSVG_PUSH(&history->arena, history->stale, stale));
+    return fsvg_sql_run(
+        db,
+        FSVG_SQL("UPDATE streams SET first = min(first, ?2), last = max(last, ?2) WHERE id = ?1",
+                 FSVG_SQL_INT(stream.id), FSVG_SQL_INT(f->time)));
 }
 
 static fsvg_status add(fsvg_history *history, const fsvg_entry *entry, const fsvg_profile *profile,
@@ -203,7 +232,7 @@ static fsvg_status add(fsvg_history *history, const fsvg_entry *entry, const fsv
     bool has_twin;
     FSVG_TRY(find_twin(history, &f, &has_twin));
     *is_new = !has_twin;
-    return has_twin ? FSVG_OK : store_chunk(history, &f);
+    return has_twin ? FSVG_OK : store_chunk(history, &f, arena);
 }
 
 fsvg_status fsvg_history_add(fsvg_history *history, const fsvg_entry *entry,

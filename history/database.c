@@ -13,15 +13,16 @@ enum {
     PATIENCE_MINUTES = 10,
     /* The file's header, as SQLite documents it. */
     HEADER_SIZE = 100,
+    HEADER_WRITE_VERSION = 18,
+    HEADER_SCHEMA_COOKIE = 40,
     HEADER_USER_VERSION = 60,
     HEADER_APPLICATION_ID = 68,
     /* A zstd block of 128 KiB takes four bytes at least. */
     MAX_EXPANSION = 32768,
 };
 
-_Static_assert(FSVG_SCHEMA_VERSION == 1, "the schema states its version");
-
-static const char schema[] =
+/* Each leads from the schema of its index to the next. */
+static const char *const upgrades[FSVG_SCHEMA_VERSION] = {
     "CREATE TABLE streams (id INTEGER PRIMARY KEY, series BLOB NOT NULL, tags BLOB NOT NULL,"
     " shape BLOB NOT NULL, shown INTEGER NOT NULL, profiles INTEGER NOT NULL,"
     " first INTEGER NOT NULL, last INTEGER NOT NULL, UNIQUE (series, tags, shape, shown));"
@@ -30,7 +31,15 @@ static const char schema[] =
     "CREATE INDEX pieces_by_time ON pieces (stream, level, time);"
     "CREATE TABLE dictionary (id INTEGER PRIMARY KEY, data BLOB NOT NULL);"
     "PRAGMA user_version = 1;"
-    "PRAGMA application_id = " TEXT_OF(APPLICATION_ID);
+    "PRAGMA application_id = " TEXT_OF(APPLICATION_ID),
+
+    "CREATE TABLE lookup (part INTEGER, key INTEGER, id INTEGER, PRIMARY KEY (part, key, id))"
+    " WITHOUT ROWID;"
+    "CREATE TABLE tags (key BLOB, value BLOB, stream INTEGER, PRIMARY KEY (key, value, stream))"
+    " WITHOUT ROWID;"
+    "CREATE INDEX streams_by_time ON streams (series, last);"
+    "PRAGMA user_version = 2",
+};
 
 typedef struct fsvg_statement {
     const char *text;
@@ -105,7 +114,7 @@ static int64_t big_endian(const unsigned char *bytes)
 
 /* Even a query would let SQLite replay a stranger's journal or log, so the header is read raw. It
  * goes through SQLite's descriptor, because closing one of our own would drop POSIX locks. */
-static fsvg_status check_header(fsvg_database *db)
+static fsvg_status check_header(fsvg_database *db, bool *is_blank)
 {
     static const char magic[] = "SQLite format 3";
     sqlite3_file *file;
@@ -116,7 +125,8 @@ static fsvg_status check_header(fsvg_database *db)
     unsigned char header[HEADER_SIZE] = {0};
     /* SQLite reports a file of one byte as empty. */
     bool has_byte = file->pMethods->xRead(file, header, 1, 0) == SQLITE_OK;
-    if (size == 0 && !has_byte)
+    *is_blank = size == 0 && !has_byte;
+    if (*is_blank)
         return FSVG_OK;
     if (file->pMethods->xRead(file, header, HEADER_SIZE, 0) != SQLITE_OK ||
         memcmp(header, magic, sizeof magic) != 0)
@@ -124,8 +134,12 @@ static fsvg_status check_header(fsvg_database *db)
                          "%s is not a flamesvg history; the database comes before any profile on "
                          "the command line",
                          db->path);
-    return check_identity(db, big_endian(header + HEADER_APPLICATION_ID),
-                          big_endian(header + HEADER_USER_VERSION));
+    int64_t application = big_endian(header + HEADER_APPLICATION_ID);
+    int64_t version = big_endian(header + HEADER_USER_VERSION);
+    /* As a first add leaves it for a moment: no table was ever made, and no log can hold one. */
+    *is_blank = application == 0 && version == 0 && header[HEADER_WRITE_VERSION] == 1 &&
+                big_endian(header + HEADER_SCHEMA_COOKIE) == 0;
+    return *is_blank ? FSVG_OK : check_identity(db, application, version);
 }
 
 /* Under the lock, since the file may have changed after its header was read. */
@@ -135,21 +149,30 @@ static fsvg_status check_schema(fsvg_database *db)
     FSVG_TRY(fsvg_sql_number(db, FSVG_SQL_PLAIN("SELECT count(*) FROM sqlite_master"), &tables));
     FSVG_TRY(fsvg_sql_number(db, FSVG_SQL_PLAIN("PRAGMA application_id"), &application));
     FSVG_TRY(fsvg_sql_number(db, FSVG_SQL_PLAIN("PRAGMA user_version"), &version));
-    db->has_tables = tables > 0;
-    return db->has_tables ? check_identity(db, application, version) : FSVG_OK;
+    if (tables == 0)
+        return FSVG_OK;
+    FSVG_TRY(check_identity(db, application, version));
+    db->version = (int)version;
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_database_upgrade(fsvg_database *db)
+{
+    for (; db->version < FSVG_SCHEMA_VERSION; db->version++)
+        FSVG_TRY(execute(db, upgrades[db->version]));
+    return FSVG_OK;
 }
 
 /* A small transaction of its own: a large one may write other pages before the header, and a crash
- * would then leave a file that check_header takes for a stranger's. */
+ * would then leave a file that check_header takes for a stranger's. The pragma counts only before
+ * the first transaction, and waits for its turn only outside one. */
 static fsvg_status create_schema(fsvg_database *db)
 {
-    /* This pragma takes the write lock, and only counts if nothing took it before. */
-    FSVG_TRY(execute(db, "ROLLBACK; BEGIN; PRAGMA auto_vacuum = FULL"));
+    FSVG_TRY(execute(db, "PRAGMA auto_vacuum = FULL; BEGIN IMMEDIATE"));
     FSVG_TRY(check_schema(db));
-    if (!db->has_tables)
-        FSVG_TRY(execute(db, schema));
-    db->has_tables = true;
-    return execute(db, "COMMIT; BEGIN IMMEDIATE");
+    if (db->version == 0)
+        FSVG_TRY(fsvg_database_upgrade(db));
+    return execute(db, "COMMIT");
 }
 
 fsvg_status fsvg_database_open(fsvg_database *db, const char *path, fsvg_access access,
@@ -162,20 +185,35 @@ fsvg_status fsvg_database_open(fsvg_database *db, const char *path, fsvg_access 
     /* Readers ask to write too, so that they can roll back what a killed writer left. */
     int flags = SQLITE_OPEN_READWRITE | (access == FSVG_ACCESS_CREATE ? SQLITE_OPEN_CREATE : 0);
     FSVG_TRY(check(db, sqlite3_open_v2(file.ptr, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL)));
-    FSVG_TRY(check_header(db));
+    bool is_blank = false;
+    FSVG_TRY(check_header(db, &is_blank));
 
     sqlite3_busy_timeout(db->handle, PATIENCE_MINUTES * 60 * 1000);
     FSVG_TRY(execute(db, "PRAGMA trusted_schema = OFF; PRAGMA synchronous = EXTRA"));
-    FSVG_TRY(execute(db, access == FSVG_ACCESS_READ ? "BEGIN" : "BEGIN IMMEDIATE"));
+    if (access == FSVG_ACCESS_CREATE && is_blank)
+        FSVG_TRY(create_schema(db));
+    const char *begin = access == FSVG_ACCESS_READ ? "BEGIN" : "BEGIN IMMEDIATE";
+    FSVG_TRY(execute(db, begin));
+    db->version = 0;
     FSVG_TRY(check_schema(db));
-    return access == FSVG_ACCESS_CREATE && !db->has_tables ? create_schema(db) : FSVG_OK;
+    if (access != FSVG_ACCESS_CREATE || db->version > 0)
+        return FSVG_OK;
+    /* The header was that of a first add, which was killed and has now been undone. */
+    FSVG_TRY(execute(db, "ROLLBACK"));
+    FSVG_TRY(create_schema(db));
+    return execute(db, begin);
 }
 
 fsvg_status fsvg_database_commit(fsvg_database *db)
 {
     for (size_t i = 0; i < db->statements.len; i++)
         sqlite3_reset(db->statements.items[i].compiled);
-    return execute(db, db->has_tables ? "COMMIT" : "ROLLBACK");
+    return execute(db, db->version > 0 ? "COMMIT" : "ROLLBACK");
+}
+
+fsvg_status fsvg_database_repack(fsvg_database *db)
+{
+    return execute(db, "PRAGMA auto_vacuum = FULL; VACUUM");
 }
 
 void fsvg_database_close(fsvg_database *db)

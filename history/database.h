@@ -5,7 +5,7 @@
 #include "base/arena.h"
 
 enum {
-    FSVG_SCHEMA_VERSION = 1
+    FSVG_SCHEMA_VERSION = 2
 };
 
 typedef enum fsvg_access {
@@ -17,7 +17,7 @@ typedef enum fsvg_access {
 typedef struct fsvg_database {
     const char *path;
     fsvg_error *err; /* where every failure is described */
-    bool has_tables; /* false for an empty file that was not opened to create */
+    int version;     /* of its schema; 0 for an empty file that was not opened to create */
 
     fsvg_arena arena;
     struct sqlite3 *handle;
@@ -31,8 +31,12 @@ typedef struct fsvg_database {
  * refused before SQLite can touch it. Close `db` whatever the outcome. */
 fsvg_status fsvg_database_open(fsvg_database *db, const char *path, fsvg_access access,
                                fsvg_error *err);
+/* Adds the tables that an older schema lacks, empty, and marks the file as of the current one. */
+fsvg_status fsvg_database_upgrade(fsvg_database *db);
 /* On success the changes are on the disk. */
 fsvg_status fsvg_database_commit(fsvg_database *db);
+/* Rewrites the file without its free space, after the commit. */
+fsvg_status fsvg_database_repack(fsvg_database *db);
 /* Undoes whatever was not committed. */
 void fsvg_database_close(fsvg_database *db);
 

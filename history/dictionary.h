@@ -1,10 +1,13 @@
-/* Every name, frame, stack, label set and sample that the database has seen, each once. A row
+/* Every name, frame, stack, label set, line and sample that the database has seen, each once. A row
  * refers only to earlier rows and earlier tables, and row 0 of each table is all zeros: the empty
- * string, the root's frame, the empty stack, no labels. */
+ * string, the root's frame, the empty stack, no labels.
+ *
+ * Rows are stored in small blocks, which are read when first needed, and are found through an index
+ * in the database. So a command costs what its own profiles hold, however much else there is. */
 #ifndef FSVG_HISTORY_DICTIONARY_H
 #define FSVG_HISTORY_DICTIONARY_H
 
-#include "base/intern.h"
+#include "base/map.h"
 #include "history/database.h"
 
 typedef enum fsvg_part {
@@ -12,21 +15,29 @@ typedef enum fsvg_part {
     FSVG_PART_FRAMES,
     FSVG_PART_STACKS,
     FSVG_PART_LABELS,
+    FSVG_PART_LOCATIONS,
+    FSVG_PART_PATHS,
     FSVG_PART_SAMPLES,
     FSVG_PART_COUNT,
 } fsvg_part;
 
-/* The columns. A stack is a shorter one plus a frame, and a label set a smaller one plus a label.
- */
+/* The columns. A stack is a shorter one plus a frame, a path of lines a shorter one plus a
+ * location, and a label set a smaller one plus a label. */
 enum {
     FSVG_ROW_PARENT = 0,
-    FSVG_STACK_FRAME = 1,
+    FSVG_ROW_ITEM = 1, /* the frame or the location */
     FSVG_LABEL_KEY = 1,
     FSVG_LABEL_VALUE = 2,
 
     FSVG_SAMPLE_STACK = 0,
     FSVG_SAMPLE_LABELS,
     FSVG_SAMPLE_SIDE,
+    FSVG_SAMPLE_LINES,
+
+    FSVG_LOCATION_FRAME = 0,
+    FSVG_LOCATION_FILE,
+    FSVG_LOCATION_LINE,
+    FSVG_LOCATION_IS_INLINED,
 
     FSVG_FRAME_NAME = 0,
     FSVG_FRAME_FILE,
@@ -34,46 +45,52 @@ enum {
     FSVG_FRAME_DETAIL,
     FSVG_FRAME_KIND,
     FSVG_FRAME_LINE, /* the smallest seen; not part of a frame's identity */
+
+    FSVG_MAX_ROW_WIDTH,
 };
 
+typedef struct fsvg_part_layout {
+    uint32_t stored_as;
+    size_t width, key_width;         /* the first `key_width` columns tell rows apart */
+    int columns[FSVG_MAX_ROW_WIDTH]; /* the part whose ids each holds, or a higher number */
+} fsvg_part_layout;
+
+extern const fsvg_part_layout fsvg_part_layouts[FSVG_PART_COUNT];
+
 typedef struct fsvg_dictionary {
+    fsvg_database *db; /* NULL until it is opened */
+    /* The first failure to read a block. It sticks, and such rows read as zeros. */
+    fsvg_status status;
     fsvg_arena arena;
-    fsvg_intern strings;
+    fsvg_buffer plain;
+    unsigned block_bits;
     struct {
-        fsvg_ids cells; /* row by row; unused for strings */
-        size_t saved;   /* the rows before this one are as the database has them */
-        fsvg_map index; /* built at the first lookup, so never for a query */
+        FSVG_VEC(struct fsvg_dictionary_block) blocks;
+        size_t count;
+        size_t indexed; /* the rows before this one can be found in the database */
+        fsvg_map found; /* by hash, the rows that this command has looked up or added */
     } parts[FSVG_PART_COUNT];
 } fsvg_dictionary;
 
 /* Start from the zero value, and free the arena at the end. */
-fsvg_status fsvg_dictionary_load(fsvg_dictionary *dictionary, fsvg_database *db);
+fsvg_status fsvg_dictionary_open(fsvg_dictionary *dictionary, fsvg_database *db);
 /* Writes the blocks that have changed. */
-fsvg_status fsvg_dictionary_save(fsvg_dictionary *dictionary, fsvg_database *db);
+fsvg_status fsvg_dictionary_save(fsvg_dictionary *dictionary);
 
-size_t fsvg_dictionary_count(const fsvg_dictionary *dictionary, fsvg_part part);
-const uint32_t *fsvg_dictionary_row(const fsvg_dictionary *dictionary, fsvg_part part, uint32_t id);
-
-static inline fsvg_str fsvg_dictionary_text(const fsvg_dictionary *dictionary, uint32_t id)
+static inline size_t fsvg_dictionary_count(const fsvg_dictionary *dictionary, fsvg_part part)
 {
-    return dictionary->strings.texts.items[id];
+    return dictionary->parts[part].count;
 }
 
-/* Each finds its entry, or adds it. */
-fsvg_status fsvg_dictionary_add_text(fsvg_dictionary *dictionary, fsvg_str text, uint32_t *id);
-fsvg_status fsvg_dictionary_add(fsvg_dictionary *dictionary, fsvg_part part, const uint32_t *row,
-                                uint32_t *id);
+/* These last as long as the dictionary. Check its `status` before relying on them. */
+const uint32_t *fsvg_dictionary_row(fsvg_dictionary *dictionary, fsvg_part part, uint32_t id);
+fsvg_str fsvg_dictionary_text(fsvg_dictionary *dictionary, uint32_t id);
 
-/* Which rows are still needed, and the ids that they would have without the rest. */
-typedef struct fsvg_renumbering {
-    uint32_t *ids[FSVG_PART_COUNT]; /* by old id, in the same order; FSVG_NONE if not needed */
-    size_t rows, unused_rows;
-} fsvg_renumbering;
-
-fsvg_status fsvg_dictionary_trace(const fsvg_dictionary *dictionary, const bool *is_sample_used,
-                                  fsvg_arena *arena, fsvg_renumbering *renumbering);
-/* Drops the rows that are not needed. The next save rewrites everything. */
-fsvg_status fsvg_dictionary_shrink(fsvg_dictionary *dictionary,
-                                   const fsvg_renumbering *renumbering);
+/* Each makes a new last row. history/lookup.h looks for an equal one first. */
+fsvg_status fsvg_dictionary_append(fsvg_dictionary *dictionary, fsvg_part part,
+                                   const uint32_t *row);
+fsvg_status fsvg_dictionary_append_text(fsvg_dictionary *dictionary, fsvg_str text);
+/* Lowers a frame's line to `line`, unless that is 0. */
+fsvg_status fsvg_dictionary_see_line(fsvg_dictionary *dictionary, uint32_t frame, uint32_t line);
 
 #endif

@@ -6,13 +6,15 @@
 #include "model/labels.h"
 
 typedef struct fsvg_exporter {
-    const fsvg_dictionary *dictionary;
+    fsvg_dictionary *dictionary;
     const fsvg_stream *shape;
     fsvg_profile *profile;
     fsvg_arena *arena;
     const char *id_key; /* labels each sample with its id in the dictionary; may be NULL */
+    bool keeps_lines;
 
-    uint32_t *frames, *stacks; /* the profile's ids by the dictionary's; 0 until needed */
+    /* By part, the profile's ids by the dictionary's; 0 until needed. */
+    uint32_t *ids[FSVG_PART_COUNT];
     fsvg_ids path;
     uint32_t tags;   /* the label set that every sample starts from */
     fsvg_map labels; /* label sets, by `tags` and the dictionary's id */
@@ -20,7 +22,7 @@ typedef struct fsvg_exporter {
     fsvg_weight *weights;
 } fsvg_exporter;
 
-/* Set the first five fields. Gives the profile, which is empty, the metrics of `shape`. */
+/* Set the first six fields. Gives the profile, which is empty, the metrics of `shape`. */
 fsvg_status fsvg_export_start(fsvg_exporter *exporter);
 /* Labels the pieces that follow. */
 fsvg_status fsvg_export_tags(fsvg_exporter *exporter, const fsvg_tags *tags);

@@ -11,17 +11,18 @@
 #define FSVG_DEFAULT_SERIES "default"
 
 /* A time at which a stream's buckets are out of date. */
-typedef struct fsvg_change {
+typedef struct fsvg_stale_time {
     int64_t stream, time;
     size_t metric_count;
-} fsvg_change;
+} fsvg_stale_time;
 
 /* The fields are for history/ alone. Must not move while open. */
 typedef struct fsvg_history {
     fsvg_database db;
     fsvg_arena arena;
-    fsvg_dictionary dictionary; /* loaded when first needed */
-    FSVG_VEC(fsvg_change) changes;
+    fsvg_dictionary dictionary; /* opened when first needed */
+    FSVG_VEC(fsvg_stale_time) stale;
+    fsvg_map claimed; /* the chunks, by row, that stand for a profile of this transaction */
     uint64_t pieces_read;
 
     /* Working space, reused from piece to piece. */
@@ -31,7 +32,8 @@ typedef struct fsvg_history {
     fsvg_sum sum;
 } fsvg_history;
 
-/* Every later failure is described in `err` too. Close `history` whatever the outcome. */
+/* Unless only to read, it brings an older schema up to date, as part of the transaction. Every
+ * later failure is described in `err` too. Close `history` whatever the outcome. */
 fsvg_status fsvg_history_open(fsvg_history *history, const char *path, fsvg_access access,
                               fsvg_error *err);
 void fsvg_history_close(fsvg_history *history);
@@ -49,7 +51,8 @@ typedef struct fsvg_entry {
     int64_t time;
 } fsvg_entry;
 
-/* Stores the profile, unless an equal one is there under the same series, tags and time. */
+/* Stores the profile, unless an earlier transaction stored an equal one under the same series, tags
+ * and time. Each stored one excuses one: equal profiles of one transaction are no retries. */
 fsvg_status fsvg_history_add(fsvg_history *history, const fsvg_entry *entry,
                              const fsvg_profile *profile, bool *is_new);
 fsvg_status fsvg_history_commit(fsvg_history *history);

@@ -1,19 +1,18 @@
 /* A query's answer as one profile. Streams of one shape make a group, which becomes a profile, and
- * groups merge as files do. Within a group, streams whose kept tags are equal make a run, which is
- * added up by sample id before any stack is looked at. */
+ * groups merge as files do. Within a group, streams whose kept tags are equal make a class, which
+ * is added up by sample id before any stack is looked at. */
 #include "history/query.h"
 
 #include "base/sort.h"
 #include "base/varint.h"
 #include "history/export.h"
 #include "model/merge.h"
-
-__extension__ typedef __int128 wide;
+#include "model/runs.h"
 
 typedef struct member {
     const fsvg_stream *stream;
     fsvg_tags tags; /* those that are kept */
-    uint32_t group, run;
+    uint32_t group, class;
 } member;
 
 typedef struct merger {
@@ -24,7 +23,9 @@ typedef struct merger {
     fsvg_exporter exporter;
     fsvg_piece_facts facts;
     member *members;
-    uint32_t *order; /* of the members, by group and run */
+    uint32_t *order; /* of the members, by group and class */
+    const member *current;
+    size_t run; /* of the pieces in the sum */
 } merger;
 
 static bool is_kept(const fsvg_reading *reading, fsvg_str key)
@@ -36,7 +37,7 @@ static bool is_kept(const fsvg_reading *reading, fsvg_str key)
     return !reading->tags;
 }
 
-static fsvg_status classify(merger *m, member *one, fsvg_intern *groups, fsvg_intern *runs)
+static fsvg_status classify(merger *m, member *one, fsvg_intern *groups, fsvg_intern *classes)
 {
     const fsvg_stream *stream = one->stream;
     for (size_t i = 0; i < stream->tags.len; i++) {
@@ -51,14 +52,14 @@ static fsvg_status classify(merger *m, member *one, fsvg_intern *groups, fsvg_in
     FSVG_TRY(fsvg_intern_add(&m->arena, groups, key, &one->group));
     FSVG_RELEASE(&m->arena, out.pending);
     FSVG_TRY(fsvg_tags_encode(&one->tags, &m->arena, &key));
-    return fsvg_intern_add(&m->arena, runs, key, &one->run);
+    return fsvg_intern_add(&m->arena, classes, key, &one->class);
 }
 
-static int by_group_and_run(const void *context, uint32_t a, uint32_t b)
+static int by_group_and_class(const void *context, uint32_t a, uint32_t b)
 {
     const member *members = context;
-    return FSVG_COMPARE(fsvg_pair(members[a].group, members[a].run),
-                        fsvg_pair(members[b].group, members[b].run));
+    return FSVG_COMPARE(fsvg_pair(members[a].group, members[a].class),
+                        fsvg_pair(members[b].group, members[b].class));
 }
 
 static fsvg_status arrange(merger *m)
@@ -66,13 +67,13 @@ static fsvg_status arrange(merger *m)
     const fsvg_streams *streams = &m->query->streams;
     FSVG_TRY(FSVG_ALLOC(&m->arena, m->members, streams->len));
     FSVG_TRY(FSVG_ALLOC(&m->arena, m->order, streams->len));
-    fsvg_intern groups = {0}, runs = {0};
+    fsvg_intern groups = {0}, classes = {0};
     for (uint32_t i = 0; i < streams->len; i++) {
         m->order[i] = i;
         m->members[i].stream = &streams->items[i];
-        FSVG_TRY(classify(m, &m->members[i], &groups, &runs));
+        FSVG_TRY(classify(m, &m->members[i], &groups, &classes));
     }
-    return fsvg_sort_ids(m->order, streams->len, by_group_and_run, m->members);
+    return fsvg_sort_ids(m->order, streams->len, by_group_and_class, m->members);
 }
 
 static fsvg_status start_sum(merger *m)
@@ -89,13 +90,24 @@ static fsvg_status export_sum(merger *m)
     return start_sum(m);
 }
 
+/* Ends the sum, and labels the pieces that follow. */
+static fsvg_status turn_to(merger *m, const member *one, size_t run)
+{
+    FSVG_TRY(export_sum(m));
+    m->current = one;
+    m->run = run;
+    FSVG_TRY(fsvg_export_tags(&m->exporter, &one->tags));
+    return m->reading->batches ? fsvg_label_run(m->exporter.profile, run, &m->exporter.tags)
+                               : FSVG_OK;
+}
+
 static fsvg_status take_piece(void *context, const fsvg_piece *piece, int64_t time)
 {
     merger *m = context;
-    fsvg_piece_facts facts = piece->facts;
-    if (piece->samples.len == 0) /* its notes are about samples that a filter removed */
-        facts.note_count = 0;
-    FSVG_TRY(fsvg_piece_facts_add(&m->facts, &facts, &m->arena));
+    FSVG_TRY(fsvg_piece_facts_add(&m->facts, &piece->facts, &m->arena));
+    size_t run = m->reading->batches ? fsvg_batches_deal(m->reading->batches, piece, time) : 0;
+    if (run != m->run)
+        FSVG_TRY(turn_to(m, m->current, run));
     if (m->reading->keeps_order)
         return fsvg_export_piece(&m->exporter, piece, time);
     fsvg_sum *sum = &m->query->history->sum;
@@ -115,21 +127,23 @@ static fsvg_status read_group(merger *m, size_t *next, fsvg_profile *profile)
     profile->metric = fsvg_stream_metric(head->stream, m->query->metric);
     profile->timing = m->reading->keeps_order ? FSVG_TIMING_INSTANTS : FSVG_TIMING_NONE;
     fsvg_arena_free(&m->group_arena);
-    m->exporter = (fsvg_exporter){&m->query->history->dictionary, head->stream, profile,
-                                  &m->group_arena, .id_key = m->reading->id_key};
+    m->exporter = (fsvg_exporter){&m->query->history->dictionary,
+                                  head->stream,
+                                  profile,
+                                  &m->group_arena,
+                                  m->reading->id_key,
+                                  .keeps_lines = m->reading->keeps_lines};
     FSVG_TRY(fsvg_export_start(&m->exporter));
     FSVG_TRY(start_sum(m));
 
-    fsvg_scan scan = {FSVG_ALL_TIME, m->reading->keeps_order, take_piece, m};
-    for (uint32_t run = FSVG_NONE; *next < m->query->streams.len; ++*next) {
+    int64_t longest = m->reading->batches ? m->reading->batches->longest : FSVG_END_OF_TIME;
+    fsvg_scan scan = {FSVG_ALL_TIME, m->reading->keeps_order ? 0 : longest, take_piece, m};
+    for (m->current = NULL; *next < m->query->streams.len; ++*next) {
         const member *one = &m->members[m->order[*next]];
         if (one->group != head->group)
             break;
-        if (one->run != run) {
-            FSVG_TRY(export_sum(m));
-            FSVG_TRY(fsvg_export_tags(&m->exporter, &one->tags));
-            run = one->run;
-        }
+        if (!m->current || one->class != m->current->class)
+            FSVG_TRY(turn_to(m, one, 0));
         FSVG_TRY(fsvg_query_scan(m->query, one->stream, &scan));
     }
     return export_sum(m);
@@ -148,29 +162,6 @@ static fsvg_status merge_group(merger *m, fsvg_profile *profile)
                      some->name, some->unit, others->name, others->unit);
 }
 
-static int64_t divide_all(fsvg_int64s *weights, int64_t factor, int64_t divisor)
-{
-    int64_t sum = 0;
-    for (size_t i = 0; i < weights->len; i++) {
-        weights->items[i] = (int64_t)(((wide)weights->items[i] * factor + divisor / 2) / divisor);
-        sum += weights->items[i];
-    }
-    return sum;
-}
-
-/* Keeps enough decimals to give three figures of the smallest weight, so that none vanishes. */
-static void take_mean(fsvg_metric *metric, int64_t count)
-{
-    int64_t factor = 1;
-    while (metric->scale < FSVG_MAX_SCALE && factor / 100 < count &&
-           (wide)metric->sum * factor / count < INT64_MAX / 20) {
-        factor *= 10;
-        metric->scale++;
-    }
-    metric->sum = divide_all(&metric->by_sample, factor, count);
-    divide_all(&metric->by_event, factor, count);
-}
-
 static fsvg_status add_facts(const merger *m, fsvg_profile *profile)
 {
     const fsvg_piece_facts *facts = &m->facts;
@@ -179,9 +170,10 @@ static fsvg_status add_facts(const merger *m, fsvg_profile *profile)
     profile->truncated_samples = facts->truncated_samples;
     for (size_t i = 0; i < facts->note_count; i++)
         FSVG_TRY(fsvg_profile_note(profile, "%.*s", FSVG_SPREAD(facts->notes[i])));
-    for (size_t i = 0; i < profile->metrics.len && facts->profiles > 1; i++) {
+    const int64_t counts[] = {facts->profiles, facts->profiles};
+    for (size_t i = 0; i < profile->metrics.len && !m->reading->batches; i++) {
         if (profile->metrics.items[i].is_gauge)
-            take_mean(&profile->metrics.items[i], facts->profiles);
+            fsvg_take_means(profile, &profile->metrics.items[i], counts);
     }
     return FSVG_OK;
 }

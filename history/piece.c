@@ -2,10 +2,14 @@
  * each one, sized; a count of samples and the gap before each id; then for each metric a factor, a
  * model, and unless either stands for them, the weights divided by the factor. A factor of 0 means
  * no weights. A model above 0 means the same quotients as that metric, counted from 1: CPU time is
- * nearly always a count of samples times their period. */
+ * nearly always a count of samples times their period. Last, if any metric's period is known, come
+ * the bits of each one's, a double. */
 #include "history/piece.h"
 
 #include "base/varint.h"
+#include "model/meaning.h"
+
+#include <math.h>
 
 static int64_t saturated_sum(int64_t a, int64_t b)
 {
@@ -82,6 +86,26 @@ void fsvg_piece_encode(const fsvg_piece *piece, fsvg_output *out)
         for (size_t i = 0; factor && !model && i < piece->samples.len; i++)
             fsvg_put_varint(out, (uint64_t)(*weight_at(piece, i, metric) / factor));
     }
+    for (size_t metric = 0; metric < piece->periods.len; metric++) {
+        uint64_t bits;
+        memcpy(&bits, &piece->periods.items[metric], sizeof bits);
+        fsvg_put_varint(out, bits);
+    }
+}
+
+static fsvg_status take_periods(fsvg_unpacker *in, fsvg_arena *arena, fsvg_piece *piece)
+{
+    piece->periods.len = 0;
+    if (in->rest.len == 0)
+        return FSVG_OK;
+    FSVG_TRY(FSVG_EXTEND(arena, piece->periods, piece->metric_count));
+    for (double *period = piece->periods.items; period < piece->periods.items + piece->periods.len;
+         period++) {
+        uint64_t bits = fsvg_unpack(in, UINT64_MAX);
+        memcpy(period, &bits, sizeof bits);
+        in->broken |= !isfinite(*period) || *period < 0;
+    }
+    return FSVG_OK;
 }
 
 static void take_weights(fsvg_unpacker *in, fsvg_piece *piece, size_t metric)
@@ -129,6 +153,7 @@ fsvg_status fsvg_piece_decode(fsvg_str bytes, size_t sample_count, fsvg_arena *a
     }
     for (size_t metric = 0; metric < piece->metric_count && !in.broken; metric++)
         take_weights(&in, piece, metric);
+    FSVG_TRY(take_periods(&in, arena, piece));
     return in.broken || in.rest.len > 0 || piece->facts.profiles == 0 ? FSVG_ERR_SYNTAX : FSVG_OK;
 }
 
@@ -136,13 +161,22 @@ fsvg_status fsvg_sum_start(fsvg_sum *sum, size_t sample_count, size_t metric_cou
 {
     sum->result.facts = (fsvg_piece_facts){0};
     sum->result.metric_count = metric_count;
-    sum->result.samples.len = sum->result.weights.len = sum->totals.len = 0;
+    sum->result.samples.len = sum->result.weights.len = sum->result.periods.len = 0;
+    sum->totals.len = 0;
     FSVG_TRY(FSVG_EXTEND(&sum->arena, sum->totals, metric_count));
-    FSVG_TRY(FSVG_EXTEND(&sum->arena, sum->seen, sample_count / 64 + 1));
-    return FSVG_EXTEND(&sum->arena, sum->weights, sample_count * metric_count);
+    FSVG_TRY(FSVG_EXTEND(&sum->arena, sum->result.periods, metric_count));
+    if (sample_count > sum->sample_room) {
+        FSVG_TRY(FSVG_ALLOC(&sum->arena, sum->seen, sample_count / 64 + 1));
+        sum->sample_room = sample_count;
+    }
+    if (sample_count * metric_count > sum->weight_room) {
+        FSVG_TRY(FSVG_ALLOC(&sum->arena, sum->weights, sample_count * metric_count));
+        sum->weight_room = sample_count * metric_count;
+    }
+    return FSVG_OK;
 }
 
-static int64_t total_of(const fsvg_piece *piece, size_t metric)
+int64_t fsvg_piece_total(const fsvg_piece *piece, size_t metric)
 {
     int64_t total = 0;
     for (size_t i = 0; i < piece->samples.len; i++)
@@ -154,15 +188,21 @@ fsvg_status fsvg_sum_add(fsvg_sum *sum, const fsvg_piece *piece)
 {
     size_t width = piece->metric_count;
     for (size_t metric = 0; metric < width; metric++) {
-        if (total_of(piece, metric) > INT64_MAX - sum->totals.items[metric])
+        if (fsvg_piece_total(piece, metric) > INT64_MAX - sum->totals.items[metric])
             return FSVG_ERR_OVERFLOW;
+    }
+    for (size_t metric = 0; metric < width; metric++) {
+        double *period = &sum->result.periods.items[metric];
+        *period = fsvg_period_of_sum(*period, (double)sum->totals.items[metric],
+                                     fsvg_piece_period(piece, metric),
+                                     (double)fsvg_piece_total(piece, metric));
     }
     for (size_t i = 0; i < piece->samples.len; i++) {
         uint32_t sample = piece->samples.items[i];
-        sum->seen.items[sample / 64] |= UINT64_C(1) << sample % 64;
+        sum->seen[sample / 64] |= UINT64_C(1) << sample % 64;
         for (size_t metric = 0; metric < width; metric++) {
             int64_t weight = piece->weights.items[i * width + metric];
-            sum->weights.items[sample * width + metric] += weight;
+            sum->weights[sample * width + metric] += weight;
             sum->totals.items[metric] += weight;
         }
     }
@@ -172,11 +212,11 @@ fsvg_status fsvg_sum_add(fsvg_sum *sum, const fsvg_piece *piece)
 fsvg_status fsvg_sum_finish(fsvg_sum *sum)
 {
     fsvg_piece *result = &sum->result;
-    for (size_t word = 0; word < sum->seen.len; word++) {
-        for (uint64_t *bits = &sum->seen.items[word]; *bits; *bits &= *bits - 1) {
+    for (size_t word = 0; word * 64 < sum->sample_room; word++) {
+        for (uint64_t *bits = &sum->seen[word]; *bits; *bits &= *bits - 1) {
             size_t sample = word * 64 + (size_t)__builtin_ctzll(*bits);
             FSVG_TRY(FSVG_PUSH(&sum->arena, result->samples, (uint32_t)sample));
-            int64_t *weights = sum->weights.items + sample * result->metric_count;
+            int64_t *weights = sum->weights + sample * result->metric_count;
             for (size_t metric = 0; metric < result->metric_count; metric++) {
                 FSVG_TRY(FSVG_PUSH(&sum->arena, result->weights, weights[metric]));
                 weights[metric] = 0;

@@ -24,9 +24,17 @@ fsvg_status fsvg_piece_facts_add(fsvg_piece_facts *facts, const fsvg_piece_facts
 typedef struct fsvg_piece {
     fsvg_piece_facts facts;
     size_t metric_count;
-    fsvg_ids samples;    /* ascending */
-    fsvg_int64s weights; /* sample by sample, `metric_count` for each; never negative */
+    fsvg_ids samples;         /* ascending */
+    fsvg_int64s weights;      /* sample by sample, `metric_count` for each; never negative */
+    FSVG_VEC(double) periods; /* by metric, as in fsvg_meaning; empty if none is known */
 } fsvg_piece;
+
+static inline double fsvg_piece_period(const fsvg_piece *piece, size_t metric)
+{
+    return metric < piece->periods.len ? piece->periods.items[metric] : 0;
+}
+
+int64_t fsvg_piece_total(const fsvg_piece *piece, size_t metric);
 
 /* Equal pieces give equal bytes. */
 void fsvg_piece_encode(const fsvg_piece *piece, fsvg_output *out);
@@ -40,8 +48,10 @@ typedef struct fsvg_sum {
     fsvg_arena arena;
     fsvg_piece result;
     fsvg_int64s totals; /* by metric */
-    fsvg_int64s weights;
-    FSVG_VEC(uint64_t) seen; /* a bit for each sample */
+    /* Pages that no sample falls in are never touched. */
+    int64_t *weights;
+    uint64_t *seen; /* a bit for each sample */
+    size_t weight_room, sample_room;
 } fsvg_sum;
 
 /* A sum that was started must be finished before it starts again. */

@@ -1,5 +1,6 @@
 /* Removing old profiles. The pages that held them leave the file at the commit. Dropping unused
  * names and repacking half-empty pages rewrite the whole file, so they wait until they pay. */
+#include "history/rewrite.h"
 #include "history/store.h"
 
 static bool is_worth_rewriting(int64_t waste, int64_t whole)
@@ -26,9 +27,9 @@ static fsvg_status cut_stream(fsvg_history *history, const fsvg_stream *stream, 
     FSVG_TRY(fsvg_sql_run(db, FSVG_SQL("DELETE FROM pieces WHERE stream = ? AND time < ?", id,
                                        FSVG_SQL_INT(before))));
     if (stream->last < before)
-        return fsvg_sql_run(db, FSVG_SQL("DELETE FROM streams WHERE id = ?", id));
-    FSVG_TRY(FSVG_PUSH(&history->arena, history->changes,
-                       (fsvg_change){stream->id, before, stream->metrics.len}));
+        return fsvg_stream_delete(db, stream);
+    FSVG_TRY(FSVG_PUSH(&history->arena, history->stale,
+                       (fsvg_stale_time){stream->id, before, stream->metrics.len}));
     return fsvg_sql_run(db, FSVG_SQL("UPDATE streams SET profiles = profiles - ?2, first = (SELECT"
                                      " min(time) FROM pieces WHERE stream = ?1 AND level = 0)"
                                      " WHERE id = ?1",
@@ -90,7 +91,7 @@ static fsvg_status drop_unused_rows(fsvg_history *history, bool *rewrites)
         return FSVG_OK;
     for (size_t i = 0; i < streams.len; i++)
         FSVG_TRY(renumber_stream(history, &streams.items[i], renumbering.ids[FSVG_PART_SAMPLES]));
-    return fsvg_dictionary_shrink(&history->dictionary, &renumbering);
+    return fsvg_dictionary_rewrite(&history->dictionary, &renumbering);
 }
 
 fsvg_status fsvg_history_prune(fsvg_history *history, fsvg_pruning *pruning,
@@ -110,12 +111,16 @@ fsvg_status fsvg_history_prune(fsvg_history *history, fsvg_pruning *pruning,
     if (pruning->is_dry_run || pruning->removed == 0)
         return FSVG_OK;
 
-    bool rewrites = is_worth_rewriting(pruning->removed, pruning->removed + pruning->kept);
+    /* A file of schema 1 frees its pages only once it has been repacked. */
+    int64_t frees_pages;
+    FSVG_TRY(fsvg_sql_number(&history->db, FSVG_SQL_PLAIN("PRAGMA auto_vacuum"), &frees_pages));
+    bool rewrites =
+        !frees_pages || is_worth_rewriting(pruning->removed, pruning->removed + pruning->kept);
     FSVG_TRY(fsvg_store_prepare(history));
     FSVG_TRY(fsvg_store_update_buckets(history));
     FSVG_TRY(drop_unused_rows(history, &rewrites));
     FSVG_TRY(fsvg_history_commit(history));
-    fsvg_status status = rewrites ? fsvg_sql_run(&history->db, FSVG_SQL_PLAIN("VACUUM")) : FSVG_OK;
+    fsvg_status status = rewrites ? fsvg_database_repack(&history->db) : FSVG_OK;
     if (status != FSVG_OK)
         fsvg_warn(warnings, "the profiles are removed, but the file could not be repacked: %s",
                   fsvg_explain(status, history->db.err));

@@ -1,6 +1,9 @@
 #include "history/query.h"
 
+#include "base/sort.h"
 #include "history/store.h"
+
+#include <stdlib.h>
 
 enum {
     UNJUDGED,
@@ -68,11 +71,19 @@ static fsvg_status plan_stream(fsvg_query *query, const fsvg_stream *stream, fsv
 fsvg_status fsvg_query_plan(fsvg_history *history, fsvg_query *query, fsvg_arena *arena)
 {
     query->history = history;
-    query->all.len = query->streams.len = query->unmeasured.len = 0;
+    query->streams.len = query->unmeasured.len = 0;
     query->extent = (fsvg_period){FSVG_END_OF_TIME, 0};
-    FSVG_TRY(fsvg_history_streams(history, query->series, arena, &query->all));
-    for (size_t i = 0; i < query->all.len; i++)
-        FSVG_TRY(plan_stream(query, &query->all.items[i], arena));
+    fsvg_tags required = {0};
+    for (size_t i = 0; i < query->filters.len; i++) {
+        const fsvg_filter *filter = &query->filters.items[i];
+        if (filter->only_value.len > 0)
+            FSVG_TRY(FSVG_PUSH(arena, required, (fsvg_tag){filter->key, filter->only_value}));
+    }
+    fsvg_streams found = {0};
+    FSVG_TRY(
+        fsvg_streams_find(&history->db, query->series, query->period, &required, arena, &found));
+    for (size_t i = 0; i < found.len; i++)
+        FSVG_TRY(plan_stream(query, &found.items[i], arena));
     if (query->streams.len == 0)
         return FSVG_OK;
     FSVG_TRY(fsvg_store_prepare(history));
@@ -98,7 +109,48 @@ fsvg_status fsvg_query_times(const fsvg_query *query, fsvg_arena *arena, fsvg_in
     return FSVG_OK;
 }
 
-static fsvg_str label_value(const fsvg_dictionary *dictionary, uint32_t labels, fsvg_str key)
+static int by_time(const void *left, const void *right)
+{
+    return FSVG_COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+fsvg_status fsvg_batches_plan(const fsvg_query *query, size_t max_runs, fsvg_arena *arena,
+                              fsvg_batches *batches)
+{
+    *batches = (fsvg_batches){0};
+    fsvg_int64s *times = &batches->times;
+    FSVG_TRY(fsvg_query_times(query, arena, times));
+    if (times->len == 0)
+        return fsvg_database_damaged(&query->history->db, "a profile is missing");
+    qsort(times->items, times->len, sizeof *times->items, by_time);
+    size_t runs = FSVG_MIN(times->len, max_runs), each = times->len / runs;
+    /* Half the shortest run, so that no bucket swallows one. */
+    batches->longest = each > 1 ? FSVG_END_OF_TIME : 0;
+    for (size_t last = each - 1; last < times->len; last += each) {
+        int64_t span = times->items[last] - times->items[last + 1 - each];
+        batches->longest = FSVG_MIN(batches->longest, span / 2);
+    }
+    FSVG_TRY(FSVG_ALLOC(arena, batches->dealt, times->len));
+    return FSVG_EXTEND(arena, batches->profiles, runs);
+}
+
+size_t fsvg_batches_deal(fsvg_batches *batches, const fsvg_piece *piece, int64_t time)
+{
+    size_t count = batches->times.len, first = 0;
+    for (size_t last = count - 1; first < last;) {
+        size_t middle = first + (last - first) / 2;
+        if (batches->times.items[middle] < time)
+            first = middle + 1;
+        else
+            last = middle;
+    }
+    size_t rank = FSVG_MIN(first + batches->dealt[first]++, count - 1);
+    size_t run = rank * batches->profiles.len / count;
+    batches->profiles.items[run] += FSVG_MIN(piece->facts.profiles, UINT32_MAX);
+    return run;
+}
+
+static fsvg_str label_value(fsvg_dictionary *dictionary, uint32_t labels, fsvg_str key)
 {
     while (labels != FSVG_NO_LABELS) {
         const uint32_t *row = fsvg_dictionary_row(dictionary, FSVG_PART_LABELS, labels);
@@ -109,7 +161,7 @@ static fsvg_str label_value(const fsvg_dictionary *dictionary, uint32_t labels, 
     return FSVG_STR("");
 }
 
-static fsvg_status filter_samples(const fsvg_dictionary *dictionary, const fsvg_filter *filter,
+static fsvg_status filter_samples(fsvg_dictionary *dictionary, const fsvg_filter *filter,
                                   fsvg_piece *piece)
 {
     size_t kept = 0, width = piece->metric_count;
@@ -131,7 +183,7 @@ static fsvg_status filter_samples(const fsvg_dictionary *dictionary, const fsvg_
     }
     piece->samples.len = kept;
     piece->weights.len = kept * width;
-    return FSVG_OK;
+    return dictionary->status;
 }
 
 fsvg_status fsvg_query_scan(const fsvg_query *query, const fsvg_stream *stream,
@@ -146,8 +198,7 @@ fsvg_status fsvg_query_scan(const fsvg_query *query, const fsvg_stream *stream,
 
     fsvg_history *history = query->history;
     fsvg_places places = {0};
-    FSVG_TRY(fsvg_store_cover(history, stream->id,
-                              scan->by_chunk ? FSVG_CHUNK_LEVEL : FSVG_TOP_LEVEL, period,
+    FSVG_TRY(fsvg_store_cover(history, stream->id, fsvg_store_level_within(scan->longest), period,
                               &history->arena, &places));
     for (size_t i = 0; i < places.len; i++) {
         FSVG_TRY(fsvg_store_read(history, places.items[i].id, stream->metrics.len));

@@ -9,7 +9,8 @@ typedef struct fsvg_filter {
     fsvg_str key;
     fsvg_status (*holds)(void *context, fsvg_str value, bool *holds);
     void *context;
-    uint8_t *verdicts; /* by label set; for history/ alone */
+    fsvg_str only_value; /* if it holds for just one, which is not empty */
+    uint8_t *verdicts;   /* by label set; for history/ alone */
 } fsvg_filter;
 
 typedef struct fsvg_query {
@@ -20,7 +21,6 @@ typedef struct fsvg_query {
 
     /* The plan. */
     fsvg_history *history;
-    fsvg_streams all;        /* those of the series */
     fsvg_streams streams;    /* those that match and have a profile in the period, oldest first */
     fsvg_streams unmeasured; /* those that would be there if they had the metric */
     fsvg_period extent;      /* from the first matching profile to just after the last */
@@ -34,7 +34,7 @@ fsvg_status fsvg_query_times(const fsvg_query *query, fsvg_arena *arena, fsvg_in
 
 typedef struct fsvg_scan {
     fsvg_period period; /* only what is also in the query's counts */
-    bool by_chunk;      /* takes no bucket, and so goes in order of time */
+    int64_t longest;    /* no bucket spans more; 0 takes none, and so goes in order of time */
     /* `piece` holds the samples that pass the filters, and lasts for the call. */
     fsvg_status (*visit)(void *context, const fsvg_piece *piece, int64_t time);
     void *context;
@@ -46,11 +46,28 @@ fsvg_status fsvg_query_scan(const fsvg_query *query, const fsvg_stream *stream,
 /* One more than the largest sample id in any piece. */
 size_t fsvg_query_sample_count(const fsvg_query *query);
 
+/* Deals a query's profiles into runs, in order of time. Each is a run of its own, unless there are
+ * too many: then a run is the sum of several neighbours, which buckets give cheaply. */
+typedef struct fsvg_batches {
+    fsvg_int64s profiles; /* by run: how many it has been dealt */
+    int64_t longest;      /* for the scans */
+    fsvg_int64s times;    /* of every profile, ascending */
+    size_t *dealt;        /* by the first of equal times */
+} fsvg_batches;
+
+fsvg_status fsvg_batches_plan(const fsvg_query *query, size_t max_runs, fsvg_arena *arena,
+                              fsvg_batches *batches);
+/* The run of a piece that a scan visits. */
+size_t fsvg_batches_deal(fsvg_batches *batches, const fsvg_piece *piece, int64_t time);
+
 typedef struct fsvg_reading {
     /* The tags that become labels; NULL is all. Each combination has its own copy of a sample. */
     const fsvg_strs *tags;
-    bool keeps_order;   /* each profile's samples become events at its time */
+    bool keeps_order; /* each profile's samples become events at its time */
+    bool keeps_lines;
     const char *id_key; /* labels each sample with its id in pieces, in decimal; may be NULL */
+    /* Unless NULL, samples are labelled with their runs (model/runs.h), and gauges stay sums. */
+    fsvg_batches *batches;
 
     int64_t profiles; /* the outcome: how many were merged */
 } fsvg_reading;

@@ -50,6 +50,14 @@ static fsvg_status cover_gap(fsvg_history *history, int64_t stream, int level, f
     return gap.since < gap.until ? FSVG_PUSH(arena, *rest, gap) : FSVG_OK;
 }
 
+int fsvg_store_level_within(int64_t span)
+{
+    int level = FSVG_TOP_LEVEL;
+    while (level > FSVG_CHUNK_LEVEL && spans[level] > span)
+        level--;
+    return level;
+}
+
 fsvg_status fsvg_store_cover(fsvg_history *history, int64_t stream, int level, fsvg_period period,
                              fsvg_arena *arena, fsvg_places *places)
 {
@@ -70,9 +78,8 @@ size_t fsvg_store_sample_count(const fsvg_history *history)
 
 fsvg_status fsvg_store_prepare(fsvg_history *history)
 {
-    if (fsvg_store_sample_count(history) > 0)
-        return FSVG_OK;
-    return fsvg_dictionary_load(&history->dictionary, &history->db);
+    return history->dictionary.db ? FSVG_OK
+                                  : fsvg_dictionary_open(&history->dictionary, &history->db);
 }
 
 fsvg_status fsvg_store_read(fsvg_history *history, int64_t id, size_t metric_count)
@@ -126,7 +133,7 @@ fsvg_status fsvg_store_replace(fsvg_history *history, int64_t id, const fsvg_pie
 }
 
 /* Weights too large to add up get no bucket: a query can round them, which storage never does. */
-static fsvg_status build_bucket(fsvg_history *history, fsvg_change bucket, int level,
+static fsvg_status build_bucket(fsvg_history *history, fsvg_stale_time bucket, int level,
                                 const fsvg_places *parts)
 {
     fsvg_sum *sum = &history->sum;
@@ -148,7 +155,7 @@ static fsvg_status build_bucket(fsvg_history *history, fsvg_change bucket, int l
 
 /* A bucket is built only once its stream has passed its end, so that profiles which arrive in order
  * write each bucket once. */
-static fsvg_status update_bucket(fsvg_history *history, fsvg_change bucket, int level,
+static fsvg_status update_bucket(fsvg_history *history, fsvg_stale_time bucket, int level,
                                  fsvg_places *parts)
 {
     fsvg_database *db = &history->db;
@@ -168,16 +175,16 @@ static fsvg_status update_bucket(fsvg_history *history, fsvg_change bucket, int 
 
 static int by_stream_and_time(const void *left, const void *right)
 {
-    const fsvg_change *a = left, *b = right;
+    const fsvg_stale_time *a = left, *b = right;
     return a->stream != b->stream ? FSVG_COMPARE(a->stream, b->stream)
                                   : FSVG_COMPARE(a->time, b->time);
 }
 
 fsvg_status fsvg_store_update_buckets(fsvg_history *history)
 {
-    fsvg_change *changes = history->changes.items;
-    size_t count = history->changes.len;
-    history->changes.len = 0;
+    fsvg_stale_time *changes = history->stale.items;
+    size_t count = history->stale.len;
+    history->stale.len = 0;
     if (count > 1)
         qsort(changes, count, sizeof *changes, by_stream_and_time);
     fsvg_places parts = {0};

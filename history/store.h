@@ -18,11 +18,13 @@ typedef struct fsvg_place {
 
 typedef FSVG_VEC(fsvg_place) fsvg_places;
 
+/* The highest level whose buckets are no longer than `span`. */
+int fsvg_store_level_within(int64_t span);
 /* Appends the fewest pieces, from `level` down, that hold each chunk in the period once. */
 fsvg_status fsvg_store_cover(fsvg_history *history, int64_t stream, int level, fsvg_period period,
                              fsvg_arena *arena, fsvg_places *places);
 
-/* Loads the dictionary, unless that is done. Reading and writing pieces need it. */
+/* Opens the dictionary, unless that is done. Reading and writing pieces need it. */
 fsvg_status fsvg_store_prepare(fsvg_history *history);
 size_t fsvg_store_sample_count(const fsvg_history *history);
 
@@ -34,7 +36,7 @@ fsvg_status fsvg_store_insert(fsvg_history *history, int64_t stream, int level, 
                               const fsvg_piece *piece);
 fsvg_status fsvg_store_replace(fsvg_history *history, int64_t id, const fsvg_piece *piece);
 
-/* Rebuilds the buckets that hold the times in `history->changes`, and empties that. */
+/* Rebuilds the buckets that hold the times in `history->stale`, and empties that. */
 fsvg_status fsvg_store_update_buckets(fsvg_history *history);
 
 #endif

@@ -1,6 +1,8 @@
 /* Tags are stored as a count, then each key and value, sized. A shape is the reader's name and
  * is_diff; a count of metrics, each with its name, unit, is_gauge, scale and was_rounded; and a
- * count of label keys, and the keys in order. */
+ * count of label keys, and the keys in order; and, since schema 2, each metric's resource and
+ * method, and is_partial. The `tags` table lists each stream under its tags, and with no value
+ * under its label keys. */
 #include "history/stream.h"
 
 #include "base/sort.h"
@@ -124,6 +126,11 @@ fsvg_status fsvg_shape_encode(const fsvg_profile *profile, const fsvg_tags *tags
         FSVG_TRY(fsvg_displace_key(tags, arena, &key));
         fsvg_put_sized(&out, key);
     }
+    for (size_t i = 0; i < profile->metrics.len; i++) {
+        fsvg_put_varint(&out, profile->metrics.items[i].meaning.resource);
+        fsvg_put_varint(&out, profile->metrics.items[i].meaning.method);
+    }
+    fsvg_put_varint(&out, profile->is_partial);
     return fsvg_output_text(&out, bytes);
 }
 
@@ -141,6 +148,21 @@ static fsvg_status take_tags(fsvg_unpacker *in, fsvg_arena *arena, fsvg_tags *ta
         FSVG_TRY(take_text(in, arena, &tags->items[i].value));
     }
     return FSVG_OK;
+}
+
+static void take_meanings(fsvg_unpacker *in, fsvg_stream *stream)
+{
+    bool is_stored = in->rest.len > 0;
+    for (size_t i = 0; i < stream->metrics.len; i++) {
+        fsvg_meaning *meaning = &stream->metrics.items[i].meaning;
+        if (is_stored) {
+            meaning->resource = (fsvg_resource)fsvg_unpack(in, FSVG_RESOURCE_COUNT - 1);
+            meaning->method = (fsvg_method)fsvg_unpack(in, FSVG_METHOD_COUNT - 1);
+        } else if (fsvg_str_is(stream->format, "callgrind")) {
+            meaning->method = FSVG_METHOD_EXACT; /* all that schema 1 lets us know */
+        }
+    }
+    stream->is_partial = is_stored && fsvg_unpack(in, 1);
 }
 
 static fsvg_status take_shape(fsvg_unpacker *in, fsvg_arena *arena, fsvg_stream *stream)
@@ -163,6 +185,7 @@ static fsvg_status take_shape(fsvg_unpacker *in, fsvg_arena *arena, fsvg_stream 
     FSVG_TRY(FSVG_EXTEND(arena, stream->label_keys, key_count));
     for (size_t i = 0; i < key_count; i++)
         FSVG_TRY(take_text(in, arena, &stream->label_keys.items[i]));
+    take_meanings(in, stream);
     return FSVG_OK;
 }
 
@@ -187,19 +210,103 @@ static fsvg_status take_stream(const fsvg_rows *rows, fsvg_arena *arena, fsvg_st
     return FSVG_OK;
 }
 
-fsvg_status fsvg_streams_load(fsvg_database *db, const char *series, fsvg_arena *arena,
-                              fsvg_streams *streams)
+#define SELECT_STREAMS "SELECT id, series, tags, shape, shown, profiles, first, last FROM "
+#define IN_ORDER " ORDER BY +series, first, tags, shape, shown"
+
+static fsvg_status take_streams(fsvg_database *db, const fsvg_sql *sql, fsvg_arena *arena,
+                                fsvg_streams *streams)
 {
-    if (!db->has_tables)
+    if (db->version == 0)
         return FSVG_OK;
-    fsvg_rows rows = fsvg_sql_select(
-        db, FSVG_SQL("SELECT id, series, tags, shape, shown, profiles, first, last FROM streams"
-                     " WHERE ? OR series = ? ORDER BY series, first, tags, shape, shown",
-                     FSVG_SQL_INT(!series), FSVG_SQL_BYTES(fsvg_str_of(series))));
+    fsvg_rows rows = fsvg_sql_select(db, sql);
     while (fsvg_rows_next(&rows)) {
         fsvg_stream stream;
         FSVG_TRY(take_stream(&rows, arena, &stream));
         FSVG_TRY(FSVG_PUSH(arena, *streams, stream));
     }
     return rows.status;
+}
+
+fsvg_status fsvg_streams_load(fsvg_database *db, const char *series, fsvg_period period,
+                              fsvg_arena *arena, fsvg_streams *streams)
+{
+    const char *text = series ? SELECT_STREAMS
+                           "streams WHERE last >= ? AND first < ? AND series = ?" IN_ORDER
+                              : SELECT_STREAMS "streams WHERE last >= ? AND first < ?" IN_ORDER;
+    return take_streams(db,
+                        FSVG_SQL(text, FSVG_SQL_INT(period.since), FSVG_SQL_INT(period.until),
+                                 FSVG_SQL_BYTES(fsvg_str_of(series))),
+                        arena, streams);
+}
+
+/* Counts twice as far each round, so that a common tag costs no more than the rarest. */
+static fsvg_status find_rarest(fsvg_database *db, const fsvg_tags *tags, const fsvg_tag **rarest)
+{
+    for (int64_t limit = 16;; limit *= 2) {
+        for (*rarest = tags->items; *rarest < tags->items + tags->len; ++*rarest) {
+            int64_t count;
+            FSVG_TRY(
+                fsvg_sql_number(db,
+                                FSVG_SQL("SELECT count(*) FROM (SELECT 1 FROM tags"
+                                         " WHERE key = ? AND value IN (?, x'') LIMIT ?)",
+                                         FSVG_SQL_BYTES((*rarest)->key),
+                                         FSVG_SQL_BYTES((*rarest)->value), FSVG_SQL_INT(limit)),
+                                &count));
+            if (count < limit)
+                return FSVG_OK;
+        }
+    }
+}
+
+fsvg_status fsvg_streams_find(fsvg_database *db, const char *series, fsvg_period period,
+                              const fsvg_tags *tags, fsvg_arena *arena, fsvg_streams *streams)
+{
+    if (tags->len == 0 || db->version < FSVG_SCHEMA_VERSION)
+        return fsvg_streams_load(db, series, period, arena, streams);
+    const fsvg_tag *tag;
+    FSVG_TRY(find_rarest(db, tags, &tag));
+    return take_streams(
+        db,
+        FSVG_SQL(SELECT_STREAMS
+                 "tags CROSS JOIN streams ON id = stream WHERE last >= ? AND"
+                 " first < ? AND series = ? AND key = ? AND value IN (?, x'')" IN_ORDER,
+                 FSVG_SQL_INT(period.since), FSVG_SQL_INT(period.until),
+                 FSVG_SQL_BYTES(fsvg_str_of(series)), FSVG_SQL_BYTES(tag->key),
+                 FSVG_SQL_BYTES(tag->value)),
+        arena, streams);
+}
+
+fsvg_status fsvg_stream_load(fsvg_database *db, int64_t id, fsvg_arena *arena, fsvg_stream *stream)
+{
+    fsvg_streams found = {0};
+    FSVG_TRY(take_streams(db, FSVG_SQL(SELECT_STREAMS "streams WHERE id = ?", FSVG_SQL_INT(id)),
+                          arena, &found));
+    if (found.len != 1)
+        return fsvg_database_damaged(db, "the description of a series is missing");
+    *stream = found.items[0];
+    return FSVG_OK;
+}
+
+static fsvg_status run_for_tags(fsvg_database *db, const char *text, const fsvg_stream *stream)
+{
+    for (size_t i = 0; i < stream->tags.len + stream->label_keys.len; i++) {
+        fsvg_tag tag = i < stream->tags.len
+                           ? stream->tags.items[i]
+                           : (fsvg_tag){.key = stream->label_keys.items[i - stream->tags.len]};
+        FSVG_TRY(fsvg_sql_run(db, FSVG_SQL(text, FSVG_SQL_BYTES(tag.key), FSVG_SQL_BYTES(tag.value),
+                                           FSVG_SQL_INT(stream->id))));
+    }
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_stream_index(fsvg_database *db, const fsvg_stream *stream)
+{
+    return run_for_tags(db, "INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", stream);
+}
+
+fsvg_status fsvg_stream_delete(fsvg_database *db, const fsvg_stream *stream)
+{
+    FSVG_TRY(
+        run_for_tags(db, "DELETE FROM tags WHERE key = ? AND value = ? AND stream = ?", stream));
+    return fsvg_sql_run(db, FSVG_SQL("DELETE FROM streams WHERE id = ?", FSVG_SQL_INT(stream->id)));
 }

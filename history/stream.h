@@ -34,8 +34,8 @@ typedef struct fsvg_stream {
 
     fsvg_str shape; /* the stored form of the rest */
     fsvg_str format;
-    bool is_diff;
-    FSVG_VEC(fsvg_metric) metrics; /* without weights */
+    bool is_diff, is_partial;
+    FSVG_VEC(fsvg_metric) metrics; /* without weights, or the period, which each piece has */
     fsvg_strs label_keys;          /* those of the profiles' own labels */
 } fsvg_stream;
 
@@ -50,8 +50,18 @@ fsvg_status fsvg_tags_encode(const fsvg_tags *tags, fsvg_arena *arena, fsvg_str 
 fsvg_status fsvg_shape_encode(const fsvg_profile *profile, const fsvg_tags *tags, fsvg_arena *arena,
                               fsvg_str *bytes);
 
-/* Those of a series, or for NULL of all: by series, then oldest first. */
-fsvg_status fsvg_streams_load(fsvg_database *db, const char *series, fsvg_arena *arena,
-                              fsvg_streams *streams);
+/* Those of a series, or for NULL of all, whose span meets the period: by series, then oldest first.
+ */
+fsvg_status fsvg_streams_load(fsvg_database *db, const char *series, fsvg_period period,
+                              fsvg_arena *arena, fsvg_streams *streams);
+/* The same for one series, leaving out at least those that cannot match the rarest of `tags`. */
+fsvg_status fsvg_streams_find(fsvg_database *db, const char *series, fsvg_period period,
+                              const fsvg_tags *tags, fsvg_arena *arena, fsvg_streams *streams);
+
+/* Enters a stream's tags and label keys in the index that fsvg_streams_find uses. */
+fsvg_status fsvg_stream_index(fsvg_database *db, const fsvg_stream *stream);
+fsvg_status fsvg_stream_load(fsvg_database *db, int64_t id, fsvg_arena *arena, fsvg_stream *stream);
+/* Leaves its pieces. */
+fsvg_status fsvg_stream_delete(fsvg_database *db, const fsvg_stream *stream);
 
 #endif

@@ -3,6 +3,10 @@
 #include <stdio.h>
 #include <time.h>
 
+enum {
+    DATE_LENGTH = 10 /* of 2025-03-04T05:06:07Z, whose clock follows after one more */
+};
+
 int64_t fsvg_time_now(void)
 {
     struct timespec now;
@@ -135,6 +139,7 @@ static int64_t to_nanoseconds(amount number, int64_t unit)
 static bool parse_unix(fsvg_str text, int64_t *time)
 {
     amount seconds;
+    fsvg_str_drop_prefix(&text, "@");
     if (!take_amount(&text, &seconds) || text.len > 0)
         return false;
     *time = to_nanoseconds(seconds, FSVG_SECOND);
@@ -144,13 +149,13 @@ static bool parse_unix(fsvg_str text, int64_t *time)
 static bool take_unit(fsvg_str *rest, int64_t *length)
 {
     static const struct {
-        const char *letter;
+        const char *name;
         int64_t length;
-    } units[] = {{"s", FSVG_SECOND}, {"m", FSVG_MINUTE},  {"h", FSVG_HOUR},
-                 {"d", FSVG_DAY},    {"w", 7 * FSVG_DAY}, {"y", 365 * FSVG_DAY}};
+    } units[] = {{"s", FSVG_SECOND}, {"min", FSVG_MINUTE}, {"m", FSVG_MINUTE},   {"h", FSVG_HOUR},
+                 {"d", FSVG_DAY},    {"w", 7 * FSVG_DAY},  {"y", 365 * FSVG_DAY}};
     for (size_t i = 0; i < FSVG_COUNT(units); i++) {
         *length = units[i].length;
-        if (take_one_of(rest, units[i].letter))
+        if (fsvg_str_drop_prefix(rest, units[i].name))
             return true;
     }
     return false;
@@ -182,13 +187,33 @@ fsvg_status fsvg_parse_time(const char *text, int64_t now, int64_t *time, fsvg_e
     if (!is_unix && !parse_iso(trimmed, time) && !parse_age(trimmed, now, time))
         return fsvg_fail(err, FSVG_ERR_USAGE,
                          "expected a time such as 2025-03-04T12:00:00Z, Unix seconds or an age "
-                         "such as 24h (units: s, m, h, d, w, y), found \"%.*s\"",
+                         "such as 24h (units: s, min, h, d, w, y), found \"%.*s\"",
                          FSVG_EXCERPT(trimmed));
     if (*time < 0 || *time >= FSVG_END_OF_TIME)
         return fsvg_fail(err, FSVG_ERR_USAGE, "\"%.*s\" is not between 1970 and 2199%s",
                          FSVG_EXCERPT(trimmed),
                          is_unix ? "; a Unix time is given in seconds, not milliseconds" : "");
+    if (is_unix && *time > 0 && *time < FSVG_FIRST_LIKELY_TIME && trimmed.ptr[0] != '@')
+        return fsvg_fail(err, FSVG_ERR_USAGE,
+                         "\"%.*s\" would be %s: give a whole date, as in 2025-03-04, an age with "
+                         "its unit, as in 90d, or @%.*s for that many Unix seconds",
+                         FSVG_EXCERPT(trimmed), fsvg_time_text(*time).text, FSVG_EXCERPT(trimmed));
     return FSVG_OK;
+}
+
+fsvg_status fsvg_parse_time_option(const char *option, const char *text, int64_t now, int64_t *time,
+                                   fsvg_error *err)
+{
+    fsvg_error cause;
+    if (text && fsvg_parse_time(text, now, time, &cause) != FSVG_OK)
+        return fsvg_fail(err, FSVG_ERR_USAGE, "%s: %s", option, cause.message);
+    return FSVG_OK;
+}
+
+bool fsvg_may_mean_months(const char *text)
+{
+    const char *unit = strchr(text, 'm');
+    return unit && unit[1] != 'i' && !strpbrk(text, "hs");
 }
 
 fsvg_short_text fsvg_time_text(int64_t time)
@@ -201,4 +226,18 @@ fsvg_short_text fsvg_time_text(int64_t time)
     fsvg_short_text fraction = fsvg_decimal_text((fsvg_decimal){time % FSVG_SECOND, 9});
     snprintf(result.text + len, sizeof result.text - len, "%.10sZ", fraction.text + 1);
     return result;
+}
+
+fsvg_short_text fsvg_stretch_text(int64_t first, int64_t last)
+{
+    fsvg_short_text from = fsvg_time_text(first), to = fsvg_time_text(last), text;
+    from.text[DATE_LENGTH] = to.text[DATE_LENGTH] = ' ';
+    if (first / FSVG_SECOND == last / FSVG_SECOND)
+        snprintf(text.text, sizeof text.text, "%.19s UTC", from.text);
+    else if (first / FSVG_DAY == last / FSVG_DAY)
+        snprintf(text.text, sizeof text.text, "%.19s to %.8s UTC", from.text,
+                 to.text + DATE_LENGTH + 1);
+    else
+        snprintf(text.text, sizeof text.text, "%.19s to %.19s UTC", from.text, to.text);
+    return text;
 }

@@ -4,6 +4,7 @@
 
 #include "analyze/compare/gate.h"
 #include "analyze/profile/selection.h"
+#include "history/stream.h"
 #include "read/options.h"
 #include "render/svg/picture.h"
 
@@ -32,6 +33,15 @@ typedef struct fsvg_size_options {
     fsvg_strs budgets, budget_files;
 } fsvg_size_options;
 
+/* Times stay text until the command runs, so that all its ages count back from one moment. */
+typedef struct fsvg_history_options {
+    const char *series;
+    fsvg_tags tags;
+    const char *at, *keep, *since, *until, *baseline_since, *baseline_until;
+    fsvg_strs baseline_where; /* each replaces the selection's conditions on its key */
+    bool is_dry_run;
+} fsvg_history_options;
+
 /* The zero value is the default, of the whole and of each field. */
 typedef struct fsvg_settings {
     const char *out;    /* a path; NULL is standard output */
@@ -42,6 +52,7 @@ typedef struct fsvg_settings {
     fsvg_picture picture;
     fsvg_compare_options compare;
     fsvg_size_options size;
+    fsvg_history_options history;
 } fsvg_settings;
 
 #endif

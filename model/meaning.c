@@ -32,15 +32,21 @@ bool fsvg_resources_agree(fsvg_resource a, fsvg_resource b)
     return a == b || a == FSVG_RESOURCE_UNKNOWN || b == FSVG_RESOURCE_UNKNOWN;
 }
 
+double fsvg_period_of_sum(double a, double a_total, double b, double b_total)
+{
+    if (a_total <= 0 && b > 0)
+        return b;
+    if (a == b || b_total <= 0)
+        return a;
+    return a > 0 && b > 0 ? (a_total + b_total) / (a_total / a + b_total / b) : 0;
+}
+
 fsvg_meaning fsvg_meaning_of_sum(fsvg_meaning a, double a_total, fsvg_meaning b, double b_total)
 {
     fsvg_meaning sum = {.resource = a.resource == FSVG_RESOURCE_UNKNOWN ? b.resource : a.resource};
     if (a.method != b.method)
         return sum;
     sum.method = a.method;
-    if (a.period == b.period || a_total + b_total <= 0)
-        sum.period = a.period;
-    else if (a.period > 0 && b.period > 0)
-        sum.period = (a_total + b_total) / (a_total / a.period + b_total / b.period);
+    sum.period = fsvg_period_of_sum(a.period, a_total, b.period, b_total);
     return sum;
 }

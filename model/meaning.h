@@ -51,6 +51,8 @@ bool fsvg_resource_is_level(fsvg_resource resource);
 /* False only when both are known, and differ. */
 bool fsvg_resources_agree(fsvg_resource a, fsvg_resource b);
 
+/* The period of the sum of two metrics, given their totals in one unit. */
+double fsvg_period_of_sum(double a, double a_total, double b, double b_total);
 /* The meaning of the sum of two metrics that agree, given their totals in one unit. */
 fsvg_meaning fsvg_meaning_of_sum(fsvg_meaning a, double a_total, fsvg_meaning b, double b_total);
 

@@ -23,6 +23,7 @@ static fsvg_status add_facts(fsvg_profile *into, const fsvg_profile *from)
     into->duration = saturating_sum(into->duration, from->duration);
     into->truncated_samples = saturating_sum(into->truncated_samples, from->truncated_samples);
     into->is_diff |= from->is_diff;
+    into->is_partial |= from->is_partial;
     return FSVG_OK;
 }
 

@@ -83,6 +83,7 @@ typedef struct fsvg_profile {
     int64_t recorded_at; /* Unix nanoseconds, or FSVG_NO_TIME */
     int64_t duration;    /* nanoseconds of wall time; 0 when unknown */
     int64_t truncated_samples; /* stacks that the profiler says it cut short */
+    bool is_partial;           /* the input was cut off, or much of it could not be read */
 
     /* The names of the first metrics, by id, where there are many. Zero it on moving any. */
     fsvg_intern metric_index;

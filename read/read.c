@@ -103,7 +103,7 @@ fsvg_status fsvg_read_profile(fsvg_input *in, const fsvg_read_options *options,
                           .options = options,
                           .warnings = warnings,
                           .err = err,
-                          .keeps_lines = options->keep_order};
+                          .keeps_lines = options->keep_order || options->keep_lines};
     fsvg_status status = read_as(format, &reader);
     fsvg_arena_free(&reader.scratch);
     return status;

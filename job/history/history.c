@@ -1,22 +1,21 @@
-/* Adding to a history, and pruning it. */
+/* Adding to a history, listing it and pruning it. */
 #include "job/history/history.h"
 
+#include "history/history.h"
 #include "job/load.h"
+#include "job/output.h"
+#include "job/overwrite.h"
+#include "model/quantity.h"
+#include "render/history/list.h"
 
-#include <stdio.h>
+/* A clock that was read in another time zone may be this far ahead. */
+#define LONGEST_LEAD FSVG_DAY
 
-fsvg_short_text fsvg_profile_count_text(int64_t count)
-{
-    fsvg_short_text text;
-    snprintf(text.text, sizeof text.text, "%.40s profile%s",
-             fsvg_decimal_grouped((fsvg_decimal){count, 0}).text, count == 1 ? "" : "s");
-    return text;
-}
-
+/* Some profilers count from when the machine started. */
 static int64_t time_of(const fsvg_profile *profile)
 {
-    bool has_time = profile->recorded_at > 0 && profile->recorded_at < FSVG_END_OF_TIME;
-    return has_time ? profile->recorded_at : fsvg_time_now();
+    int64_t now = fsvg_time_now(), own = profile->recorded_at;
+    return own >= FSVG_FIRST_LIKELY_TIME && own <= now + LONGEST_LEAD ? own : now;
 }
 
 static bool has_label(const fsvg_profile *profile, fsvg_str key)
@@ -55,24 +54,38 @@ static fsvg_status add_one(fsvg_job *job, fsvg_history *history, fsvg_entry entr
     return FSVG_OK;
 }
 
-static fsvg_status add_all(fsvg_job *job, const fsvg_addition *addition, fsvg_history *history,
-                           fsvg_profile *profile)
+static fsvg_status describe_entry(fsvg_job *job, fsvg_entry *entry)
 {
-    fsvg_entry entry = addition->entry;
+    const fsvg_history_options *asked = &job->settings.history;
+    int64_t now = fsvg_time_now();
+    *entry = (fsvg_entry){asked->series, asked->tags, FSVG_NO_TIME};
+    if (asked->series && !*asked->series)
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--series: the name is empty");
+    FSVG_TRY(fsvg_parse_time_option("--at", asked->at, now, &entry->time, &job->err));
+    if (entry->time > now + LONGEST_LEAD)
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--at: %s is in the future",
+                         fsvg_time_text(entry->time).text);
+    return FSVG_OK;
+}
+
+static fsvg_status add_all(fsvg_job *job, const char *database, const char *const *paths,
+                           size_t count, fsvg_history *history, fsvg_profile *profile)
+{
+    fsvg_entry entry;
+    FSVG_TRY(describe_entry(job, &entry));
     bool is_open = false;
-    for (size_t i = 0; i < FSVG_MAX(addition->count, 1); i++) {
+    for (size_t i = 0; i < FSVG_MAX(count, 1); i++) {
         fsvg_profile_release(profile);
-        fsvg_status status =
-            fsvg_job_add_file(job, addition->count ? addition->paths[i] : "-", profile);
+        fsvg_status status = fsvg_job_add_file(job, count ? paths[i] : "-", profile);
         /* As when files are merged, an idle process among others is only worth a warning. */
-        if (status == FSVG_ERR_EMPTY && (is_open || i + 1 < addition->count)) {
+        if (status == FSVG_ERR_EMPTY && (is_open || i + 1 < count)) {
             fsvg_warn(&job->warnings, "%s", job->err.message);
             continue;
         }
         FSVG_TRY(status);
         /* Only now, so that a slow pipe holds no lock and a bad file leaves no database. */
         if (!is_open) {
-            FSVG_TRY(fsvg_history_open(history, addition->database, FSVG_ACCESS_CREATE, &job->err));
+            FSVG_TRY(fsvg_history_open(history, database, FSVG_ACCESS_CREATE, &job->err));
             FSVG_TRY(fsvg_history_choose_series(history, false, &entry.series));
             warn_of_displaced_labels(job, &entry.tags, profile);
             is_open = true;
@@ -82,25 +95,87 @@ static fsvg_status add_all(fsvg_job *job, const fsvg_addition *addition, fsvg_hi
     return fsvg_history_commit(history);
 }
 
-fsvg_status fsvg_job_add_to_history(fsvg_job *job, const fsvg_addition *addition)
+fsvg_status fsvg_run_history_add(fsvg_job *job, const char *const *operands, size_t count)
 {
     fsvg_history history = {0};
     fsvg_profile profile = {0};
-    fsvg_status status = add_all(job, addition, &history, &profile);
+    job->settings.read.keep_lines = true;
+    fsvg_status status = add_all(job, operands[0], operands + 1, count - 1, &history, &profile);
     fsvg_profile_release(&profile);
     fsvg_history_close(&history);
     return status;
 }
 
-fsvg_status fsvg_job_prune_history(fsvg_job *job, const char *database, fsvg_pruning *pruning)
+/* A series that is named must be there. Close `history` whatever the outcome. */
+static fsvg_status open_series(fsvg_job *job, const char *database, fsvg_access access,
+                               fsvg_history *history)
 {
+    const char *series = job->settings.history.series;
+    FSVG_TRY(fsvg_history_open(history, database, access, &job->err));
+    FSVG_TRY(fsvg_job_protect(job, database, true));
+    return series ? fsvg_history_choose_series(history, true, &series) : FSVG_OK;
+}
+
+fsvg_status fsvg_run_history_list(fsvg_job *job, const char *const *operands, size_t count)
+{
+    (void)count;
     fsvg_history history;
-    fsvg_access access = pruning->is_dry_run ? FSVG_ACCESS_READ : FSVG_ACCESS_CHANGE;
-    fsvg_status status = fsvg_history_open(&history, database, access, &job->err);
-    if (status == FSVG_OK && pruning->series)
-        status = fsvg_history_choose_series(&history, true, &pruning->series);
+    fsvg_streams streams = {0};
+    fsvg_status status = open_series(job, operands[0], FSVG_ACCESS_READ, &history);
     if (status == FSVG_OK)
-        status = fsvg_history_prune(&history, pruning, &job->warnings);
+        status =
+            fsvg_history_streams(&history, job->settings.history.series, &job->arena, &streams);
     fsvg_history_close(&history);
-    return status;
+    FSVG_TRY(status);
+
+    fsvg_document document = {.arena = &job->arena};
+    fsvg_output *out;
+    FSVG_TRY(fsvg_compose_history_list(&streams, &document));
+    FSVG_TRY(fsvg_job_open_output(job, &out));
+    return fsvg_write_document(&document, FSVG_TEXT, out);
+}
+
+static fsvg_status find_cut(fsvg_job *job, int64_t *before)
+{
+    const char *keep = job->settings.history.keep;
+    int64_t now = fsvg_time_now();
+    if (!keep)
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE, "say how much to keep, as in --keep 90d");
+    FSVG_TRY(fsvg_parse_time_option("--keep", keep, now, before, &job->err));
+    if (fsvg_may_mean_months(keep))
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE,
+                         "--keep %s could mean months or minutes; write months in days, as in 90d, "
+                         "and minutes as in 3min",
+                         keep);
+    if (*before > now)
+        return fsvg_fail(
+            &job->err, FSVG_ERR_USAGE,
+            "--keep: %s is in the future, and would keep nothing; --keep is the oldest "
+            "time to keep, or an age such as 90d",
+            fsvg_time_text(*before).text);
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_run_history_prune(fsvg_job *job, const char *const *operands, size_t count)
+{
+    (void)count;
+    bool is_dry_run = job->settings.history.is_dry_run;
+    fsvg_pruning pruning = {.series = job->settings.history.series, .is_dry_run = is_dry_run};
+    FSVG_TRY(find_cut(job, &pruning.before));
+    fsvg_history history;
+    fsvg_status status =
+        open_series(job, operands[0], is_dry_run ? FSVG_ACCESS_READ : FSVG_ACCESS_CHANGE, &history);
+    if (status == FSVG_OK)
+        status = fsvg_history_prune(&history, &pruning, &job->warnings);
+    fsvg_history_close(&history);
+    FSVG_TRY(status);
+
+    fsvg_output *out;
+    FSVG_TRY(fsvg_job_open_output(job, &out));
+    fsvg_put_format(
+        out, "%s %s from before %s, and %s %s.\n", is_dry_run ? "Would remove" : "Removed",
+        fsvg_count_text((size_t)pruning.removed, "profile").text,
+        fsvg_time_text(pruning.before - pruning.before % FSVG_SECOND).text,
+        is_dry_run ? "keep" : "kept", fsvg_decimal_grouped((fsvg_decimal){pruning.kept, 0}).text);
+    return FSVG_OK;
 }

@@ -1,21 +1,71 @@
 /* Answering a question from a history. */
+#include "job/history/history.h"
+
+#include "job/diff.h"
 #include "job/history/tab.h"
+#include "job/output.h"
+#include "job/overwrite.h"
 #include "job/writers.h"
+#include "model/quantity.h"
 
 #define ARROW " \xe2\x86\x92 "
 
-typedef struct inquiry {
+typedef struct request {
     fsvg_job *job;
-    const fsvg_question *question;
+    bool has_baseline;
+    fsvg_period periods[2]; /* by fsvg_side */
     fsvg_history history;
     fsvg_history_side sides[2]; /* by fsvg_side */
     fsvg_profile baseline;
-} inquiry;
+} request;
 
-static fsvg_status name_source(const inquiry *q, const fsvg_history_side *side,
+static fsvg_status check_period(fsvg_job *job, const char *prefix, fsvg_period period)
+{
+    if (period.since < period.until)
+        return FSVG_OK;
+    return fsvg_fail(&job->err, FSVG_ERR_USAGE,
+                     "--%ssince (%s) must be earlier than --%suntil (%s)", prefix,
+                     fsvg_time_text(period.since).text, prefix, fsvg_time_text(period.until).text);
+}
+
+/* A baseline that has only a start runs up to the start of the query, if that comes later. */
+static fsvg_status read_periods(request *q)
+{
+    const fsvg_history_options *asked = &q->job->settings.history;
+    fsvg_error *err = &q->job->err;
+    int64_t now = fsvg_time_now();
+    fsvg_period *period = &q->periods[FSVG_AFTER], *baseline = &q->periods[FSVG_BEFORE];
+    *period = FSVG_ALL_TIME;
+    FSVG_TRY(fsvg_parse_time_option("--since", asked->since, now, &period->since, err));
+    FSVG_TRY(fsvg_parse_time_option("--until", asked->until, now, &period->until, err));
+    FSVG_TRY(check_period(q->job, "", *period));
+
+    *baseline = asked->baseline_since || asked->baseline_until ? FSVG_ALL_TIME : *period;
+    FSVG_TRY(fsvg_parse_time_option("--baseline-since", asked->baseline_since, now,
+                                    &baseline->since, err));
+    if (baseline->since < period->since)
+        baseline->until = period->since;
+    FSVG_TRY(fsvg_parse_time_option("--baseline-until", asked->baseline_until, now,
+                                    &baseline->until, err));
+    return check_period(q->job, "baseline-", *baseline);
+}
+
+static fsvg_status check_options(request *q)
+{
+    const fsvg_history_options *asked = &q->job->settings.history;
+    const fsvg_compare_options *compare = &q->job->settings.compare;
+    q->has_baseline = asked->baseline_where.len || asked->baseline_since || asked->baseline_until;
+    if (!q->has_baseline && (compare->has_gate || compare->normalize || compare->strip_hex))
+        return fsvg_fail(&q->job->err, FSVG_ERR_USAGE,
+                         "--fail-above, --normalize and --strip-hex need a baseline: give "
+                         "--baseline-where, --baseline-since or --baseline-until");
+    return read_periods(q);
+}
+
+static fsvg_status name_source(const request *q, const fsvg_history_side *side,
                                fsvg_profile *profile)
 {
-    bool is_earlier_time = side->is_baseline && q->question->baseline_where.len == 0;
+    bool is_earlier_time = side->is_baseline && q->job->settings.history.baseline_where.len == 0;
     fsvg_str conditions, name;
     FSVG_TRY(fsvg_side_conditions(side, &profile->arena, &conditions));
     FSVG_TRY(fsvg_arena_print(&profile->arena, &name, "%s%s%s%s", side->query.series,
@@ -37,15 +87,16 @@ static fsvg_status set_report_title(fsvg_job *job, const fsvg_strs *sources)
 }
 
 /* What was merged, unless the user has something else to say there. */
-static fsvg_status set_subtitle(inquiry *q)
+static fsvg_status set_subtitle(request *q)
 {
     fsvg_picture *picture = &q->job->settings.picture;
     if (picture->subtitle)
         return FSVG_OK;
     fsvg_output out = fsvg_output_to_memory(&q->job->arena);
-    for (size_t i = q->question->has_baseline ? 2 : 1; i-- > 0;) {
+    for (size_t i = q->has_baseline ? 2 : 1; i-- > 0;) {
         fsvg_period extent = q->sides[i].query.extent;
-        fsvg_put_format(&out, "%s, %s%s", fsvg_profile_count_text(q->sides[i].profiles).text,
+        fsvg_put_format(&out, "%s, %s%s",
+                        fsvg_count_text((size_t)q->sides[i].profiles, "profile").text,
                         fsvg_stretch_text(extent.since, extent.until - 1).text,
                         q->sides[i].is_baseline ? ARROW : "");
     }
@@ -75,20 +126,21 @@ static fsvg_status note_gauges(fsvg_job *job, const fsvg_history_side *side, fsv
     FSVG_TRY(fsvg_output_text(&out, &names));
     FSVG_TRY(fsvg_profile_note(profile, "%s %s: averaged over %s, not summed.", names.ptr,
                                count == 1 ? "is a gauge" : "are gauges",
-                               fsvg_profile_count_text(side->profiles).text));
+                               fsvg_count_text((size_t)side->profiles, "profile").text));
     if (fsvg_shown_metric(profile)->is_gauge)
         announce_last_note(job, profile);
     return FSVG_OK;
 }
 
-static fsvg_status read_side(inquiry *q, fsvg_history_side *side, fsvg_profile *profile)
+static fsvg_status read_side(request *q, fsvg_history_side *side, fsvg_profile *profile)
 {
     fsvg_job *job = q->job;
-    FSVG_TRY(fsvg_plan_side(job, &q->history, q->question, side));
+    FSVG_TRY(fsvg_plan_side(job, &q->history, q->periods[side->is_baseline], side));
     bool shows_labels = job->writer->shows_labels;
     fsvg_reading reading = {
         .tags = shows_labels ? NULL : &job->settings.selection.group_by,
         .keeps_order = fsvg_picture_needs_order(&job->settings.picture),
+        .keeps_lines = job->settings.read.keep_order || job->settings.read.keep_lines,
     };
     FSVG_TRY(fsvg_query_read(&side->query, &reading, profile));
     side->profiles = reading.profiles;
@@ -110,7 +162,7 @@ static fsvg_status read_side(inquiry *q, fsvg_history_side *side, fsvg_profile *
     return fsvg_profile_note(profile, "Profiles are in order of time; their samples are not.");
 }
 
-static fsvg_status compare(inquiry *q, fsvg_profile *profile)
+static fsvg_status compare(request *q, fsvg_profile *profile)
 {
     FSVG_TRY(read_side(q, &q->sides[FSVG_BEFORE], &q->baseline));
     FSVG_TRY(fsvg_job_compare(q->job, &q->baseline, profile));
@@ -120,18 +172,21 @@ static fsvg_status compare(inquiry *q, fsvg_profile *profile)
         return FSVG_OK;
     FSVG_TRY(fsvg_profile_note(
         profile, "The baseline sums %s and the other side %s; --normalize compares shares instead.",
-        fsvg_profile_count_text(before).text, fsvg_profile_count_text(after).text));
+        fsvg_count_text((size_t)before, "profile").text,
+        fsvg_count_text((size_t)after, "profile").text));
     announce_last_note(q->job, profile);
     return FSVG_OK;
 }
 
-static fsvg_status ask(inquiry *q, fsvg_history_answer *answer)
+static fsvg_status ask(request *q, const char *database, fsvg_history_answer *answer)
 {
     fsvg_job *job = q->job;
-    const fsvg_question *question = q->question;
-    FSVG_TRY(fsvg_history_open(&q->history, question->database, FSVG_ACCESS_READ, &job->err));
+    FSVG_TRY(check_options(q));
+    FSVG_TRY(fsvg_job_prepare(job, "svg"));
+    FSVG_TRY(fsvg_job_protect(job, database, true));
+    FSVG_TRY(fsvg_history_open(&q->history, database, FSVG_ACCESS_READ, &job->err));
     FSVG_TRY(read_side(q, &q->sides[FSVG_AFTER], &answer->profile));
-    if (question->has_baseline)
+    if (q->has_baseline)
         FSVG_TRY(compare(q, &answer->profile));
     FSVG_TRY(set_subtitle(q));
 
@@ -139,21 +194,33 @@ static fsvg_status ask(inquiry *q, fsvg_history_answer *answer)
     rest.where = (fsvg_strs){0};
     rest.range = NULL;
     FSVG_TRY(fsvg_select(&answer->profile, &rest, &job->warnings, &job->err));
-    if (question->has_baseline)
+    if (q->has_baseline)
         FSVG_TRY(fsvg_job_gate(job, &answer->profile));
     if (!job->writer->has_tabs)
         return FSVG_OK;
     FSVG_TRY(set_report_title(job, &answer->profile.sources));
-    return fsvg_make_history_tab(job, &rest, q->sides, question->has_baseline ? 2 : 1, answer);
+    return fsvg_make_history_tab(job, &rest, q->sides, q->has_baseline ? 2 : 1, answer);
 }
 
-fsvg_status fsvg_job_ask_history(fsvg_job *job, const fsvg_question *question,
-                                 fsvg_history_answer *answer)
+static fsvg_status write_answer(fsvg_job *job, const fsvg_history_answer *answer)
 {
-    *answer = (fsvg_history_answer){0};
-    inquiry q = {job, question, .sides[FSVG_BEFORE].is_baseline = true};
-    fsvg_status status = ask(&q, answer);
+    if (!job->writer->has_tabs)
+        return fsvg_job_write_profile(job, &answer->profile);
+    fsvg_output *out;
+    FSVG_TRY(fsvg_job_open_output(job, &out));
+    return fsvg_write_report(job, &answer->profile, &answer->tab, out);
+}
+
+fsvg_status fsvg_run_history_query(fsvg_job *job, const char *const *operands, size_t count)
+{
+    (void)count;
+    fsvg_history_answer answer = {0};
+    request q = {job, .sides[FSVG_BEFORE].is_baseline = true};
+    fsvg_status status = ask(&q, operands[0], &answer);
     fsvg_profile_release(&q.baseline);
     fsvg_history_close(&q.history);
+    if (status == FSVG_OK)
+        status = write_answer(job, &answer);
+    fsvg_profile_release(&answer.profile);
     return status;
 }

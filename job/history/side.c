@@ -2,26 +2,9 @@
 
 #include "analyze/profile/condition.h"
 
-#include <stdio.h>
-
 enum {
-    MAX_LISTED = 12,
-    DATE_LENGTH = 10, /* of 2025-03-04T05:06:07Z, whose clock follows after one more */
+    MAX_LISTED = 12
 };
-
-fsvg_short_text fsvg_stretch_text(int64_t first, int64_t last)
-{
-    fsvg_short_text from = fsvg_time_text(first), to = fsvg_time_text(last), text;
-    from.text[DATE_LENGTH] = to.text[DATE_LENGTH] = ' ';
-    if (first / FSVG_SECOND == last / FSVG_SECOND)
-        snprintf(text.text, sizeof text.text, "%.19s UTC", from.text);
-    else if (first / FSVG_DAY == last / FSVG_DAY)
-        snprintf(text.text, sizeof text.text, "%.19s to %.8s UTC", from.text,
-                 to.text + DATE_LENGTH + 1);
-    else
-        snprintf(text.text, sizeof text.text, "%.19s to %.19s UTC", from.text, to.text);
-    return text;
-}
 
 fsvg_status fsvg_side_conditions(const fsvg_history_side *side, fsvg_arena *arena, fsvg_str *text)
 {
@@ -62,8 +45,10 @@ static fsvg_status add_conditions(fsvg_job *job, const char *option, const fsvg_
         if (is_overridden)
             continue;
         FSVG_TRY(FSVG_PUSH(&job->arena, side->where, texts->items[i]));
-        FSVG_TRY(FSVG_PUSH(&job->arena, side->query.filters,
-                           (fsvg_filter){t->condition.key, test_holds, .context = t}));
+        fsvg_filter filter = {t->condition.key, test_holds, .context = t};
+        if (!t->condition.is_negated && !t->condition.pattern)
+            filter.only_value = t->condition.value;
+        FSVG_TRY(FSVG_PUSH(&job->arena, side->query.filters, filter));
     }
     return FSVG_OK;
 }
@@ -135,14 +120,16 @@ static fsvg_status put_what_is_missing(fsvg_output *out, const fsvg_history_side
     if (query->period.until < FSVG_END_OF_TIME)
         fsvg_put_format(out, " until %s", fsvg_time_text(query->period.until).text);
 
+    fsvg_streams all = {0};
+    FSVG_TRY(fsvg_history_streams(query->history, query->series, out->arena, &all));
     int64_t first = FSVG_END_OF_TIME, last = 0;
-    for (size_t i = 0; i < query->all.len; i++) {
-        first = FSVG_MIN(first, query->all.items[i].first);
-        last = FSVG_MAX(last, query->all.items[i].last);
+    for (size_t i = 0; i < all.len; i++) {
+        first = FSVG_MIN(first, all.items[i].first);
+        last = FSVG_MAX(last, all.items[i].last);
     }
     fsvg_put_format(out, "; the series covers %s", fsvg_stretch_text(first, last).text);
     for (size_t i = 0; i < query->filters.len; i++)
-        FSVG_TRY(put_choices(out, &query->all, query->filters.items[i].key));
+        FSVG_TRY(put_choices(out, &all, query->filters.items[i].key));
     return FSVG_OK;
 }
 
@@ -160,17 +147,27 @@ static fsvg_status plan(fsvg_job *job, fsvg_history *history, fsvg_history_side 
                      missing.ptr);
 }
 
+static bool has_key(const fsvg_streams *streams, fsvg_str key)
+{
+    for (const fsvg_stream *s = streams->items; s < streams->items + streams->len; s++) {
+        if (fsvg_tag_value(&s->tags, key).len > 0 || fsvg_stream_has_label(s, key))
+            return true;
+    }
+    return false;
+}
+
 /* Later on, only the tags that the output needs are at hand to suggest. */
 static fsvg_status check_group_key(fsvg_job *job, const fsvg_query *query, fsvg_str key)
 {
-    for (size_t i = 0; i < query->all.len; i++) {
-        const fsvg_stream *stream = &query->all.items[i];
-        if (fsvg_tag_value(&stream->tags, key).len > 0 || fsvg_stream_has_label(stream, key))
-            return FSVG_OK;
-    }
+    if (has_key(&query->streams, key))
+        return FSVG_OK;
+    fsvg_streams all = {0};
+    FSVG_TRY(fsvg_history_streams(query->history, query->series, &job->arena, &all));
+    if (has_key(&all, key))
+        return FSVG_OK;
     fsvg_output out = fsvg_output_to_memory(&job->arena);
     fsvg_str choices;
-    FSVG_TRY(put_choices(&out, &query->all, key));
+    FSVG_TRY(put_choices(&out, &all, key));
     FSVG_TRY(fsvg_output_text(&out, &choices));
     return fsvg_fail(&job->err, FSVG_ERR_USAGE, "cannot group series \"%s\"%s", query->series,
                      choices.ptr);
@@ -199,17 +196,18 @@ static fsvg_status narrow_to_range(fsvg_job *job, fsvg_query *query, fsvg_profil
     return FSVG_OK;
 }
 
-fsvg_status fsvg_plan_side(fsvg_job *job, fsvg_history *history, const fsvg_question *question,
+fsvg_status fsvg_plan_side(fsvg_job *job, fsvg_history *history, fsvg_period period,
                            fsvg_history_side *side)
 {
     side->query = (fsvg_query){
-        .series = question->series,
-        .period = side->is_baseline ? question->baseline_period : question->period,
+        .series = job->settings.history.series,
+        .period = period,
         .metric = job->settings.read.metric,
     };
     FSVG_TRY(fsvg_history_choose_series(history, true, &side->query.series));
     if (side->is_baseline)
-        FSVG_TRY(add_conditions(job, "--baseline-where", &question->baseline_where, side));
+        FSVG_TRY(
+            add_conditions(job, "--baseline-where", &job->settings.history.baseline_where, side));
     FSVG_TRY(add_conditions(job, "--where", &job->settings.selection.where, side));
     FSVG_TRY(plan(job, history, side));
     const fsvg_strs *group_keys = &job->settings.selection.group_by;

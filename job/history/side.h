@@ -3,7 +3,7 @@
 #define FSVG_JOB_HISTORY_SIDE_H
 
 #include "history/query.h"
-#include "job/history/history.h"
+#include "job/job.h"
 
 typedef struct fsvg_history_side {
     bool is_baseline;
@@ -14,12 +14,10 @@ typedef struct fsvg_history_side {
 
 /* Plans the side's query, applying the job's --metric and --range. Finding nothing is an error,
  * which says what there is. */
-fsvg_status fsvg_plan_side(fsvg_job *job, fsvg_history *history, const fsvg_question *question,
+fsvg_status fsvg_plan_side(fsvg_job *job, fsvg_history *history, fsvg_period period,
                            fsvg_history_side *side);
 
 /* "region=eu commit=4f2a" */
 fsvg_status fsvg_side_conditions(const fsvg_history_side *side, fsvg_arena *arena, fsvg_str *text);
-/* "2025-03-04 10:00:00 to 10:59:50 UTC", or one moment if both are the same. */
-fsvg_short_text fsvg_stretch_text(int64_t first, int64_t last);
 
 #endif

@@ -2,9 +2,10 @@
 
 #include "base/sort.h"
 #include "job/history/trends.h"
+#include "model/quantity.h"
 #include "render/document/widgets.h"
 #include "render/escape.h"
-#include "render/history_chart.h"
+#include "render/history/chart.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -83,7 +84,7 @@ static fsvg_status make_time_axis(tab *t, const fsvg_timeline *timeline, axis *a
         a->filled += column->has_data;
         FSVG_TRY(fsvg_arena_print(t->arena, &column->title, "%s, %s",
                                   fsvg_stretch_text(start, start + timeline->step).text,
-                                  fsvg_profile_count_text(a->points[i]->profiles).text));
+                                  fsvg_count_text((size_t)a->points[i]->profiles, "profile").text));
         if (start % minor == 0)
             FSVG_TRY(time_tick(t, start, minor, &column->tick));
     }
@@ -116,7 +117,7 @@ static fsvg_status make_commit_axis(tab *t, axis *a)
             column->tick = shorten(commit->name);
         FSVG_TRY(fsvg_arena_print(t->arena, &column->title, "%s %s, %s", t->trends.commit_key.ptr,
                                   commit->name.ptr,
-                                  fsvg_profile_count_text(commit->point.profiles).text));
+                                  fsvg_count_text((size_t)commit->point.profiles, "profile").text));
     }
     return FSVG_OK;
 }

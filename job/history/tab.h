@@ -3,6 +3,12 @@
 #define FSVG_JOB_HISTORY_TAB_H
 
 #include "job/history/side.h"
+#include "job/report.h"
+
+typedef struct fsvg_history_answer {
+    fsvg_profile profile;
+    fsvg_report_extra tab;
+} fsvg_history_answer;
 
 /* Fills `answer->tab` from the sides, which have been read and whose history is still open.
  * `selection` is what was applied to the answer after reading. */

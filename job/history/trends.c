@@ -226,7 +226,7 @@ static fsvg_status survey_stream(survey *s, const fsvg_query *query, const fsvg_
     fsvg_timeline *timeline = s->timeline;
     for (s->column = 0; s->column < timeline->len; s->column++) {
         int64_t start = timeline->start + (int64_t)s->column * timeline->step;
-        fsvg_scan scan = {{start, start + timeline->step}, .visit = take_piece, .context = s};
+        fsvg_scan scan = {{start, start + timeline->step}, FSVG_END_OF_TIME, take_piece, s};
         s->point = (fsvg_trend_point){0};
         FSVG_TRY(fsvg_query_scan(query, stream, &scan));
         add_point(&timeline->columns[s->column], &s->point);

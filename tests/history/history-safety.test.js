@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
+    chmodSync,
     copyFileSync,
     existsSync,
     readFileSync,
@@ -104,6 +105,38 @@ describe('kill -9', () => {
     });
 });
 
+describe('a database of schema 1', () => {
+    const copy = () => {
+        const db = newDatabase();
+        copyFileSync(fixture('history/v1.db'), db);
+        return db;
+    };
+    const versionOf = (db) => readFileSync(db).readUInt32BE(60);
+    const OLD = 'main;emit 300\nmain;parse 4650\n';
+
+    it('is left as it is by a query', () => {
+        const db = copy();
+        chmodSync(db, 0o444);
+        assert.equal(folded(db, '--series', 'cpu', '--where', 'region=eu'), OLD);
+        assert.ok(readFileSync(db).equals(readFileSync(fixture('history/v1.db'))));
+    });
+
+    it('is migrated whole or not at all by an add that is killed', async () => {
+        const random = seededRandom(5);
+        for (let i = 0; i < 8; i++) {
+            const db = copy();
+            writeFileSync(`${db}.folded`, profile(0, 1500));
+            const args = ['history', 'add', db, `${db}.folded`, '--series', 'new'];
+            await killWhileWriting(spawn(program, args, { stdio: 'ignore' }), db, random);
+            assert.equal(folded(db, '--series', 'cpu', '--where', 'region=eu'), OLD);
+            const isAdded = flamesvg(['history', 'list', db, '--series', 'new']).status === 0;
+            assert.equal(versionOf(db), isAdded ? 2 : 1);
+            assert.equal(flamesvg(args).status, 0);
+            assert.equal(folded(db, '--series', 'cpu', '--where', 'route=/pay'), 'main;emit 300\n');
+        }
+    });
+});
+
 describe('a full disk', () => {
     const SIZE = 3000;
     const addWithRoomFor = (blocks, db, id) =>
@@ -140,6 +173,15 @@ describe('a full disk', () => {
 });
 
 describe('eight writers', () => {
+    it('never trip over one another in making the database', async () => {
+        for (let round = 0; round < 25; round++) {
+            const db = newDatabase();
+            const children = [0, 1, 2, 3].map((id) => once(startAdd(db, id, 1), 'exit'));
+            for (const [status] of await Promise.all(children)) assert.equal(status, 0);
+            assert.deepEqual(storedIds(db, 1), [0, 1, 2, 3]);
+        }
+    });
+
     it('all succeed on a new database, and a profile that they all add counts once', async () => {
         const [SIZE, EACH] = [50, 10];
         const db = newDatabase();
@@ -172,7 +214,7 @@ describe('a file that is not ours to change', () => {
     };
 
     for (const [name, bytes, message] of [
-        ['a newer schema', withHeader(60, 2), /newer flamesvg \(schema version 2/],
+        ['a newer schema', withHeader(60, 3), /newer flamesvg \(schema version 3/],
         ["another program's database", withHeader(68, 0), /another program's SQLite database/],
         ['a profile', Buffer.from('main;parse 1\n'), /not a flamesvg history/],
         ['one byte', Buffer.from('x'), /not a flamesvg history/],

@@ -61,6 +61,25 @@ describe('history add', () => {
         assert.equal(folded(db), 'a 13\n');
     });
 
+    it('counts equal files of one add each, and a retry of that add not at all', () => {
+        const db = newDatabase();
+        const files = ['1', '2', '3'].map((name) => path.join(path.dirname(db), name));
+        for (const file of files) writeFileSync(file, 'a 1\n');
+        const addFirst = (count) =>
+            flamesvg(['history', 'add', db, '--at', at(0), ...files.slice(0, count)]);
+        for (const count of [2, 2, 3]) {
+            addFirst(count);
+            assert.equal(folded(db), `a ${count}\n`);
+        }
+    });
+
+    it("ignores a profile's own time if it is not by the calendar", () => {
+        const db = newDatabase();
+        for (const seconds of [5000 - START, 100 * 365 * 86400])
+            succeed(['history', 'add', db], { input: pprof(CPU, [['a', [1, 1]]], seconds) });
+        assert.equal(folded(db, '--since', '1h', '--until', 'now'), 'a 2\n');
+    });
+
     it('keeps every metric and label', () => {
         const db = newDatabase();
         const samples = [
@@ -142,6 +161,8 @@ describe('history add', () => {
         [['--tag', 'a=1', '--tag', 'a=2'], /two values/],
         [['--at', 'tuesday'], /--at: expected a time/],
         [['--at', '1741046400000'], /not milliseconds/],
+        [['--at', '2025'], /would be 1970.*whole date/],
+        [['--at', '2150-01-01'], /in the future/],
         [['--series', ''], /empty/],
     ]) {
         it(`refuses ${options.join(' ')}`, () => {
@@ -296,7 +317,7 @@ describe('history query', () => {
             refuse(['history', ...command, missing], /cannot open .*app\.db: No such file/);
         }
         assert.ok(!existsSync(missing));
-        refuse(['history', 'query', db, '-o', db], /would replace the database/);
+        refuse(['history', 'query', db, '-o', db], /would overwrite .*app\.db/);
     });
 });
 
@@ -337,6 +358,35 @@ describe('history prune', () => {
         assert.ok(bytes.length > 4 * statSync(fresh).size);
         assert.equal(statSync(db).size, statSync(fresh).size);
     });
+
+    it('frees the space of even a few profiles', () => {
+        const db = newDatabase();
+        const files = Array.from({ length: 20 }, (_, i) => {
+            const weights = (_, f) => [`f${f}`, [1, Math.round(1e9 + 1e9 * Math.sin(f * (i + 1)))]];
+            writeFileSync(`${db}.${i}`, pprof(CPU, Array.from({ length: 2000 }, weights), i));
+            return `${db}.${i}`;
+        });
+        succeed(['history', 'add', db, ...files]);
+        const { size } = statSync(db);
+        assert.match(succeed(['history', 'prune', db, '--keep', at(2)]), /^Removed 2 /);
+        assert.ok(statSync(db).size < size);
+    });
+
+    for (const [keep, message] of [
+        ['3m', /months or minutes/],
+        ['1y6m', /months or minutes/],
+        ['3mo', /expected a time/],
+        ['90', /as in 90d/],
+        ['2150-01-01', /in the future/],
+    ]) {
+        it(`refuses --keep ${keep}`, () => {
+            const db = newDatabase();
+            add(db, 'a 1\n', 0);
+            refuse(['history', 'prune', db, '--keep', keep], message);
+            assert.equal(folded(db), 'a 1\n');
+            assert.match(succeed(['history', 'prune', db, '--keep', '3min']), /^Removed 1 /);
+        });
+    }
 
     it('can be limited to a series, and can empty the database', () => {
         const db = newDatabase();
@@ -390,9 +440,5 @@ describe('what a history says', () => {
             ['history', 'query', db, '--group-by', 'comit'],
             /no tag or label "comit", only commit/,
         );
-    });
-
-    it('doubts an age without a unit', () => {
-        assert.match(flamesvg(['history', 'prune', db, '--keep', '90']).stderr, /as in 90d/);
     });
 });

@@ -140,7 +140,7 @@ static void a_damaged_piece_is_refused_or_stays_in_bounds(void **state)
     (void)state;
     uint32_t samples[] = {0, 3, 200, 201};
     int64_t weights[] = {1, 10, 0, 7, 2, 20, 0, 0, 300, 3000, 0, INT64_MAX - 9, 1, 10, 0, 2};
-    fsvg_piece piece = {{.profiles = 2}, 4, {samples, 4, 4}, {weights, 16, 16}};
+    fsvg_piece piece = {{.profiles = 2}, 4, {samples, 4, 4}, {weights, 16, 16}, {0}};
     fsvg_piece copy = {.metric_count = 4};
     fsvg_arena arena = {0};
     fsvg_output out = fsvg_output_to_memory(&arena);

@@ -11,10 +11,10 @@ const BELOW = {
     base: [],
     model: ['base'],
     read: ['base', 'model'],
-    analyze: ['base', 'model'],
+    analyze: ['base', 'model', 'history'],
     layout: ['base', 'model'],
     history: ['base', 'model'],
-    render: ['base', 'model', 'analyze', 'layout'],
+    render: ['base', 'model', 'history', 'analyze', 'layout'],
     job: ['base', 'model', 'read', 'analyze', 'layout', 'history', 'render'],
     api: ['base', 'model', 'read', 'analyze', 'layout', 'history', 'render', 'job', 'include'],
 };

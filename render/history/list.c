@@ -1,8 +1,7 @@
-/* What a history holds: for each series its span, metrics and labels, and a table of its tags. */
-#include "job/history/history.h"
+#include "render/history/list.h"
 
 #include "base/sort.h"
-#include "render/document/document.h"
+#include "model/quantity.h"
 
 typedef struct tally {
     fsvg_tag tag;
@@ -112,7 +111,8 @@ static fsvg_status put_series(const fsvg_stream *streams, size_t count, fsvg_doc
     for (size_t i = 0; i < count; i++)
         count_stream(&whole, &streams[i]);
     fsvg_document_print(document, FSVG_BLOCK_HEADING, "Series %s: %s, %s to %s",
-                        streams->series.ptr, fsvg_profile_count_text(whole.profiles).text,
+                        streams->series.ptr,
+                        fsvg_count_text((size_t)whole.profiles, "profile").text,
                         second_text(whole.first).text, second_text(whole.last).text);
     FSVG_TRY(put_metrics_and_labels(streams, count, document));
     tallies tags = {0};
@@ -120,29 +120,15 @@ static fsvg_status put_series(const fsvg_stream *streams, size_t count, fsvg_doc
     return tags.len ? put_tags(&tags, document) : FSVG_OK;
 }
 
-fsvg_status fsvg_job_list_history(fsvg_job *job, const char *database, const char *series,
-                                  fsvg_str *text)
+fsvg_status fsvg_compose_history_list(const fsvg_streams *streams, fsvg_document *document)
 {
-    fsvg_history history;
-    fsvg_streams streams = {0};
-    fsvg_status status = fsvg_history_open(&history, database, FSVG_ACCESS_READ, &job->err);
-    if (status == FSVG_OK && series)
-        status = fsvg_history_choose_series(&history, true, &series);
-    if (status == FSVG_OK)
-        status = fsvg_history_streams(&history, series, &job->arena, &streams);
-    fsvg_history_close(&history);
-    FSVG_TRY(status);
-
-    fsvg_output out = fsvg_output_to_memory(&job->arena);
-    fsvg_document document = {.arena = &job->arena};
-    if (streams.len == 0)
-        fsvg_document_add(&document, FSVG_BLOCK_PARAGRAPH, FSVG_STR("No profiles."));
-    for (size_t first = 0, end = 0; first < streams.len; first = end) {
-        while (end < streams.len &&
-               fsvg_str_equal(streams.items[end].series, streams.items[first].series))
+    if (streams->len == 0)
+        fsvg_document_add(document, FSVG_BLOCK_PARAGRAPH, FSVG_STR("No profiles."));
+    for (size_t first = 0, end = 0; first < streams->len; first = end) {
+        while (end < streams->len &&
+               fsvg_str_equal(streams->items[end].series, streams->items[first].series))
             end++;
-        FSVG_TRY(put_series(&streams.items[first], end - first, &document));
+        FSVG_TRY(put_series(&streams->items[first], end - first, document));
     }
-    FSVG_TRY(fsvg_write_document(&document, FSVG_TEXT, &out));
-    return fsvg_output_text(&out, text);
+    return FSVG_OK;
 }

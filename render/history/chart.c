@@ -1,5 +1,5 @@
 /* Positions across are percentages and those down are pixels, so text is never stretched. */
-#include "render/history_chart.h"
+#include "render/history/chart.h"
 
 #include "model/quantity.h"
 #include "model/unit.h"
