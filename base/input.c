@@ -6,6 +6,10 @@
 /* Small enough to be parsed while it is still in the processor's cache. */
 #define BLOCK_SIZE ((size_t)128 << 10)
 
+enum {
+    MOST_EXPANSION = 1000
+};
+
 const char *fsvg_input_name(const fsvg_input *in)
 {
     return in->name;
@@ -54,6 +58,34 @@ void fsvg_input_break(fsvg_input *in, fsvg_status status, const char *format, ..
     va_end(args);
 }
 
+static fsvg_input *innermost(fsvg_input *in)
+{
+    while (in->wrapped)
+        in = in->wrapped;
+    return in;
+}
+
+void fsvg_input_watch(fsvg_input *in, fsvg_progress progress)
+{
+    innermost(in)->progress = progress;
+}
+
+bool fsvg_input_expands_steeply(fsvg_input *in)
+{
+    return in->produced / MOST_EXPANSION > fsvg_input_offset(innermost(in));
+}
+
+/* Ends the input for want of memory. If the cause is an archive that expands past the limit, the
+ * failure says that instead. */
+static void exhaust(fsvg_input *in)
+{
+    /* Memory can end before the first GiB does. Unpacking on, and keeping nothing, needs none. */
+    char dropped[16 << 10];
+    while (in->wrapped && fsvg_input_expands_steeply(in) && fsvg_input_read(in, dropped, sizeof dropped) > 0)
+        continue;
+    fsvg_input_break(in, FSVG_ERR_MEMORY, "out of memory");
+}
+
 /* Leaves the window at the start of storage or within it, with room for a block after it. */
 static bool make_room(fsvg_input *in)
 {
@@ -65,7 +97,7 @@ static bool make_room(fsvg_input *in)
     }
     if (FSVG_RESERVE(&in->arena, in->storage, start + in->window.len + BLOCK_SIZE) != FSVG_OK) {
         in->window.len = 0;
-        fsvg_input_exhaust(in);
+        exhaust(in);
         return false;
     }
     in->window.ptr = in->storage.items + start;

@@ -11,7 +11,6 @@
 #define FREE_EXPANSION ((uint64_t)1 << 30)
 
 enum {
-    MOST_EXPANSION = 1000,
     MOST_WRAPPINGS = 4,
     PIPE_SIZE = 1 << 20,
 };
@@ -43,18 +42,6 @@ void fsvg_input_close(fsvg_input *in)
     }
 }
 
-static fsvg_input *innermost(fsvg_input *in)
-{
-    while (in->wrapped)
-        in = in->wrapped;
-    return in;
-}
-
-void fsvg_input_watch(fsvg_input *in, fsvg_progress progress)
-{
-    innermost(in)->progress = progress;
-}
-
 bool fsvg_input_has_trailer(const fsvg_input *in)
 {
     while (in && !in->has_trailer)
@@ -77,23 +64,9 @@ static size_t read_stream(fsvg_input *in, char *to, size_t room)
     return (size_t)got;
 }
 
-static bool expands_steeply(fsvg_input *in)
-{
-    return in->produced / MOST_EXPANSION > fsvg_input_offset(innermost(in));
-}
-
-void fsvg_input_exhaust(fsvg_input *in)
-{
-    /* Memory can end before the first GiB does. Unpacking on, and keeping nothing, needs none. */
-    char dropped[16 << 10];
-    while (in->wrapped && expands_steeply(in) && fsvg_input_read(in, dropped, sizeof dropped) > 0)
-        continue;
-    fsvg_input_break(in, FSVG_ERR_MEMORY, "out of memory");
-}
-
 static bool expands_too_far(fsvg_input *in)
 {
-    if (in->produced <= FREE_EXPANSION || !expands_steeply(in))
+    if (in->produced <= FREE_EXPANSION || !fsvg_input_expands_steeply(in))
         return false;
     fsvg_input_break(in, FSVG_ERR_LIMIT,
                      "%s: the %s data expands more than 1,000-fold, the limit past the first GiB; "

@@ -34,8 +34,7 @@ struct fsvg_input {
 /* Ends the input with a failure, unless it has failed already. */
 void fsvg_input_break(fsvg_input *in, fsvg_status status, const char *format, ...)
     FSVG_PRINTF(3, 4);
-/* The same for want of memory. If the cause is an archive that expands past the limit, the failure
- * says that instead. */
-void fsvg_input_exhaust(fsvg_input *in);
+/* Whether it has unpacked to more than 1,000 times what was stored. */
+bool fsvg_input_expands_steeply(fsvg_input *in);
 
 #endif

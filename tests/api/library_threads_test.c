@@ -96,12 +96,74 @@ static void rectangles_follow_the_weights(void **state)
     fsvg_arena_free(&arena);
 }
 
+static void options_select_without_changing_the_profile(void **state)
+{
+    (void)state;
+    static const char *const steps[][3] = {
+        {"focus", "b", "a;b 1\na;b;c 2\n"},   {"focus", "c", "a;b;c 2\n"},
+        {"reverse", "true", "c;b;a 2\n"},     {"focus", "", "b;a 1\nc;b;a 2\nd 4\n"},
+        {"reverse", "false", "a;b 1\na;b;c 2\nd 4\n"}, {"colors", "java", "a;b 1\na;b;c 2\nd 4\n"},
+    };
+    fsvg_arena arena = {0};
+    fsvg_output out = fsvg_output_to_memory(&arena);
+    fsvg_context *context = fsvg_new();
+    assert_false(fsvg_set(context, "format", "folded") || load(context, "a;b 1\na;b;c 2\nd 4\n"));
+    for (size_t i = 0; i < FSVG_COUNT(steps); i++) {
+        assert_false(fsvg_set(context, steps[i][0], steps[i][1]) || fsvg_render(context, collect, &out));
+        test_expect_text(steps[i][0], take_text(&out), steps[i][2]);
+    }
+    assert_false(fsvg_set(context, "ignore", "a") || fsvg_set(context, "width", "400") ||
+                 fsvg_lay_out(context, collect_rectangle, &out));
+    assert_string_equal(take_text(&out), "0 : 0,16 400x16 self 0 of 4\n1 d: 0,0 400x16 self 4 of 4\n");
+    fsvg_free(context);
+    fsvg_arena_free(&arena);
+}
+
+static void two_contexts_compare(void **state)
+{
+    (void)state;
+    fsvg_arena arena = {0};
+    fsvg_output out = fsvg_output_to_memory(&arena);
+    fsvg_context *before = fsvg_new(), *after = fsvg_new();
+    assert_false(load(before, "main;lex 1000\nmain;emit 1000\n") ||
+                 load(after, "main;lex 3000\nmain;emit 1000\n") || fsvg_set(after, "format", "folded") ||
+                 fsvg_render_diff(after, before, collect, &out));
+    assert_string_equal(take_text(&out), "main;emit 1000 1000\nmain;lex 1000 3000\n");
+    assert_false(fsvg_set(after, "fail-above", "5") || fsvg_set(before, "fail-above", "5"));
+    assert_int_equal(fsvg_render_diff(after, before, collect, &out), FSVG_GATE_FAILED);
+    assert_string_not_equal(fsvg_message(after), "");
+    assert_string_equal(take_text(&out), "main;emit 1000 1000\nmain;lex 1000 3000\n");
+    assert_int_equal(fsvg_render_diff(before, after, collect, &out), FSVG_SUCCESS);
+    fsvg_free(before);
+    fsvg_free(after);
+    fsvg_arena_free(&arena);
+}
+
+static void a_build_is_weighed_and_judged(void **state)
+{
+    (void)state;
+    const char *build = "tests/fixtures/bundles/esbuild/dist";
+    fsvg_arena arena = {0};
+    fsvg_output out = fsvg_output_to_memory(&arena);
+    fsvg_context *context = fsvg_new();
+    assert_false(fsvg_set(context, "format", "json") || fsvg_set(context, "budget", "total<=1MB") ||
+                 fsvg_render_size(context, &build, 1, collect, &out));
+    assert_non_null(strstr(take_text(&out), "\"name\": \"tickets.html\""));
+    assert_int_equal(fsvg_set(context, "budget", "total<=1B"), FSVG_SUCCESS);
+    assert_int_equal(fsvg_render_size(context, &build, 1, collect, &out), FSVG_GATE_FAILED);
+    assert_non_null(strstr(fsvg_message(context), "over budget"));
+    assert_int_equal(fsvg_render_size(context, NULL, 0, collect, &out), FSVG_BAD_USAGE);
+    fsvg_free(context);
+    fsvg_arena_free(&arena);
+}
+
 static void misuse_is_explained(void **state)
 {
     (void)state;
     fsvg_context *context = fsvg_new();
     assert_int_equal(fsvg_render(context, stop, NULL), FSVG_BAD_USAGE);
     assert_int_equal(fsvg_set(context, "colour", "red"), FSVG_BAD_USAGE);
+    assert_int_equal(fsvg_set(context, "out", "a.svg"), FSVG_BAD_USAGE);
     assert_int_equal(fsvg_set(context, "width", "0"), FSVG_BAD_USAGE);
     assert_int_equal(fsvg_set(context, "theme", "sepia"), FSVG_BAD_USAGE);
     assert_string_equal(fsvg_message(context),
@@ -159,6 +221,9 @@ int main(void)
         cmocka_unit_test(two_threads_each_use_their_own),
         cmocka_unit_test(loaded_and_added_stacks_merge),
         cmocka_unit_test(rectangles_follow_the_weights),
+        cmocka_unit_test(options_select_without_changing_the_profile),
+        cmocka_unit_test(two_contexts_compare),
+        cmocka_unit_test(a_build_is_weighed_and_judged),
         cmocka_unit_test(misuse_is_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
