@@ -81,7 +81,8 @@ static void exhaust(fsvg_input *in)
 {
     /* Memory can end before the first GiB does. Unpacking on, and keeping nothing, needs none. */
     char dropped[16 << 10];
-    while (in->wrapped && fsvg_input_expands_steeply(in) && fsvg_input_read(in, dropped, sizeof dropped) > 0)
+    while (in->wrapped && fsvg_input_expands_steeply(in) &&
+           fsvg_input_read(in, dropped, sizeof dropped) > 0)
         continue;
     fsvg_input_break(in, FSVG_ERR_MEMORY, "out of memory");
 }

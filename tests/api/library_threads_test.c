@@ -100,21 +100,26 @@ static void options_select_without_changing_the_profile(void **state)
 {
     (void)state;
     static const char *const steps[][3] = {
-        {"focus", "b", "a;b 1\na;b;c 2\n"},   {"focus", "c", "a;b;c 2\n"},
-        {"reverse", "true", "c;b;a 2\n"},     {"focus", "", "b;a 1\nc;b;a 2\nd 4\n"},
-        {"reverse", "false", "a;b 1\na;b;c 2\nd 4\n"}, {"colors", "java", "a;b 1\na;b;c 2\nd 4\n"},
+        {"focus", "b", "a;b 1\na;b;c 2\n"},
+        {"focus", "c", "a;b;c 2\n"},
+        {"reverse", "true", "c;b;a 2\n"},
+        {"focus", "", "b;a 1\nc;b;a 2\nd 4\n"},
+        {"reverse", "false", "a;b 1\na;b;c 2\nd 4\n"},
+        {"colors", "java", "a;b 1\na;b;c 2\nd 4\n"},
     };
     fsvg_arena arena = {0};
     fsvg_output out = fsvg_output_to_memory(&arena);
     fsvg_context *context = fsvg_new();
     assert_false(fsvg_set(context, "format", "folded") || load(context, "a;b 1\na;b;c 2\nd 4\n"));
     for (size_t i = 0; i < FSVG_COUNT(steps); i++) {
-        assert_false(fsvg_set(context, steps[i][0], steps[i][1]) || fsvg_render(context, collect, &out));
+        assert_false(fsvg_set(context, steps[i][0], steps[i][1]) ||
+                     fsvg_render(context, collect, &out));
         test_expect_text(steps[i][0], take_text(&out), steps[i][2]);
     }
     assert_false(fsvg_set(context, "ignore", "a") || fsvg_set(context, "width", "400") ||
                  fsvg_lay_out(context, collect_rectangle, &out));
-    assert_string_equal(take_text(&out), "0 : 0,16 400x16 self 0 of 4\n1 d: 0,0 400x16 self 4 of 4\n");
+    assert_string_equal(take_text(&out),
+                        "0 : 0,16 400x16 self 0 of 4\n1 d: 0,0 400x16 self 4 of 4\n");
     fsvg_free(context);
     fsvg_arena_free(&arena);
 }
@@ -126,7 +131,8 @@ static void two_contexts_compare(void **state)
     fsvg_output out = fsvg_output_to_memory(&arena);
     fsvg_context *before = fsvg_new(), *after = fsvg_new();
     assert_false(load(before, "main;lex 1000\nmain;emit 1000\n") ||
-                 load(after, "main;lex 3000\nmain;emit 1000\n") || fsvg_set(after, "format", "folded") ||
+                 load(after, "main;lex 3000\nmain;emit 1000\n") ||
+                 fsvg_set(after, "format", "folded") ||
                  fsvg_render_diff(after, before, collect, &out));
     assert_string_equal(take_text(&out), "main;emit 1000 1000\nmain;lex 1000 3000\n");
     assert_false(fsvg_set(after, "fail-above", "5") || fsvg_set(before, "fail-above", "5"));
