@@ -76,6 +76,7 @@ typedef struct fsvg_profile {
 
     fsvg_timing timing; /* set it before adding: events are kept unless it is NONE */
     FSVG_VEC(fsvg_event) events;
+    int64_t skipped_time; /* nanoseconds from the first event read to the first that was selected */
 
     const char *format;  /* static: the name of the reader, or NULL */
     fsvg_strs sources;   /* the names of the inputs */

@@ -1,5 +1,6 @@
 #include "analyze/profile/selection.h"
 
+#include "analyze/profile/clock.h"
 #include "analyze/profile/select/steps.h"
 #include "model/quantity.h"
 
@@ -163,7 +164,11 @@ fsvg_status fsvg_select(fsvg_profile *profile, const fsvg_selection *selection,
     fsvg_arena arena = {0}, scratch = {0};
     selecting run = {
         {profile, selection, warnings, err, &scratch}, &arena, FSVG_STR(""), FSVG_STR("")};
+    int64_t first = fsvg_first_time(profile, FSVG_AFTER), skipped;
     fsvg_status status = select_and_prune(&run);
+    if (!__builtin_sub_overflow(fsvg_first_time(profile, FSVG_AFTER), first, &skipped) &&
+        skipped < INT64_MAX / 2)
+        profile->skipped_time = skipped;
     fsvg_arena_free(&scratch);
     fsvg_arena_free(&arena);
     return status;

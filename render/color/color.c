@@ -80,6 +80,8 @@ fsvg_color fsvg_category_color(size_t index)
     return colors[index % FSVG_CATEGORY_COUNT];
 }
 
+const double fsvg_heat_shades[FSVG_HEAT_SHADES] = {0.16, 0.28, 0.4, 0.52, 0.64, 0.76, 0.88, 1};
+
 #define STEP(color, label)                                                                         \
     {                                                                                              \
         color,                                                                                     \

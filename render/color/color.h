@@ -33,6 +33,13 @@ fsvg_color fsvg_category_color(size_t index);
 /* The colour of a change, relative to `before`: blue for less, red for more. */
 fsvg_color fsvg_change_color(int64_t before, int64_t after);
 
+/* A heat map's cells are one colour at these opacities, so they suit a light and a dark page. */
+#define FSVG_HEAT_COLOR 0xe0451bu
+enum {
+    FSVG_HEAT_SHADES = 8
+};
+extern const double fsvg_heat_shades[FSVG_HEAT_SHADES];
+
 typedef struct fsvg_legend_entry {
     fsvg_color color;
     fsvg_str label;

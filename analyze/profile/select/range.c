@@ -1,6 +1,7 @@
 /* Selecting a stretch of time. */
 #include "analyze/profile/select/steps.h"
 
+#include "analyze/profile/clock.h"
 #include "analyze/profile/rewrite.h"
 #include "model/quantity.h"
 
@@ -56,19 +57,6 @@ static fsvg_status parse_range(const char *range, interval *wanted, fsvg_error *
     return FSVG_OK;
 }
 
-/* The metric whose weights are the lengths of spans; NULL where events have no length. */
-static const fsvg_metric *span_metric(const fsvg_profile *profile, int *places)
-{
-    if (profile->timing != FSVG_TIMING_SPANS)
-        return NULL;
-    if (fsvg_unit_is_time(fsvg_shown_metric(profile)->unit, places))
-        return fsvg_shown_metric(profile);
-    for (size_t i = 0; i < profile->metrics.len; i++)
-        if (fsvg_unit_is_time(profile->metrics.items[i].unit, places))
-            return &profile->metrics.items[i];
-    return NULL;
-}
-
 /* Moves an event to slot `kept` with `part / whole` of its weights, and adds them to its sample. */
 static void keep_event(fsvg_profile *profile, size_t event, size_t kept, wide part, wide whole)
 {
@@ -86,19 +74,15 @@ static void keep_event(fsvg_profile *profile, size_t event, size_t kept, wide pa
 /* A span that crosses an end of the range is cut there. Gives the profile's length. */
 static wide clip_events(fsvg_profile *profile, interval wanted, const int64_t start[2], bool *keep)
 {
-    int places = 0;
-    const fsvg_metric *lengths = span_metric(profile, &places);
+    fsvg_clock clock = fsvg_clock_of(profile);
     size_t kept = 0;
     wide last = 0;
     for (size_t i = 0; i < profile->events.len; i++) {
         fsvg_event event = profile->events.items[i];
         if (event.time == FSVG_NO_TIME)
             continue;
-        int64_t length = 0, origin = start[profile->samples.items[event.sample].side];
-        if (lengths &&
-            !fsvg_shift_digits(lengths->by_event.items[i], places - lengths->scale, &length))
-            length = INT64_MAX;
-        length = FSVG_MAX(length, 1);
+        int64_t length = fsvg_event_length(clock, i);
+        int64_t origin = start[profile->samples.items[event.sample].side];
         wide begins = (wide)event.time - origin;
         wide from = FSVG_MAX(begins, wanted.from), to = FSVG_MIN(begins + length, wanted.to);
         last = FSVG_MAX(last, begins + length - 1);
@@ -124,13 +108,7 @@ fsvg_status fsvg_select_range(const fsvg_selector *selector, const char *range)
                          "--range needs the time of each sample, which this profile does not "
                          "have; perf script, .cpuprofile and JFR files have it");
 
-    int64_t start[2] = {INT64_MAX, INT64_MAX};
-    for (size_t i = 0; i < profile->events.len; i++) {
-        fsvg_event event = profile->events.items[i];
-        int64_t *first = &start[profile->samples.items[event.sample].side];
-        if (event.time != FSVG_NO_TIME)
-            *first = FSVG_MIN(*first, event.time);
-    }
+    int64_t start[] = {fsvg_first_time(profile, FSVG_AFTER), fsvg_first_time(profile, FSVG_BEFORE)};
     for (size_t i = 0; i < profile->metrics.len; i++) {
         fsvg_metric *metric = &profile->metrics.items[i];
         metric->by_sample.len = 0;

@@ -1,0 +1,33 @@
+#include "analyze/profile/clock.h"
+
+int64_t fsvg_first_time(const fsvg_profile *profile, fsvg_side side)
+{
+    int64_t first = INT64_MAX;
+    for (size_t i = 0; i < profile->events.len; i++) {
+        fsvg_event event = profile->events.items[i];
+        if (event.time != FSVG_NO_TIME && profile->samples.items[event.sample].side == side)
+            first = FSVG_MIN(first, event.time);
+    }
+    return first;
+}
+
+fsvg_clock fsvg_clock_of(const fsvg_profile *profile)
+{
+    for (size_t i = 0; profile->timing == FSVG_TIMING_SPANS && i <= profile->metrics.len; i++) {
+        const fsvg_metric *metric =
+            i == 0 ? fsvg_shown_metric(profile) : &profile->metrics.items[i - 1];
+        int places;
+        if (fsvg_unit_is_time(metric->unit, &places))
+            return (fsvg_clock){metric, places - metric->scale};
+    }
+    return (fsvg_clock){0};
+}
+
+int64_t fsvg_event_length(fsvg_clock clock, size_t event)
+{
+    int64_t length = 0;
+    if (clock.lengths &&
+        !fsvg_shift_digits(fsvg_event_weight(clock.lengths, event), clock.places, &length))
+        return INT64_MAX;
+    return FSVG_MAX(length, 1);
+}
