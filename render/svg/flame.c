@@ -24,7 +24,7 @@ typedef struct flame {
     const fsvg_plot *plot;
     fsvg_output *out;
     const fsvg_visible_node *nodes;
-    fsvg_runs runs;
+    fsvg_flame_runs runs;
     fsvg_flame_shape shape;
     double frame_height, baseline;
     /* Those of the run being written. */

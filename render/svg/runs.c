@@ -28,8 +28,8 @@ fsvg_rest fsvg_find_rest(const fsvg_plot *plot, uint32_t index)
     return rest.weight >= visible->min_weight || index == 0 ? rest : (fsvg_rest){0};
 }
 
-static bool continues_run(const fsvg_drawing *drawing, const fsvg_plot *plot, const fsvg_runs *runs,
-                          uint32_t first, uint32_t next)
+static bool continues_run(const fsvg_drawing *drawing, const fsvg_plot *plot,
+                          const fsvg_flame_runs *runs, uint32_t first, uint32_t next)
 {
     const fsvg_visible_node *items = plot->visible.items;
     if (first == 0 || items[first].depth < plot->first_depth || items[next].parent != next - 1 ||
@@ -51,7 +51,8 @@ typedef struct enclosing {
 } enclosing;
 
 /* `groups` is room for the group around each visible node. */
-static bool nests_too_deep(const fsvg_visible *visible, const fsvg_runs *runs, enclosing *groups)
+static bool nests_too_deep(const fsvg_visible *visible, const fsvg_flame_runs *runs,
+                           enclosing *groups)
 {
     groups[0] = (enclosing){INT64_MAX, 0};
     for (uint32_t first = 1; first < visible->len; first = runs->last[first] + 1) {
@@ -66,7 +67,8 @@ static bool nests_too_deep(const fsvg_visible *visible, const fsvg_runs *runs, e
     return false;
 }
 
-static fsvg_status limit_nesting(const fsvg_visible *visible, fsvg_arena *arena, fsvg_runs *runs)
+static fsvg_status limit_nesting(const fsvg_visible *visible, fsvg_arena *arena,
+                                 fsvg_flame_runs *runs)
 {
     /* Above a half, at most one child can join. The last keeps any 63-bit weights within bounds. */
     static const double shares[] = {2, 0.99, 0.97, 0.9, 0.75};
@@ -81,14 +83,15 @@ static fsvg_status limit_nesting(const fsvg_visible *visible, fsvg_arena *arena,
 }
 
 fsvg_status fsvg_find_runs(const fsvg_drawing *drawing, const fsvg_plot *plot, fsvg_arena *arena,
-                           fsvg_runs *runs)
+                           fsvg_flame_runs *runs)
 {
     const fsvg_visible *visible = &plot->visible;
     int64_t *starts;
     uint32_t *last;
     FSVG_TRY(fsvg_layout_flame(&plot->widths, visible, arena, &starts));
     FSVG_TRY(FSVG_ALLOC(arena, last, visible->len));
-    *runs = (fsvg_runs){.starts = starts, .last = last, .is_dense = visible->len > DENSE_FRAMES};
+    *runs =
+        (fsvg_flame_runs){.starts = starts, .last = last, .is_dense = visible->len > DENSE_FRAMES};
     for (uint32_t first = 0, next = 1; first < visible->len; first = next++) {
         while (next < visible->len && continues_run(drawing, plot, runs, first, next))
             next++;

@@ -7,19 +7,19 @@
 
 #include "render/svg/drawing.h"
 
-typedef struct fsvg_runs {
+typedef struct fsvg_flame_runs {
     /* By visible node. */
     const int64_t *starts;
     const uint32_t *last; /* of the run that starts there */
     bool is_dense;        /* there are so many frames that the narrowest get less markup */
     /* A run at least this share of the enclosing group's width has no group of its own. */
     double join_share;
-} fsvg_runs;
+} fsvg_flame_runs;
 
 fsvg_status fsvg_find_runs(const fsvg_drawing *drawing, const fsvg_plot *plot, fsvg_arena *arena,
-                           fsvg_runs *runs);
+                           fsvg_flame_runs *runs);
 
-static inline bool fsvg_run_joins(const fsvg_runs *runs, int64_t weight, int64_t group_weight)
+static inline bool fsvg_run_joins(const fsvg_flame_runs *runs, int64_t weight, int64_t group_weight)
 {
     return (double)weight >= runs->join_share * (double)group_weight;
 }

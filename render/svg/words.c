@@ -126,8 +126,11 @@ static fsvg_status put_amount_and_share(fsvg_drawing *drawing, int64_t weight)
         fsvg_output *scratch = &drawing->scratch;
         scratch->pending.len = 0;
         fsvg_put(scratch, " (");
+        fsvg_str amount;
         put_amount(drawing, scratch, weight);
-        fsvg_put(scratch, ", ");
+        FSVG_TRY(fsvg_output_text(scratch, &amount));
+        /* Scripts look for flamegraph.pl's words, which have no singular. */
+        fsvg_put(scratch, fsvg_str_is(amount, " (1 sample") ? "s, " : ", ");
         fsvg_put(scratch, fsvg_percent_text(weight, drawing->whole_count, 2).text);
         fsvg_put_char(scratch, '%');
         FSVG_TRY(fsvg_output_text(scratch, text));

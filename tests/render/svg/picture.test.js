@@ -292,7 +292,7 @@ describe('--nameattr', () => {
     it('drops what could run or load anything, and says so', () => {
         for (const pair of [
             'href=javascript:evil()',
-            'href= JaVa\rScript:evil()',
+            'href= JaVa\fScript:evil()',
             'href=data:text/html,evil',
             'g_extra=onClick="evil()"',
             'href=a\ta_extra=xlink:href="javascript:evil()"',
