@@ -50,15 +50,15 @@ static void emit_ids(fsvg_json_writer *json, const char *key, const uint32_t *id
 }
 
 /* A package that no packed frame belongs to keeps its id and loses its name. */
-static fsvg_status emit_packages(fsvg_json_writer *json, const fsvg_outline *outline,
+static fsvg_status emit_packages(fsvg_json_writer *json, const fsvg_report_plan *plan,
                                  const uint32_t *by_frame, size_t count, fsvg_arena *scratch)
 {
-    const fsvg_strs *names = &outline->answer.summary.owners.packages.texts;
+    const fsvg_strs *names = &plan->answer.summary.owners.packages.texts;
     bool *is_used;
     FSVG_TRY(FSVG_ALLOC(scratch, is_used, names->len));
     for (size_t frame = 0; frame < count; frame++)
         is_used[by_frame[frame]] = true;
-    emit_ids(json, "packageColors", outline->package_colors, names->len);
+    emit_ids(json, "packageColors", plan->package_colors, names->len);
     fsvg_emit_array(json, "packageNames");
     for (size_t i = 0; i < names->len; i++)
         fsvg_emit_string(json, NULL, is_used[i] ? names->items[i] : FSVG_STR(""));
@@ -67,10 +67,10 @@ static fsvg_status emit_packages(fsvg_json_writer *json, const fsvg_outline *out
 }
 
 /* Most frames stand for their own function, so it is stored XOR the frame, which gives 0. */
-static fsvg_status emit_frames(fsvg_json_writer *json, const fsvg_outline *outline,
+static fsvg_status emit_frames(fsvg_json_writer *json, const fsvg_report_plan *plan,
                                const fsvg_thinned *thinned, fsvg_arena *scratch)
 {
-    const fsvg_frames *packed = thinned ? &thinned->profile.frames : &outline->profile->frames;
+    const fsvg_frames *packed = thinned ? &thinned->profile.frames : &plan->profile->frames;
     size_t count = packed->list.len;
     uint32_t *functions, *colors, *packages, *origins;
     FSVG_TRY(fsvg_identify_functions(packed, scratch, &functions));
@@ -81,26 +81,26 @@ static fsvg_status emit_frames(fsvg_json_writer *json, const fsvg_outline *outli
         colors[frame] = FSVG_NEUTRAL;
         functions[frame] ^= frame;
     }
-    for (uint32_t old = 1; old < outline->profile->frames.list.len; old++) {
+    for (uint32_t old = 1; old < plan->profile->frames.list.len; old++) {
         uint32_t frame = thinned ? thinned->frames[old] : old;
         if (frame == 0)
             continue;
-        colors[frame] = outline->frame_colors[old];
-        packages[frame] = outline->answer.summary.owners.by_frame[old].package;
-        origins[frame] = outline->answer.summary.owners.by_frame[old].origin;
+        colors[frame] = plan->frame_colors[old];
+        packages[frame] = plan->answer.summary.owners.by_frame[old].package;
+        origins[frame] = plan->answer.summary.owners.by_frame[old].origin;
     }
     emit_ids(json, "functions", functions, count);
     emit_ids(json, "colors", colors, count);
     emit_ids(json, "packages", packages, count);
     emit_ids(json, "origins", origins, count);
-    return emit_packages(json, outline, packages, count, scratch);
+    return emit_packages(json, plan, packages, count, scratch);
 }
 
 /* The packed frame of each function that the script-free layer may link to, by its row. */
-static void emit_linked_frames(fsvg_json_writer *json, const fsvg_outline *outline,
+static void emit_linked_frames(fsvg_json_writer *json, const fsvg_report_plan *plan,
                                const fsvg_thinned *thinned, uint32_t function)
 {
-    const fsvg_functions *functions = &outline->answer.summary.functions;
+    const fsvg_functions *functions = &plan->answer.summary.functions;
     if (function >= functions->len)
         return;
     uint32_t frame = functions->items[function].frame;
@@ -110,16 +110,16 @@ static void emit_linked_frames(fsvg_json_writer *json, const fsvg_outline *outli
     fsvg_emit_array_end(json);
 }
 
-static void emit_links(fsvg_json_writer *json, const fsvg_outline *outline,
+static void emit_links(fsvg_json_writer *json, const fsvg_report_plan *plan,
                        const fsvg_thinned *thinned)
 {
-    const fsvg_findings *findings = &outline->answer.findings;
+    const fsvg_findings *findings = &plan->answer.findings;
     fsvg_emit_array(json, "sandwiches");
-    emit_linked_frames(json, outline, thinned, outline->first_function);
+    emit_linked_frames(json, plan, thinned, plan->first_function);
     for (size_t i = 0; i < findings->len; i++)
-        emit_linked_frames(json, outline, thinned, findings->items[i].function);
+        emit_linked_frames(json, plan, thinned, findings->items[i].function);
     for (uint32_t function = 0; function < FSVG_MOST_SANDWICHES; function++)
-        emit_linked_frames(json, outline, thinned, function);
+        emit_linked_frames(json, plan, thinned, function);
     fsvg_emit_array_end(json);
 }
 
@@ -136,30 +136,30 @@ static void emit_scales(fsvg_json_writer *json)
     fsvg_emit_array_end(json);
 }
 
-static fsvg_status put_annex(const fsvg_outline *outline, const fsvg_thinned *thinned,
+static fsvg_status put_annex(const fsvg_report_plan *plan, const fsvg_thinned *thinned,
                              fsvg_output *out)
 {
-    const fsvg_picture *picture = outline->picture;
+    const fsvg_picture *picture = plan->picture;
     fsvg_json_writer json = {.out = out};
     fsvg_emit_object(&json, NULL);
-    FSVG_TRY(emit_frames(&json, outline, thinned, out->arena));
+    FSVG_TRY(emit_frames(&json, plan, thinned, out->arena));
     emit_scales(&json);
-    emit_links(&json, outline, thinned);
+    emit_links(&json, plan, thinned);
     fsvg_emit_number(&json, "factor", picture->factor > 0 ? picture->factor : 1, FSVG_MAX_SCALE);
     fsvg_emit_string(&json, "countName", fsvg_str_of(picture->count_name));
     fsvg_emit_bool(&json, "isIcicle", picture->layout == FSVG_LAYOUT_ICICLE);
-    fsvg_emit_bool(&json, "hasOrder", outline->lanes.len > 0 && !thinned);
-    fsvg_emit_bool(&json, "asksForSandwich", outline->answer.sandwiched != NULL);
+    fsvg_emit_bool(&json, "hasOrder", plan->lanes.len > 0 && !thinned);
+    fsvg_emit_bool(&json, "asksForSandwich", plan->answer.sandwiched != NULL);
     fsvg_emit_object_end(&json);
     return FSVG_OK;
 }
 
-fsvg_status fsvg_pack_annex(const fsvg_outline *outline, const fsvg_thinned *thinned,
+fsvg_status fsvg_pack_annex(const fsvg_report_plan *plan, const fsvg_thinned *thinned,
                             fsvg_arena *arena, fsvg_str *block)
 {
     fsvg_arena scratch = {0};
     fsvg_output json = fsvg_output_to_memory(&scratch);
-    fsvg_status status = put_annex(outline, thinned, &json);
+    fsvg_status status = put_annex(plan, thinned, &json);
     if (status == FSVG_OK)
         status = pack("flamesvg-annex", &json, arena, block);
     fsvg_arena_free(&scratch);

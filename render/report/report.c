@@ -38,7 +38,7 @@ typedef struct draft {
     const fsvg_report *report;
     fsvg_error *err;
     fsvg_arena arena;
-    fsvg_outline outline;
+    fsvg_report_plan plan;
     fsvg_str graph_style;
     fsvg_strs modules; /* none when scripts are left out */
     drawn_tabs tabs;
@@ -64,24 +64,24 @@ static void put_notes(const draft *made, fsvg_output *out)
 
 static void put_page(const draft *made, fsvg_output *out, fsvg_output *sheet)
 {
-    const fsvg_outline *outline = &made->outline;
+    const fsvg_report_plan *plan = &made->plan;
     bool has_scripts = made->modules.len > 0;
     const fsvg_str styles[] = {
         made->graph_style,
         fsvg_template_report_tabs_css,
         has_scripts ? fsvg_template_report_app_css : FSVG_STR(""),
-        outline->extra ? outline->extra->css : FSVG_STR(""),
+        plan->extra ? plan->extra->css : FSVG_STR(""),
         made->tabs.rules,
     };
     fsvg_page page = {
         .out = out,
-        .picture = outline->picture,
+        .picture = plan->picture,
         .kind = FSVG_PROFILE_REPORT,
-        .title = outline->title,
-        .subtitle = outline->subtitle,
-        .tabs = outline->tabs,
-        .tab_count = outline->tab_count,
-        .home = outline->home,
+        .title = plan->title,
+        .subtitle = plan->subtitle,
+        .tabs = plan->tabs,
+        .tab_count = plan->tab_count,
+        .home = plan->home,
         .styles = styles,
         .style_count = FSVG_COUNT(styles),
         .sheet = made->report->sheet ? sheet : NULL,
@@ -121,8 +121,8 @@ static fsvg_status draw_tabs(draft *made, double detail)
     fsvg_arena_free(arena);
     fsvg_output html = fsvg_output_to_memory(arena), rules = fsvg_output_to_memory(arena);
     fsvg_tabs tabs = {
-        .outline = &made->outline,
-        .summary = &made->outline.answer.summary,
+        .plan = &made->plan,
+        .summary = &made->plan.answer.summary,
         .detail = detail,
         .out = &html,
         .sheet = made->report->sheet ? &rules : NULL,
@@ -166,13 +166,13 @@ static fsvg_status note_loss(const draft *made, fsvg_thinning thinning, fsvg_thi
 static fsvg_status pack_thinned(draft *made, fsvg_thinning thinning, fsvg_thinned *thinned)
 {
     archive *to = &made->archive;
-    FSVG_TRY(fsvg_thin_profile(made->report->profile, &made->outline.answer.summary.tree, thinning,
+    FSVG_TRY(fsvg_thin_profile(made->report->profile, &made->plan.answer.summary.tree, thinning,
                                thinned));
     FSVG_TRY(note_loss(made, thinning, thinned));
     const fsvg_strs *notes = &thinned->profile.notes;
     FSVG_TRY(fsvg_arena_copy(&to->arena, notes->items[notes->len - 1], &to->loss));
     FSVG_TRY(fsvg_pack_profile(&thinned->profile, &to->arena, &to->profile));
-    return fsvg_pack_annex(&made->outline, thinned, &to->arena, &to->annex);
+    return fsvg_pack_annex(&made->plan, thinned, &to->arena, &to->annex);
 }
 
 /* Packs the profile without the calls lighter than `share` of it, and gives the page's size. */
@@ -213,7 +213,7 @@ static fsvg_status pack_whole(draft *made)
     made->archive = (archive){0};
     FSVG_TRY(
         fsvg_pack_profile(made->report->profile, &made->archive.arena, &made->archive.profile));
-    return fsvg_pack_annex(&made->outline, NULL, &made->archive.arena, &made->archive.annex);
+    return fsvg_pack_annex(&made->plan, NULL, &made->archive.arena, &made->archive.annex);
 }
 
 /* Starts from the whole archive. Gives the page's size, which is its least if that is too large. */
@@ -261,11 +261,11 @@ static fsvg_status make_tabs(draft *made)
     fsvg_output style = fsvg_output_to_memory(&made->arena);
     fsvg_put_graph_style(&style);
     FSVG_TRY(fsvg_output_text(&style, &made->graph_style));
-    FSVG_TRY(report->answer(report->context, report->profile, &made->outline.answer));
-    FSVG_TRY(fsvg_make_outline(report, &made->arena, &made->outline, made->err));
+    FSVG_TRY(report->answer(report->context, report->profile, &made->plan.answer));
+    FSVG_TRY(fsvg_plan_report(report, &made->arena, &made->plan, made->err));
     if (!report->picture->no_javascript) {
         FSVG_TRY(fsvg_report_modules(&made->arena, &made->modules));
-        FSVG_TRY(fsvg_pack_annex(&made->outline, NULL, &made->arena, &made->archive.annex));
+        FSVG_TRY(fsvg_pack_annex(&made->plan, NULL, &made->arena, &made->archive.annex));
     }
     return draw_tabs(made, 1);
 }

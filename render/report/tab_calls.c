@@ -61,8 +61,8 @@ fsvg_status fsvg_put_calls_tab(fsvg_tabs *tabs)
     fsvg_put_format(out,
                     "<div class=\"card calls\" tabindex=\"0\" role=\"group\" aria-label=\"Call "
                     "tree\"><p class=\"head\">Function <b>%s</b> <b>%s</b></p>\n",
-                    tabs->outline->profile->is_diff ? "Total after" : "Total",
-                    tabs->outline->profile->is_diff ? "Change" : "Self");
+                    tabs->plan->profile->is_diff ? "Total after" : "Total",
+                    tabs->plan->profile->is_diff ? "Change" : "Self");
     for (uint32_t i = 1; i < calls.len; i++) {
         const fsvg_visible_node *call = &calls.items[i];
         bool is_leaf = call->end == i + 1, is_hottest = call->depth == i;

@@ -53,7 +53,7 @@ static fsvg_status put_sandwich(fsvg_tabs *tabs, uint32_t index, bool *chosen)
     fsvg_sandwich sandwich;
     FSVG_TRY(fsvg_make_sandwich(&summary->tree, chosen, least, tabs->arena, &sandwich));
     fsvg_put_format(tabs->out, "<div id=\"function-%u\" class=\"pane%s\">", index,
-                    index == tabs->outline->first_function ? " first" : "");
+                    index == tabs->plan->first_function ? " first" : "");
     fsvg_put(tabs->out, "<h3 class=\"caption\">");
     fsvg_put_tab_name(tabs, fsvg_function_label(function));
     fsvg_put(tabs->out, " <small>with its callers and callees</small></h3>\n");
@@ -64,7 +64,7 @@ static fsvg_status put_sandwich(fsvg_tabs *tabs, uint32_t index, bool *chosen)
 
 fsvg_status fsvg_put_functions_tab(fsvg_tabs *tabs)
 {
-    size_t all = tabs->summary->functions.len, top = tabs->outline->answer.top;
+    size_t all = tabs->summary->functions.len, top = tabs->plan->answer.top;
     size_t count = FSVG_MIN(all, fsvg_tabs_budget(tabs, top ? FSVG_MIN(top, all) : USUAL_ROWS,
                                                   top ? FSVG_MIN(top, FEWEST_ROWS) : FEWEST_ROWS));
     fsvg_put(tabs->out, "<div class=\"split\"><div>");

@@ -36,7 +36,7 @@ static void put_pane_switch(fsvg_output *out, const flame_pane *panes, size_t co
 static fsvg_status put_flame_pane(fsvg_tabs *tabs, const flame_pane *pane)
 {
     size_t left_out = 0;
-    fsvg_tree tree = pane->is_bottom_up ? tabs->outline->bottom_up : tabs->summary->tree;
+    fsvg_tree tree = pane->is_bottom_up ? tabs->plan->bottom_up : tabs->summary->tree;
     fsvg_tab_graph graph = {
         .tree = &tree,
         .title = pane->title,
@@ -45,7 +45,7 @@ static fsvg_status put_flame_pane(fsvg_tabs *tabs, const flame_pane *pane)
     };
     FSVG_TRY(fsvg_cut_rows(tabs, &tree, graph.frames / 2, &left_out));
     FSVG_TRY(fsvg_put_tab_graph(tabs, &graph, &left_out));
-    fsvg_put_tab_legend(tabs, tabs->outline->profile->is_diff);
+    fsvg_put_tab_legend(tabs, tabs->plan->profile->is_diff);
     fsvg_put_left_out(tabs, left_out,
                       pane->is_bottom_up ? "frames, with their callers" : "or deepest frames");
     return FSVG_OK;
@@ -53,7 +53,7 @@ static fsvg_status put_flame_pane(fsvg_tabs *tabs, const flame_pane *pane)
 
 fsvg_status fsvg_put_flame_tab(fsvg_tabs *tabs)
 {
-    bool is_icicle = tabs->outline->picture->layout == FSVG_LAYOUT_ICICLE;
+    bool is_icicle = tabs->plan->picture->layout == FSVG_LAYOUT_ICICLE;
     const flame_pane panes[] = {
         {"upright", "Flame", "layout=flame", is_icicle ? FLIPPED_FRAMES : FLAME_FRAMES, false,
          false},
@@ -90,7 +90,7 @@ static void put_caption(const fsvg_tabs *tabs, fsvg_str title, int64_t weight)
 fsvg_status fsvg_put_sides_tab(fsvg_tabs *tabs)
 {
     const fsvg_tree *both = &tabs->summary->tree;
-    bool is_icicle = tabs->outline->picture->layout == FSVG_LAYOUT_ICICLE;
+    bool is_icicle = tabs->plan->picture->layout == FSVG_LAYOUT_ICICLE;
     size_t left_out = 0;
     fsvg_put(tabs->out, "<div class=\"pair\">");
     for (int is_after = 0; is_after <= 1; is_after++) {
@@ -120,15 +120,15 @@ fsvg_status fsvg_put_sides_tab(fsvg_tabs *tabs)
 /* Lanes share the frames by weight, and the heaviest one's scale. */
 static fsvg_status put_lane(fsvg_tabs *tabs, const fsvg_lane *lane, size_t *left_out)
 {
-    int64_t heaviest = tabs->outline->lanes.items[0].weight;
+    int64_t heaviest = tabs->plan->lanes.items[0].weight;
     int64_t total = tabs->summary->tree.total[FSVG_ROOT];
     size_t frames =
         (size_t)(TIME_FRAMES * (double)lane->weight / (double)FSVG_MAX(total, heaviest));
     fsvg_tree tree;
     fsvg_str title = lane->title;
     if (title.len == 0)
-        title = fsvg_str_of(tabs->outline->lanes.len > 1 ? "No thread" : "All samples");
-    FSVG_TRY(fsvg_lane_tree(tabs->outline->profile, lane, heaviest / FINEST_RUN, tabs->arena, &tree,
+        title = fsvg_str_of(tabs->plan->lanes.len > 1 ? "No thread" : "All samples");
+    FSVG_TRY(fsvg_lane_tree(tabs->plan->profile, lane, heaviest / FINEST_RUN, tabs->arena, &tree,
                             left_out));
     fsvg_tab_graph graph = {
         .tree = &tree,
@@ -145,7 +145,7 @@ static fsvg_status put_lane(fsvg_tabs *tabs, const fsvg_lane *lane, size_t *left
 
 fsvg_status fsvg_put_time_tab(fsvg_tabs *tabs)
 {
-    const fsvg_lanes *lanes = &tabs->outline->lanes;
+    const fsvg_lanes *lanes = &tabs->plan->lanes;
     size_t count = FSVG_MIN(lanes->len, fsvg_tabs_budget(tabs, USUAL_LANES, 1)), left_out = 0;
     fsvg_put(tabs->out, "<p class=\"aside\">Each thread's samples from left to right, in the order "
                         "in which they were taken, without its pauses.</p>\n");
@@ -167,8 +167,8 @@ fsvg_status fsvg_put_treemap_tab(fsvg_tabs *tabs)
     FSVG_TRY(FSVG_ALLOC(tabs->arena, colors, tree.frames->list.len));
     colors[0] = FSVG_NEUTRAL;
     for (size_t node = 1; node < tree.count; node++) {
-        const fsvg_color *palette = tree.parent[node] == FSVG_ROOT ? tabs->outline->package_colors
-                                                                   : tabs->outline->frame_colors;
+        const fsvg_color *palette =
+            tree.parent[node] == FSVG_ROOT ? tabs->plan->package_colors : tabs->plan->frame_colors;
         colors[tree.frame[node]] = palette[packages.origins[tree.frame[node]]];
     }
     fsvg_tab_graph graph = {

@@ -29,7 +29,7 @@ static void put_totals(const fsvg_tabs *tabs)
 {
     const fsvg_tree *tree = &tabs->summary->tree;
     const fsvg_measure *measure = &tabs->summary->measure;
-    const char *metric = fsvg_shown_metric(tabs->outline->profile)->name;
+    const char *metric = fsvg_shown_metric(tabs->plan->profile)->name;
     int64_t total = tree->total[FSVG_ROOT];
     if (!tree->before_total) {
         put_stat(tabs, "Total", fsvg_measure_text(measure, total, true).text, metric);
@@ -44,7 +44,7 @@ static void put_totals(const fsvg_tabs *tabs)
 
 static fsvg_status put_stats(const fsvg_tabs *tabs)
 {
-    const fsvg_profile *profile = tabs->outline->profile;
+    const fsvg_profile *profile = tabs->plan->profile;
     size_t threads;
     FSVG_TRY(fsvg_count_threads(profile, tabs->arena, &threads));
     uint32_t counted = fsvg_profile_find_metric(profile, FSVG_STR(FSVG_METRIC_SAMPLES));
@@ -80,7 +80,7 @@ static void put_evidence_link(const fsvg_tabs *tabs, const fsvg_finding *finding
 
 static void put_findings(const fsvg_tabs *tabs)
 {
-    const fsvg_findings *findings = &tabs->outline->answer.findings;
+    const fsvg_findings *findings = &tabs->plan->answer.findings;
     if (findings->len == 0)
         return;
     fsvg_put(tabs->out, "<div class=\"card findings\"><h3>Findings</h3><ul>\n");
@@ -147,9 +147,8 @@ static void add_hottest(const fsvg_tabs *tabs, fsvg_document *cards)
         fsvg_share_table(tabs->summary, shares, "Self", FSVG_COLUMN_CODE, tabs->arena);
     fsvg_link_functions(tabs, &table);
     fsvg_document_section(cards, NULL,
-                          tabs->outline->profile->is_diff
-                              ? "Largest changes in self"
-                              : fsvg_wording_of(tabs->summary)->ranking);
+                          tabs->plan->profile->is_diff ? "Largest changes in self"
+                                                       : fsvg_wording_of(tabs->summary)->ranking);
     add_card(cards, &table);
 }
 
@@ -165,9 +164,9 @@ static fsvg_status add_packages(const fsvg_tabs *tabs, fsvg_document *cards)
     size_t count = 0;
     for (; count < shares.len && shares.items[count].id != FSVG_NONE; count++) {
         const fsvg_label_share *share = &shares.items[count];
-        parts[count] = (fsvg_html_share){fsvg_str_head(share->value, cards->longest_cell), NULL,
-                                         (double)share->weight / total,
-                                         tabs->outline->package_colors[share->id]};
+        parts[count] =
+            (fsvg_html_share){fsvg_str_head(share->value, cards->longest_cell), NULL,
+                              (double)share->weight / total, tabs->plan->package_colors[share->id]};
         fsvg_table_name(&table, count)->swatch = parts[count].color;
     }
     fsvg_output bar = fsvg_output_to_memory(tabs->arena);
@@ -180,7 +179,7 @@ static fsvg_status add_packages(const fsvg_tabs *tabs, fsvg_document *cards)
 
 static fsvg_status put_cards(const fsvg_tabs *tabs)
 {
-    const fsvg_breakdown *labels = &tabs->outline->answer.labels;
+    const fsvg_breakdown *labels = &tabs->plan->answer.labels;
     fsvg_document cards = fsvg_tab_document(tabs);
     add_hottest(tabs, &cards);
     FSVG_TRY(add_packages(tabs, &cards));
@@ -216,7 +215,7 @@ static void put_date(const fsvg_tabs *tabs, int64_t nanoseconds)
 
 static void put_facts(const fsvg_tabs *tabs)
 {
-    const fsvg_profile *profile = tabs->outline->profile;
+    const fsvg_profile *profile = tabs->plan->profile;
     fsvg_output *out = tabs->out;
     fsvg_put(out, "<div class=\"card facts\"><h3>What was profiled</h3><dl>\n");
     for (size_t i = 0; i < FSVG_MIN(profile->sources.len, MOST_LISTED); i++) {
@@ -249,8 +248,8 @@ static void put_facts(const fsvg_tabs *tabs)
 fsvg_status fsvg_put_summary_tab(fsvg_tabs *tabs)
 {
     FSVG_TRY(put_stats(tabs));
-    if (tabs->outline->answer.gate)
-        FSVG_TRY(put_gate(tabs, tabs->outline->answer.gate));
+    if (tabs->plan->answer.gate)
+        FSVG_TRY(put_gate(tabs, tabs->plan->answer.gate));
     put_findings(tabs);
     FSVG_TRY(put_cards(tabs));
     put_facts(tabs);

@@ -1,6 +1,6 @@
 /* What a report shows, worked out once, however often its tabs are drawn to fit a size. */
-#ifndef FSVG_RENDER_REPORT_OUTLINE_H
-#define FSVG_RENDER_REPORT_OUTLINE_H
+#ifndef FSVG_RENDER_REPORT_PLAN_H
+#define FSVG_RENDER_REPORT_PLAN_H
 
 #include "analyze/profile/lanes.h"
 #include "analyze/profile/packages.h"
@@ -23,7 +23,7 @@ enum {
     FSVG_MOST_SANDWICHES = 12
 };
 
-typedef struct fsvg_outline {
+typedef struct fsvg_report_plan {
     const fsvg_profile *profile;
     const fsvg_picture *picture;
     const fsvg_report_extra *extra;
@@ -41,10 +41,10 @@ typedef struct fsvg_outline {
     fsvg_lanes lanes; /* none unless the order of the samples says something */
     fsvg_tree bottom_up;
     uint32_t first_function; /* whose sandwich is open at first, or FSVG_NONE */
-} fsvg_outline;
+} fsvg_report_plan;
 
-/* Completes an outline whose `answer` is made. It borrows from `report` and `arena`. */
-fsvg_status fsvg_make_outline(const fsvg_report *report, fsvg_arena *arena, fsvg_outline *outline,
-                              fsvg_error *err);
+/* Completes a plan whose `answer` is made. It borrows from `report` and `arena`. */
+fsvg_status fsvg_plan_report(const fsvg_report *report, fsvg_arena *arena, fsvg_report_plan *plan,
+                             fsvg_error *err);
 
 #endif

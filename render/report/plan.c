@@ -1,4 +1,4 @@
-#include "render/report/outline.h"
+#include "render/report/plan.h"
 
 #include "analyze/profile/bottom_up.h"
 #include "base/hash.h"
@@ -14,11 +14,11 @@ enum {
 };
 
 /* Grey would hide the application's own code where its language has no packages. */
-static fsvg_status paint_unpackaged(fsvg_outline *outline, fsvg_color *colors, fsvg_arena *arena)
+static fsvg_status paint_unpackaged(fsvg_report_plan *plan, fsvg_color *colors, fsvg_arena *arena)
 {
-    const fsvg_owner *owners = outline->answer.summary.owners.by_frame;
+    const fsvg_owner *owners = plan->answer.summary.owners.by_frame;
     bool any = false;
-    for (size_t frame = 1; frame < outline->profile->frames.list.len; frame++) {
+    for (size_t frame = 1; frame < plan->profile->frames.list.len; frame++) {
         if (owners[frame].package == 0 && owners[frame].origin == FSVG_ORIGIN_APPLICATION) {
             colors[frame] = UNPACKAGED_COLOR;
             any = true;
@@ -27,10 +27,10 @@ static fsvg_status paint_unpackaged(fsvg_outline *outline, fsvg_color *colors, f
     if (!any)
         return FSVG_OK;
     fsvg_legend_entry *entries;
-    FSVG_TRY(FSVG_ALLOC(arena, entries, outline->legend.len + 1));
+    FSVG_TRY(FSVG_ALLOC(arena, entries, plan->legend.len + 1));
     entries[0] = (fsvg_legend_entry){UNPACKAGED_COLOR, FSVG_STR(FSVG_NO_PACKAGE)};
-    memcpy(entries + 1, outline->legend.items, outline->legend.len++ * sizeof *entries);
-    outline->legend.items = entries;
+    memcpy(entries + 1, plan->legend.items, plan->legend.len++ * sizeof *entries);
+    plan->legend.items = entries;
     return FSVG_OK;
 }
 
@@ -41,10 +41,10 @@ static double share_by_name(fsvg_str name)
 
 /* One package often fills most of a graph, so each function gets its own shade of the package's
  * colour, and the packages that have none get a trace of one. */
-static void shade_functions(const fsvg_outline *outline, fsvg_color *colors)
+static void shade_functions(const fsvg_report_plan *plan, fsvg_color *colors)
 {
-    const fsvg_frames *frames = &outline->profile->frames;
-    const fsvg_owners *owners = &outline->answer.summary.owners;
+    const fsvg_frames *frames = &plan->profile->frames;
+    const fsvg_owners *owners = &plan->answer.summary.owners;
     for (uint32_t frame = 1; frame < frames->list.len; frame++) {
         fsvg_str package = fsvg_package_name(owners, owners->by_frame[frame].package);
         if (colors[frame] == FSVG_NEUTRAL && package.len > 0) {
@@ -56,32 +56,32 @@ static void shade_functions(const fsvg_outline *outline, fsvg_color *colors)
     }
 }
 
-static fsvg_status paint_frames(fsvg_outline *outline, const fsvg_painter *painter,
+static fsvg_status paint_frames(fsvg_report_plan *plan, const fsvg_painter *painter,
                                 fsvg_arena *arena)
 {
-    size_t count = outline->profile->frames.list.len;
+    size_t count = plan->profile->frames.list.len;
     fsvg_color *colors;
     FSVG_TRY(FSVG_ALLOC(arena, colors, count));
     colors[0] = FSVG_NEUTRAL;
     for (uint32_t frame = 1; frame < count; frame++)
         colors[frame] = fsvg_frame_fill(painter, frame);
-    outline->frame_colors = colors;
-    outline->legend = painter->legend;
-    if (outline->is_by_package) {
-        FSVG_TRY(paint_unpackaged(outline, colors, arena));
-        shade_functions(outline, colors);
+    plan->frame_colors = colors;
+    plan->legend = painter->legend;
+    if (plan->is_by_package) {
+        FSVG_TRY(paint_unpackaged(plan, colors, arena));
+        shade_functions(plan, colors);
     }
     return FSVG_OK;
 }
 
 /* By package, unless the options say otherwise or no package is known. A comparison needs these
  * colours too, for each side by itself. */
-static fsvg_status choose_colors(fsvg_outline *outline, fsvg_arena *arena, fsvg_error *err)
+static fsvg_status choose_colors(fsvg_report_plan *plan, fsvg_arena *arena, fsvg_error *err)
 {
-    const fsvg_summary *summary = &outline->answer.summary;
+    const fsvg_summary *summary = &plan->answer.summary;
     fsvg_tree plain = summary->tree;
     plain.before_self = plain.before_total = NULL;
-    fsvg_picture picture = *outline->picture;
+    fsvg_picture picture = *plan->picture;
     fsvg_graph graph = {.tree = &plain, .picture = &picture, .owners = &summary->owners};
     fsvg_painter painter;
     FSVG_TRY(fsvg_painter_init(&painter, &graph, arena, err));
@@ -93,47 +93,47 @@ static fsvg_status choose_colors(fsvg_outline *outline, fsvg_arena *arena, fsvg_
         painter.by_owner = packages;
         painter.legend = packages.legend;
     }
-    outline->package_colors = packages.by_package;
-    outline->is_by_package = painter.by_owner.by_package != NULL;
-    return paint_frames(outline, &painter, arena);
+    plan->package_colors = packages.by_package;
+    plan->is_by_package = painter.by_owner.by_package != NULL;
+    return paint_frames(plan, &painter, arena);
 }
 
 /* Folded lines that never repeat a stack were sorted or merged, which is no order in time. */
-static bool has_telling_order(const fsvg_outline *outline)
+static bool has_telling_order(const fsvg_report_plan *plan)
 {
-    const fsvg_profile *profile = outline->profile;
+    const fsvg_profile *profile = plan->profile;
     if (profile->is_diff || profile->timing == FSVG_TIMING_NONE)
         return false;
     return profile->timing != FSVG_TIMING_ORDER || profile->events.len > profile->samples.len ||
-           outline->picture->order == FSVG_ORDER_TIME || !profile->format ||
+           plan->picture->order == FSVG_ORDER_TIME || !profile->format ||
            strcmp(profile->format, "folded") != 0;
 }
 
-static fsvg_view home_view(const fsvg_outline *outline)
+static fsvg_view home_view(const fsvg_report_plan *plan)
 {
-    if (outline->extra)
+    if (plan->extra)
         return FSVG_VIEW_EXTRA;
-    if (outline->answer.gate && !outline->answer.gate->passed)
+    if (plan->answer.gate && !plan->answer.gate->passed)
         return FSVG_VIEW_SUMMARY;
-    if (outline->answer.sandwiched)
+    if (plan->answer.sandwiched)
         return FSVG_VIEW_FUNCTIONS;
-    if (outline->picture->layout == FSVG_LAYOUT_TREEMAP)
+    if (plan->picture->layout == FSVG_LAYOUT_TREEMAP)
         return FSVG_VIEW_TREEMAP;
-    if (outline->picture->order == FSVG_ORDER_TIME && outline->lanes.len > 0)
+    if (plan->picture->order == FSVG_ORDER_TIME && plan->lanes.len > 0)
         return FSVG_VIEW_TIME;
     return FSVG_VIEW_FLAME;
 }
 
-static void choose_tabs(fsvg_outline *outline)
+static void choose_tabs(fsvg_report_plan *plan)
 {
-    bool is_diff = outline->profile->is_diff;
-    const fsvg_report_extra *extra = outline->extra;
+    bool is_diff = plan->profile->is_diff;
+    const fsvg_report_extra *extra = plan->extra;
     const fsvg_tab tabs[FSVG_VIEW_COUNT] = {
         [FSVG_VIEW_EXTRA] = {extra ? extra->id : NULL, extra ? extra->title : NULL, 0},
-        [FSVG_VIEW_SUMMARY] = {"summary", "Summary", outline->answer.findings.len},
+        [FSVG_VIEW_SUMMARY] = {"summary", "Summary", plan->answer.findings.len},
         [FSVG_VIEW_FLAME] = {"flame", is_diff ? "Differential graph" : "Flame graph", 0},
         [FSVG_VIEW_SIDES] = {is_diff ? "sides" : NULL, "Before and after", 0},
-        [FSVG_VIEW_TIME] = {outline->lanes.len > 0 ? "time" : NULL, "Time order", 0},
+        [FSVG_VIEW_TIME] = {plan->lanes.len > 0 ? "time" : NULL, "Time order", 0},
         [FSVG_VIEW_CALLS] = {"calls", "Call tree", 0},
         [FSVG_VIEW_FUNCTIONS] = {"functions", is_diff ? "Changes" : "Functions", 0},
         [FSVG_VIEW_TREEMAP] = {"treemap", "Treemap", 0},
@@ -141,18 +141,18 @@ static void choose_tabs(fsvg_outline *outline)
     for (fsvg_view view = 0; view < FSVG_VIEW_COUNT; view++) {
         if (!tabs[view].id)
             continue;
-        if (view == home_view(outline))
-            outline->home = outline->tab_count;
-        outline->views[outline->tab_count] = view;
-        outline->tabs[outline->tab_count++] = tabs[view];
+        if (view == home_view(plan))
+            plan->home = plan->tab_count;
+        plan->views[plan->tab_count] = view;
+        plan->tabs[plan->tab_count++] = tabs[view];
     }
 }
 
-static fsvg_status name_after_sources(fsvg_outline *outline, fsvg_arena *arena)
+static fsvg_status name_after_sources(fsvg_report_plan *plan, fsvg_arena *arena)
 {
-    const fsvg_profile *profile = outline->profile;
+    const fsvg_profile *profile = plan->profile;
     const fsvg_strs *sources = &profile->sources;
-    outline->title = fsvg_str_of(profile->is_diff ? "Comparison" : "Profile");
+    plan->title = fsvg_str_of(profile->is_diff ? "Comparison" : "Profile");
     if (sources->len == 0 || (profile->is_diff && sources->len > 2))
         return FSVG_OK;
     fsvg_str first = sources->items[0], last = sources->items[sources->len - 1];
@@ -160,66 +160,66 @@ static fsvg_status name_after_sources(fsvg_outline *outline, fsvg_arena *arena)
     fsvg_str last_name = fsvg_str_split_last(last, '/').after;
     if (sources->len == 1) {
         if (!fsvg_str_is(first, "standard input"))
-            outline->title = first_name;
+            plan->title = first_name;
         return FSVG_OK;
     }
     if (!profile->is_diff)
-        return fsvg_arena_print(arena, &outline->title, "%.*s and %zu more",
-                                FSVG_SPREAD(first_name), sources->len - 1);
+        return fsvg_arena_print(arena, &plan->title, "%.*s and %zu more", FSVG_SPREAD(first_name),
+                                sources->len - 1);
     bool are_alike = fsvg_str_equal(first_name, last_name);
-    return fsvg_arena_print(arena, &outline->title, "%.*s → %.*s",
+    return fsvg_arena_print(arena, &plan->title, "%.*s → %.*s",
                             FSVG_SPREAD(are_alike ? first : first_name),
                             FSVG_SPREAD(are_alike ? last : last_name));
 }
 
-static fsvg_status describe_total(fsvg_outline *outline, fsvg_arena *arena)
+static fsvg_status describe_total(fsvg_report_plan *plan, fsvg_arena *arena)
 {
-    const fsvg_summary *summary = &outline->answer.summary;
-    const char *metric = fsvg_shown_metric(outline->profile)->name;
+    const fsvg_summary *summary = &plan->answer.summary;
+    const char *metric = fsvg_shown_metric(plan->profile)->name;
     int64_t total = summary->tree.total[FSVG_ROOT];
     fsvg_short_text after = fsvg_measure_text(&summary->measure, total, true);
     bool says_metric = fsvg_str_ends(fsvg_str_of(after.text), metric);
     const char *lead = says_metric ? "" : metric, *colon = says_metric ? "" : ": ";
-    if (!outline->profile->is_diff)
-        return fsvg_arena_print(arena, &outline->subtitle, "%s%s%s", lead, colon, after.text);
+    if (!plan->profile->is_diff)
+        return fsvg_arena_print(arena, &plan->subtitle, "%s%s%s", lead, colon, after.text);
     int64_t before = summary->tree.before_total[FSVG_ROOT];
-    return fsvg_arena_print(arena, &outline->subtitle, "%s%s%s → %s (%s)", lead, colon,
+    return fsvg_arena_print(arena, &plan->subtitle, "%s%s%s → %s (%s)", lead, colon,
                             fsvg_measure_text(&summary->measure, before, false).text, after.text,
                             fsvg_percent_change(total - before, before).text);
 }
 
-static void choose_first_function(fsvg_outline *outline)
+static void choose_first_function(fsvg_report_plan *plan)
 {
-    const fsvg_functions *functions = &outline->answer.summary.functions;
-    const bool *sandwiched = outline->answer.sandwiched;
-    outline->first_function = functions->len > 0 ? 0 : FSVG_NONE;
+    const fsvg_functions *functions = &plan->answer.summary.functions;
+    const bool *sandwiched = plan->answer.sandwiched;
+    plan->first_function = functions->len > 0 ? 0 : FSVG_NONE;
     int64_t heaviest = -1;
     for (uint32_t i = 0; sandwiched && i < functions->len; i++) {
         if (sandwiched[functions->items[i].frame] && functions->items[i].cost.total > heaviest) {
             heaviest = functions->items[i].cost.total;
-            outline->first_function = i;
+            plan->first_function = i;
         }
     }
 }
 
-fsvg_status fsvg_make_outline(const fsvg_report *report, fsvg_arena *arena, fsvg_outline *outline,
-                              fsvg_error *err)
+fsvg_status fsvg_plan_report(const fsvg_report *report, fsvg_arena *arena, fsvg_report_plan *plan,
+                             fsvg_error *err)
 {
-    const fsvg_tree *tree = &outline->answer.summary.tree;
-    outline->profile = report->profile;
-    outline->picture = report->picture;
-    outline->extra = report->extra;
-    outline->title = fsvg_str_of(report->picture->title);
-    outline->subtitle = fsvg_str_of(report->picture->subtitle);
-    if (outline->title.len == 0)
-        FSVG_TRY(name_after_sources(outline, arena));
-    if (outline->subtitle.len == 0)
-        FSVG_TRY(describe_total(outline, arena));
-    if (has_telling_order(outline))
-        FSVG_TRY(fsvg_find_lanes(outline->profile, arena, &outline->lanes));
-    choose_tabs(outline);
-    choose_first_function(outline);
-    FSVG_TRY(choose_colors(outline, arena, err));
-    int64_t sum = fsvg_shown_metric(outline->profile)->sum;
-    return fsvg_turn_bottom_up(tree, sum / FINEST_PART, arena, &outline->bottom_up);
+    const fsvg_tree *tree = &plan->answer.summary.tree;
+    plan->profile = report->profile;
+    plan->picture = report->picture;
+    plan->extra = report->extra;
+    plan->title = fsvg_str_of(report->picture->title);
+    plan->subtitle = fsvg_str_of(report->picture->subtitle);
+    if (plan->title.len == 0)
+        FSVG_TRY(name_after_sources(plan, arena));
+    if (plan->subtitle.len == 0)
+        FSVG_TRY(describe_total(plan, arena));
+    if (has_telling_order(plan))
+        FSVG_TRY(fsvg_find_lanes(plan->profile, arena, &plan->lanes));
+    choose_tabs(plan);
+    choose_first_function(plan);
+    FSVG_TRY(choose_colors(plan, arena, err));
+    int64_t sum = fsvg_shown_metric(plan->profile)->sum;
+    return fsvg_turn_bottom_up(tree, sum / FINEST_PART, arena, &plan->bottom_up);
 }
