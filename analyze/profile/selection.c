@@ -93,11 +93,11 @@ static fsvg_status run_steps(selecting *run)
         FSVG_TRY(finish_step(run, fsvg_select_base(&run->selector)));
     FSVG_TRY(
         apply_each(run, (filter){"--hide", fsvg_select_hide, NAMES_REMOVED}, &selection->hide));
-    if (selection->fold_recursion)
+    if (selection->folds & FSVG_FOLD_RECURSION)
         FSVG_TRY(fold(run, "recursion", fsvg_fold_recursion));
-    if (selection->fold_dependencies)
+    if (selection->folds & FSVG_FOLD_DEPENDENCIES)
         FSVG_TRY(fold(run, "dependencies", fsvg_fold_dependencies));
-    if (selection->fold_passthrough)
+    if (selection->folds & FSVG_FOLD_PASSTHROUGH)
         FSVG_TRY(fold(run, "passthrough", fsvg_fold_passthrough));
     if (selection->reverse)
         FSVG_TRY(finish_step(run, fsvg_reverse_stacks(&run->selector)));

@@ -4,6 +4,12 @@
 
 #include "model/profile.h"
 
+typedef enum fsvg_fold {
+    FSVG_FOLD_RECURSION = 1 << 0,
+    FSVG_FOLD_DEPENDENCIES = 1 << 1,
+    FSVG_FOLD_PASSTHROUGH = 1 << 2,
+} fsvg_fold;
+
 /* Every text ends in a NUL. The steps run in the order of these fields. */
 typedef struct fsvg_selection {
     const char *range;    /* "1.5s..3s", from the first sample; either end may be left out */
@@ -13,7 +19,7 @@ typedef struct fsvg_selection {
     const char *sandwich; /* a pattern that selects like `focus`; writers then show its callers */
     fsvg_strs base;       /* whole names: stacks start at the last of them, or go */
     fsvg_strs hide;       /* patterns: the frames go and their weight stays */
-    bool fold_recursion, fold_dependencies, fold_passthrough;
+    unsigned folds;       /* a set of fsvg_fold */
     bool reverse;
     fsvg_strs group_by; /* label keys, outermost first; "none" removes a format's own grouping */
 

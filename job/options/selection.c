@@ -1,25 +1,23 @@
 /* The options that choose and arrange samples and frames. */
 #include "job/options/option.h"
 
+/* In the order of the bits of fsvg_fold. */
 static const char *const folds[] = {"recursion", "dependencies", "passthrough", NULL};
 
 /* Takes one kind, or several with commas between them. */
 static fsvg_status add_folds(fsvg_job *job, void *field, const char *value)
 {
-    fsvg_selection *selection = field;
-    bool *const flags[] = {&selection->fold_recursion, &selection->fold_dependencies,
-                           &selection->fold_passthrough};
     fsvg_split kinds = {.after = fsvg_str_of(value)};
     do {
         kinds = fsvg_str_split(kinds.after, ',');
         size_t i = 0;
-        while (i < FSVG_COUNT(flags) && !fsvg_str_is(kinds.before, folds[i]))
+        while (folds[i] && !fsvg_str_is(kinds.before, folds[i]))
             i++;
-        if (i == FSVG_COUNT(flags))
+        if (!folds[i])
             return fsvg_fail(&job->err, FSVG_ERR_USAGE,
                              "expected recursion, dependencies or passthrough, found \"%.*s\"",
                              FSVG_EXCERPT(kinds.before));
-        *flags[i] = true;
+        *(unsigned *)field |= 1u << i;
     } while (kinds.found);
     return FSVG_OK;
 }
@@ -36,7 +34,7 @@ static const fsvg_option options[] = {
     {"base", "NAME", "keep the stacks through this frame, starting at it", FSVG_OPTION_TEXTS,
      FSVG_SETTING(selection.base)},
     {"fold", "KIND", "merge runs of frames into one", FSVG_OPTION_CUSTOM,
-     .offset = offsetof(fsvg_settings, selection), .choices = folds, .apply = add_folds},
+     FSVG_SETTING(selection.folds), .choices = folds, .apply = add_folds},
     {"app", "REGEX", "the names, files or packages that are your own code", FSVG_OPTION_TEXT,
      FSVG_SETTING(selection.app)},
     {"where", "KEY=VALUE", "keep the samples with this label; also != and =~REGEX",

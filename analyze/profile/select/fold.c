@@ -1,14 +1,11 @@
 /* Folding runs of frames into one. */
-#include "analyze/profile/select/steps.h"
+#include "analyze/profile/select/fold.h"
 
 #include "analyze/profile/functions.h"
-#include "analyze/profile/owners.h"
 #include "analyze/profile/rewrite.h"
+#include "analyze/profile/select/steps.h"
 
 enum {
-    MAX_CYCLE = 16,         /* frames in one turn of a recursion that can be folded */
-    PASSED_ON_PERCENT = 99, /* of its weight, that a passthrough frame leaves to its callees */
-    MAIN_PATH_PERCENT = 95, /* of its weight, that the next frame of its chain must have */
     MAX_FRAMES_IN_DETAIL = 64,
     /* In a tree this large, listing every chain would cost more than reading the profile did. Those
      * below one part in SLIVER_PARTS, far less than a pixel, name only their first frame. */
@@ -20,9 +17,9 @@ enum {
 static uint32_t end_of_first_turn(const fsvg_stacks *stacks, const uint32_t *function_of,
                                   uint32_t stack, uint32_t frame)
 {
-    uint32_t functions[2 * MAX_CYCLE] = {function_of[frame]}, nodes[2 * MAX_CYCLE];
+    uint32_t functions[2 * FSVG_MAX_CYCLE] = {function_of[frame]}, nodes[2 * FSVG_MAX_CYCLE];
     size_t depth = 1;
-    for (size_t length = 1; length <= MAX_CYCLE; length++) {
+    for (size_t length = 1; length <= FSVG_MAX_CYCLE; length++) {
         for (; depth < 2 * length; depth++, stack = stacks->parent.items[stack]) {
             if (stack == FSVG_ROOT)
                 return FSVG_NONE;
@@ -69,8 +66,7 @@ static fsvg_status find_library_frames(const fsvg_selector *selector, bool **is_
     FSVG_TRY(FSVG_ALLOC(selector->scratch, *is_library, frames->list.len));
     bool any = false;
     for (size_t frame = 1; frame < frames->list.len; frame++) {
-        (*is_library)[frame] = frames->list.items[frame].kind == FSVG_FRAME_FUNCTION &&
-                               owners.by_frame[frame].origin != FSVG_ORIGIN_APPLICATION;
+        (*is_library)[frame] = fsvg_is_library_frame(frames, &owners, frame);
         any |= (*is_library)[frame];
     }
     if (!any) {
@@ -113,7 +109,7 @@ static inline bool passes_through(const fsvg_tree *tree, size_t node)
 {
     double total = total_at(tree, node);
     double passed_on = total - both_sides(tree->self, tree->before_self, node);
-    return total > 0 && 100 * passed_on >= PASSED_ON_PERCENT * total;
+    return total > 0 && 100 * passed_on >= FSVG_PASSED_ON_PERCENT * total;
 }
 
 /* Gives, by stack, the child that continues its chain; 0 where none does. */
@@ -123,7 +119,7 @@ static void link_chains(const fsvg_tree *tree, const bool *is_library, uint32_t 
         uint32_t parent = tree->parent[node];
         if ((is_library[tree->frame[node]] & is_library[tree->frame[parent]]) &&
             passes_through(tree, node) && passes_through(tree, parent) &&
-            100 * total_at(tree, node) >= MAIN_PATH_PERCENT * total_at(tree, parent))
+            100 * total_at(tree, node) >= FSVG_MAIN_PATH_PERCENT * total_at(tree, parent))
             next[parent] = node;
     }
 }
