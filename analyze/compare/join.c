@@ -1,7 +1,7 @@
 #include "analyze/compare/join.h"
 
 #include "analyze/compare/sampling.h"
-#include "analyze/profile/rewrite.h"
+#include "model/rewrite.h"
 #include "model/merge.h"
 
 __extension__ typedef __int128 wide;

@@ -2,8 +2,8 @@
 #include "analyze/profile/select/fold.h"
 
 #include "analyze/profile/functions.h"
-#include "analyze/profile/rewrite.h"
 #include "analyze/profile/select/steps.h"
+#include "model/rewrite.h"
 
 enum {
     MAX_FRAMES_IN_DETAIL = 64,

@@ -4,7 +4,7 @@
 #include "analyze/profile/breakdown.h"
 #include "analyze/profile/condition.h"
 #include "analyze/profile/match.h"
-#include "analyze/profile/rewrite.h"
+#include "model/rewrite.h"
 #include "base/sort.h"
 
 enum {

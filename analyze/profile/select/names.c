@@ -3,7 +3,7 @@
 
 #include "analyze/profile/match.h"
 #include "analyze/profile/owners.h"
-#include "analyze/profile/rewrite.h"
+#include "model/rewrite.h"
 
 /* The frames that some sample still passes through. */
 static fsvg_status list_names_in_use(const fsvg_selector *selector, fsvg_strs *names)

@@ -2,8 +2,8 @@
 #include "analyze/profile/select/steps.h"
 
 #include "analyze/profile/clock.h"
-#include "analyze/profile/rewrite.h"
 #include "model/quantity.h"
+#include "model/rewrite.h"
 
 __extension__ typedef __int128 wide;
 

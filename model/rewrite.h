@@ -1,7 +1,7 @@
 /* Changing a profile's samples and stacks in place. Its frames and labels keep their ids. Working
  * arrays go in `scratch`. */
-#ifndef FSVG_ANALYZE_PROFILE_REWRITE_H
-#define FSVG_ANALYZE_PROFILE_REWRITE_H
+#ifndef FSVG_MODEL_REWRITE_H
+#define FSVG_MODEL_REWRITE_H
 
 #include "model/profile.h"
 

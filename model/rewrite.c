@@ -1,4 +1,4 @@
-#include "analyze/profile/rewrite.h"
+#include "model/rewrite.h"
 
 #include "model/merge.h"
 
