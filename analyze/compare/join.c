@@ -1,8 +1,8 @@
 #include "analyze/compare/join.h"
 
 #include "analyze/compare/sampling.h"
-#include "model/rewrite.h"
 #include "model/merge.h"
+#include "model/rewrite.h"
 
 __extension__ typedef __int128 wide;
 

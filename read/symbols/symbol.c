@@ -31,15 +31,29 @@ size_t fsvg_find_outside_brackets(fsvg_str name, size_t at, const char *wanted)
     return FSVG_NOT_FOUND;
 }
 
+bool fsvg_is_script_name(fsvg_str name)
+{
+    static const char *const kinds[] = {
+        "JS:", "Eval:", "Script:", "LazyCompile:", "Function:", "InterpretedFunction:",
+    };
+    for (size_t i = 0; i < FSVG_COUNT(kinds); i++) {
+        fsvg_str rest = name;
+        if (fsvg_str_drop_prefix(&rest, kinds[i]))
+            return !fsvg_str_starts(rest, ":"); /* as in C++'s `Function::call` */
+    }
+    return fsvg_str_starts(name, "RegExp:") ||
+           (fsvg_str_starts(name, "py::") && fsvg_str_has(name, ".py"));
+}
+
 fsvg_str fsvg_without_arguments(fsvg_str name)
 {
-    size_t at = fsvg_str_has(name, "(") ? 0 : name.len;
+    size_t at = fsvg_str_has(name, "(") && !fsvg_is_script_name(name) ? 0 : name.len;
     while ((at = fsvg_find_outside_brackets(name, at, "(")) != FSVG_NOT_FOUND) {
         size_t close = fsvg_find_outside_brackets(name, at + 1, ")");
         fsvg_str after = fsvg_str_skip(name, close == FSVG_NOT_FOUND ? close : close + 1);
         fsvg_str_drop_prefix(&after, " const");
-        if (at > 0 && !strchr("./", name.ptr[at - 1]) && !fsvg_str_starts(after, "::"))
-            return fsvg_str_trim_end(fsvg_str_head(name, at));
+        if (at > 0 && !strchr("./ ", name.ptr[at - 1]) && !fsvg_str_starts(after, "::"))
+            return fsvg_str_head(name, at);
         at = name.len - after.len;
     }
     return name;

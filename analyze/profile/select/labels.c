@@ -4,8 +4,8 @@
 #include "analyze/profile/breakdown.h"
 #include "analyze/profile/condition.h"
 #include "analyze/profile/match.h"
-#include "model/rewrite.h"
 #include "base/sort.h"
+#include "model/rewrite.h"
 
 enum {
     MAX_LISTED = 8

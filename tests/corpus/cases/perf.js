@@ -46,16 +46,34 @@ const blankSymbolIsUnknown = {
     expected: renameFrames((name) => name.trim() || '[libc-2.15.so]'),
 };
 
-function differencesFor(name) {
+const withoutTier = (name) => name.replace(/^(JS|LazyCompile):[~^+*]/, '$1:');
+
+const tiersAreOne = {
+    reason: 'a JavaScript function is one frame, whatever its tier, unless --jit is given',
+    expected: renameFrames(withoutTier),
+};
+
+const patternsAreWhole = {
+    reason: 'stackcollapse-perf.pl cuts a regular expression at a parenthesis, and drops its quotes',
+    ours: renameFrames((name) =>
+        name.startsWith('RegExp:') ? name.replace(/["']|\(.*?(?=_\[j\]$|$)/g, '') : name,
+    ),
+};
+
+function differencesFor(name, option) {
+    if (name.includes('-js-'))
+        return ['jit', 'all'].includes(option) ? [patternsAreWhole] : [patternsAreWhole, tiersAreOne];
     if (name.includes('vertx')) return [lastSampleCounts, blankSymbolIsUnknown];
     return /dd|iperf|java-stacks|mirageos/.test(name) ? [lastSampleCounts] : [];
 }
 
 function publicCase(expectedName) {
     const [name, option] = expectedName.split('.');
+    // The script does not demangle, and reads whichever event comes first.
+    const event = name.includes('cycles-instructions') ? ['--event-filter', 'instructions'] : [];
     return folded(`public/perf/${name}.txt`, `public/perf/${expectedName}`, {
-        args: [`--${option}`, '--no-demangle'], // the script does not demangle
-        differences: differencesFor(name),
+        args: [`--${option}`, '--no-demangle', ...event],
+        differences: differencesFor(name, option),
     });
 }
 
@@ -65,17 +83,21 @@ const OF_ONE_EVENT = [
     'dispatch-pid',
     'dispatch-no-stacks',
     'ledger-rust',
-    'shop-node-jit',
 ];
 const MANGLED = ['dispatch-mangled', 'ledger-rust-legacy-mangled', 'ledger-rust-v0-mangled'];
 
 export default [
     ...OF_ONE_EVENT.map((name) => counted(name)),
-    ...OF_ONE_EVENT.map(periods),
+    ...[...OF_ONE_EVENT, 'shop-node-jit'].map(periods),
+    counted('shop-node-jit', ['--jit']), // perf report keeps the tiers apart
     ...MANGLED.map((name) => counted(name, ['--no-demangle'])),
     counted('dispatch-dwarf-inlined'),
-    counted('dispatch-multi-event', ['--event-filter', 'cpu-clock']),
-    summary(recording('dispatch-multi-event'), { args: samples, labels, block: 1 }),
+    counted('dispatch-multi-event'),
+    summary(recording('dispatch-multi-event'), {
+        args: [...samples, '--event-filter', 'page-faults'],
+        labels,
+        block: 1,
+    }),
     summary(recording('dispatch-multi-event'), { args: ['--metric', 'page-faults'], block: 2 }),
     demangled('dispatch-mangled', 'dispatch'),
     demangled('ledger-rust-legacy-mangled', 'ledger-rust'),

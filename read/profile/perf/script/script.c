@@ -1,8 +1,7 @@
 /* The text of `perf script`: for each sample a header, then its frames, innermost first. */
-#include "read/profile/perf/perf.h"
-
 #include "read/formats.h"
-#include "read/profile/dumps/printed_frames.h"
+#include "read/profile/perf/script/header.h"
+#include "read/profile/perf/script/lines.h"
 
 enum {
     LINES_SNIFFED = 64,  /* perf's own warnings may come first */
@@ -49,13 +48,14 @@ static bool is_padded_frame(fsvg_str line)
 /* Whether nothing but perf would write this header, given the text that follows it. */
 static bool is_surely_header(const fsvg_perf_header *header, fsvg_str rest)
 {
-    bool has_time = header->time != FSVG_NO_TIME;
-    bool has_event = header->event.len > 0;
+    bool has_time = header->has_time;
+    bool has_event = header->event.len > 0 || header->record.len > 0;
     fsvg_str next = fsvg_str_split(rest, '\n').before;
     if (has_time && has_event && header->tid.len > 0)
         return true;
     return (has_time || (has_event && (header->tid.len > 0 || header->period >= 0))) &&
-           (header->frame.len > 0 || fsvg_perf_is_frame(next));
+           (header->frame.len > 0 || fsvg_perf_is_frame(next) ||
+            (has_event && fsvg_perf_is_unindented_frame(next)));
 }
 
 /* As `-F ip,sym` does without call graphs. A table's numbers are shorter than a whole address, and
@@ -102,7 +102,7 @@ static bool find_first_header(fsvg_str text, fsvg_perf_header *first, bool *is_s
         if (is_tabbed_frame(line))
             continue;
         fsvg_perf_header header = parse_any_header(line);
-        if (fsvg_str_starts(header.event, "PERF_RECORD_"))
+        if (header.record.len > 0)
             continue;
         *is_sure = is_surely_header(&header, text) ||
                    (line.ptr[0] != ' ' && is_tabbed_frame(fsvg_str_split(text, '\n').before));
@@ -118,45 +118,19 @@ static bool find_first_header(fsvg_str text, fsvg_perf_header *first, bool *is_s
     return found;
 }
 
-/* Learns from the first sample which fields were printed, and which event comes first. */
-static fsvg_status survey(fsvg_reader *reader, fsvg_perf_recording *recording)
+/* Learns from the first sample which fields were printed. */
+static fsvg_perf_layout survey(fsvg_input *in)
 {
-    fsvg_perf_header first = {.time = FSVG_NO_TIME};
-    bool is_sure = false;
+    fsvg_perf_header first = {0};
+    bool has_headers = false, is_sure = false;
     for (size_t size = FSVG_SNIFF_SIZE; !is_sure && size <= FSVG_MAX_LINE / 4; size *= 8) {
-        fsvg_str head = fsvg_str_head(fsvg_input_peek(reader->in, size), size);
+        fsvg_str head = fsvg_str_head(fsvg_input_peek(in, size), size);
         if (head.len == size)
             head = fsvg_str_split_last(head, '\n').before;
-        recording->has_headers = find_first_header(head, &first, &is_sure);
-        is_sure = is_sure || (recording->has_headers && first.frame.len > 0);
+        has_headers = find_first_header(head, &first, &is_sure);
+        is_sure = is_sure || (has_headers && first.frame.len > 0);
     }
-    recording->has_times = first.time != FSVG_NO_TIME;
-    recording->has_events = first.event.len > 0;
-    const char *filter = reader->options->collapse.event_filter;
-    fsvg_str event = filter && *filter ? fsvg_str_of(filter) : first.event;
-    return fsvg_perf_metric_name(&reader->scratch, event, &recording->counted_metric);
-}
-
-/* Different events never add up, so say which one is shown. */
-static fsvg_status warn_of_other_events(fsvg_reader *reader, fsvg_str shown)
-{
-    const char *chosen = reader->options->metric;
-    if (chosen && strcmp(chosen, FSVG_METRIC_SAMPLES) != 0)
-        return FSVG_OK;
-    fsvg_buffer others = {0};
-    for (size_t i = 0; i < reader->profile->metrics.len; i++) {
-        fsvg_str name = fsvg_str_of(reader->profile->metrics.items[i].name);
-        if (fsvg_str_equal(name, shown) || fsvg_str_is(name, FSVG_METRIC_SAMPLES))
-            continue;
-        if (others.len > 0)
-            FSVG_TRY(fsvg_buffer_append(&reader->scratch, &others, FSVG_STR(", ")));
-        FSVG_TRY(fsvg_buffer_append(&reader->scratch, &others, name));
-    }
-    if (others.len > 0)
-        fsvg_warn(reader->warnings, "%s: showing the event %.*s; %s chooses another: %.*s",
-                  fsvg_input_name(reader->in), FSVG_EXCERPT(shown),
-                  chosen ? "--event-filter" : "--metric", FSVG_SPREAD(fsvg_buffer_text(&others)));
-    return FSVG_OK;
+    return (fsvg_perf_layout){has_headers, first.has_time, first.event.len > 0};
 }
 
 /* For a tracepoint, perf prints no frame without -g, nor by default once -F adds any field. */
@@ -176,32 +150,18 @@ static void warn_if_frameless(const fsvg_reader *reader)
 static fsvg_status read_perf(fsvg_reader *reader)
 {
     const fsvg_collapse_options *options = &reader->options->collapse;
-    const char *name = fsvg_input_name(reader->in);
     if (options->expand_inline || options->context)
         return fsvg_fail(reader->err, FSVG_ERR_USAGE,
-                         "%s is not supported: let perf do it, with `perf script --inline%s`",
+                         "%s needs perf.data itself; for text, let perf do it, with `perf script "
+                         "--inline%s`",
                          options->context ? "--context" : "--inline",
                          options->context ? " -F +srcline | flamesvg --srcline" : "");
 
-    fsvg_perf_recording recording = {.first_time = INT64_MAX};
-    FSVG_TRY(survey(reader, &recording));
-    fsvg_reader_timing(reader, recording.has_times ? FSVG_TIMING_INSTANTS : FSVG_TIMING_ORDER);
-    FSVG_TRY(fsvg_perf_read_lines(reader, &recording));
-
-    fsvg_profile *profile = reader->profile;
-    if (profile->metrics.len == 0 && recording.has_headers && options->event_filter)
-        return fsvg_fail(reader->err, FSVG_ERR_USAGE,
-                         "%s: no sample has the event \"%s\"; give --event-filter its whole name, "
-                         "as the headers spell it",
-                         name, options->event_filter);
-    if (recording.ends_mid_line)
-        fsvg_warn_of_cut_line(reader);
+    fsvg_perf_layout layout = survey(reader->in);
+    fsvg_reader_timing(reader, layout.has_times ? FSVG_TIMING_INSTANTS : FSVG_TIMING_ORDER);
+    FSVG_TRY(fsvg_perf_read_lines(reader, layout));
     warn_if_frameless(reader);
-    if (recording.last_time > recording.first_time)
-        profile->duration = recording.last_time - recording.first_time;
-    uint32_t shown = fsvg_profile_find_metric(profile, recording.counted_metric);
-    profile->metric = shown == FSVG_NONE ? 0 : shown;
-    return warn_of_other_events(reader, recording.counted_metric);
+    return FSVG_OK;
 }
 
 const fsvg_format fsvg_format_perf = {

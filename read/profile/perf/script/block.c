@@ -1,6 +1,6 @@
 /* A line's address and length predict it, so one comparison takes the place of hashing its text.
  * What is left is waiting for memory, so lines go in batches, whose waits overlap. */
-#include "read/profile/perf/block.h"
+#include "read/profile/perf/script/block.h"
 
 #include "base/hash.h"
 
@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct record {
-    uint32_t len, frames[2];
+    uint32_t len, frame;
     char text[];
 } record;
 
@@ -101,7 +101,7 @@ static fsvg_status split_batch(fsvg_perf_block *block, fsvg_arena *arena, fsvg_s
             continue;
         if (!holds(block, lines[i].record, texts[i]))
             FSVG_TRY(find_or_add(block, arena, texts[i], &lines[i].record));
-        memcpy(lines[i].frames, record_at(block, lines[i].record)->frames, sizeof lines[i].frames);
+        lines[i].frame = record_at(block, lines[i].record)->frame;
     }
     return FSVG_OK;
 }
@@ -119,9 +119,8 @@ fsvg_status fsvg_perf_split_block(fsvg_perf_block *block, fsvg_arena *arena, fsv
     return FSVG_OK;
 }
 
-void fsvg_perf_remember_frame(fsvg_perf_block *block, const fsvg_perf_line *line, bool is_java,
-                              uint32_t frame)
+void fsvg_perf_remember_frame(fsvg_perf_block *block, const fsvg_perf_line *line, uint32_t frame)
 {
     if (line->record != FSVG_NONE)
-        record_at(block, line->record)->frames[is_java] = frame;
+        record_at(block, line->record)->frame = frame;
 }

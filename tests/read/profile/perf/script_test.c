@@ -93,7 +93,14 @@ static void frames_read_as(void **state)
         {"Ptr::operator->+0x1 (/srv/app)", "Ptr::operator->"},
         {"call<fn() -> u8> (/srv/app)", "call<fn() -> u8>"},
         {"(anonymous namespace)::f(int)+0x1 (/srv/app)", "(anonymous namespace)::f"},
-        {"RegExp:[\"'] (/srv/app)", "RegExp:[]"},
+        {"say\"hi' (/srv/app)", "sayhi"},
+        {"RegExp:[\"'] (/tmp/perf-41.map)", "RegExp:[\"']_[j]"},
+        {"RegExp:^(a)+->b(c)+0x10 (/tmp/perf-41.map)", "RegExp:^(a)+->b(c)_[j]"},
+        {"JS:~f /srv/a(1).js:1:2 (/tmp/perf-41.map)", "JS:~f /srv/a(1).js:1:2_[j]"},
+        {"py::f:/srv/a(1).py (/tmp/perf-41.map)", "py::f:/srv/a(1).py_[j]"},
+        {"block (2 levels) in f@a.rb:3 (/tmp/perf-41.map)", "block (2 levels) in f@a.rb:3_[j]"},
+        {"JS::Evaluate(JSContext*) (/srv/app)", "JS::Evaluate"},
+        {"La/B;.c(I)V (/tmp/perf-41.map)", "a/B:.c_[j]"},
         {"Lexer/next (/srv/app)", "Lexer/next"},
     };
     fsvg_arena arena = {0};
@@ -156,10 +163,16 @@ static void layouts_read_as(void **state)
          HEADER FRAME("aa") FRAME("bb") FRAME("aa") FRAME("cc"),
          "app;cc;aa;bb;aa 10\n",
          {0}},
-        {"Java's names",
-         "java 1 1.5: cycles:\n" FRAME("La/B;.c(I)V (/x)") "\napp 1 1.6: cycles:\n" FRAME(
-             "La/B;.c(I)V (/x)"),
-         "app;La/B:.c 1\njava;a/B:.c 1\n",
+        {"no indentation",
+         "app 412 cycles:\n55d010 Stub: add (/a)\n20 main (/a)\n\ndd 412 cycles:\n55d030 cool\n",
+         "app;main;Stub: add 1\ndd;cool 1\n",
+         {0}},
+        {"no indentation, with times", HEADER "401010 scan (/a)\n", "app;scan 10\n", {0}},
+        {"lost events",
+         HEADER STACK "app 4100 12.6: PERF_RECORD_LOST lost 9000\n"
+                      "app 4100 12.7: PERF_RECORD_LOST lost 1\n",
+         "warning: in: perf lost 9,001 events while recording, so totals are too low; record at a "
+         "lower frequency (-F) or with a larger buffer (-m).\napp;main;scan 10\n",
          {0}},
         {"a stray line",
          HEADER FRAME("a") "lost 3 chunks!\n" FRAME("b"),
@@ -177,6 +190,163 @@ static void layouts_read_as(void **state)
     check(cases, FSVG_COUNT(cases));
 }
 
+static void a_function_is_one_whatever_its_tier(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *symbol, *want;
+    } cases[] = {
+        {"JS:~f a.js:1:2", "JS:f a.js:1:2"},
+        {"JS:^f a.js:1:2", "JS:f a.js:1:2"},
+        {"JS:+f a.js:1:2", "JS:f a.js:1:2"},
+        {"JS:*'f a.js:1:2", "JS:f a.js:1:2"},
+        {"JS:o*f a.js:1:2", "JS:f a.js:1:2"},
+        {"JS:~*odd a.js:1:2", "JS:*odd a.js:1:2"},
+        {"JS:of a.js:1:2", "JS:of a.js:1:2"},
+        {"JS:sum-3-liftoff", "JS:sum-3"},
+        {"LazyCompile:*f a.js:1", "LazyCompile:f a.js:1"},
+        {"Function:^f a.js:1", "LazyCompile:f a.js:1"},
+        {"RegExp:^a", "RegExp:^a"},
+    };
+    fsvg_arena arena = {0};
+    for (size_t i = 0; i < FSVG_COUNT(cases); i++) {
+        fsvg_str input, want;
+        assert_ok(fsvg_arena_print(&arena, &input, HEADER FRAME("%s (/tmp/perf-1.map)"),
+                                   cases[i].symbol));
+        assert_ok(fsvg_arena_print(&arena, &want, "app;%s 10\n", cases[i].want));
+        check(&(perf_case){cases[i].symbol, input.ptr, want.ptr, {0}}, 1);
+    }
+    fsvg_arena_free(&arena);
+}
+
+#define AT(address, text) "\t" address " " text "\n"
+
+static void inlined_frames_have_modules(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name, *input, *module; /* of the first sample's innermost frame */
+    } cases[] = {
+        {"of their function",
+         HEADER AT("10", "a (inlined)") AT("10", "b (inlined)") AT("10", "c (/x)"), "/x"},
+        {"past source lines",
+         HEADER AT("10", "a (inlined)") "  a.c:1 (inlined)\n" AT("10", "c (/x)"), "/x"},
+        {"not of their caller", HEADER AT("10", "a (inlined)") AT("20", "c (/x)"), ""},
+        {"of their other frames",
+         HEADER AT("10", "a (inlined)") AT("20", "c (/x)") HEADER AT("30", "a (/y)"), "/y"},
+        {"unless those differ",
+         HEADER AT("10", "a (inlined)") AT("20", "a (/x)") AT("30", "a (/y)"), ""},
+        {"of the kernel", HEADER AT("ffffffff81000010", "a (inlined)"), "[kernel.kallsyms]"},
+    };
+    for (size_t i = 0; i < FSVG_COUNT(cases); i++) {
+        fsvg_profile profile = test_profile(cases[i].input, &(fsvg_read_options){.lines = true});
+        uint32_t leaf = profile.stacks.frame.items[profile.samples.items[0].stack];
+        test_expect_text(cases[i].name, fsvg_frame_describe(&profile.frames, leaf).module.ptr,
+                         cases[i].module);
+        fsvg_profile_release(&profile);
+    }
+}
+
+#define SAMPLE(tid, time, event, frames) "app " tid " " time ": " event ":\n" frames "\n"
+#define COOKIE(cookie) AT(cookie, "(cookie) ([unknown])")
+#define DEFERRED(tid, time, cookie, frames)                                                        \
+    "app " tid " " time ": DEFERRED CALLCHAIN [cookie: " cookie "]\n" frames "\n"
+#define RECORD(tid, time, text) "app " tid " " time ": PERF_RECORD_" text "\n"
+#define HANDOVER(tid, time, next, frame)                                                           \
+    "app " tid " " time ": sched:sched_switch: prev_pid=" tid " ==> " next "\n" FRAME(frame) "\n"
+
+static void deferred_call_chains_are_joined(void **state)
+{
+    (void)state;
+    /* clang-format off */
+    static const perf_case cases[] = {
+        {"to each sample of the thread",
+         SAMPLE("1", "1.0", "cycles", FRAME("read") COOKIE("b6"))
+         SAMPLE("2", "1.1", "cycles", FRAME("write") COOKIE("b6"))
+         SAMPLE("1", "1.2", "cycles", FRAME("copy") FRAME("read") COOKIE("b6"))
+         DEFERRED("1", "1.3", "b6", FRAME("load") FRAME("main"))
+         DEFERRED("2", "1.4", "b6", FRAME("save")),
+         "app;main;load;read 1\napp;main;load;read;copy 1\napp;save;write 1\n", {0}},
+        {"or to none",
+         SAMPLE("1", "1.0", "cycles", FRAME("read") COOKIE("b6"))
+         SAMPLE("1", "1.1", "cycles", COOKIE("b7"))
+         DEFERRED("1", "1.2", "b7", FRAME("main"))
+         SAMPLE("1", "1.3", "cycles", FRAME("exit") COOKIE("b8")),
+         "app;exit 1\napp;main 1\napp;read 1\n", {0}},
+        {"and to waits",
+         SAMPLE("1", "1.0", "cs", FRAME("sleep") COOKIE("b6"))
+         RECORD("1", "1.0", "SWITCH OUT") RECORD("1", "1.5", "SWITCH IN")
+         DEFERRED("1", "1.6", "b6", FRAME("main")),
+         "app;main;sleep 500000000\n", {.metric = "off-cpu"}},
+    };
+    /* clang-format on */
+    check(cases, FSVG_COUNT(cases));
+}
+
+static void waits_are_timed(void **state)
+{
+    (void)state;
+    /* clang-format off */
+    static const perf_case cases[] = {
+        {"each under its stack",
+         SAMPLE("1", "1.0", "cs", FRAME("flush")) RECORD("1", "1.0", "SWITCH OUT")
+         SAMPLE("2", "1.1", "cs", FRAME("pace")) RECORD("2", "1.1", "SWITCH OUT preempt")
+         RECORD("2", "1.101", "SWITCH IN") RECORD("1", "1.3", "SWITCH IN"),
+         "warning: in: showing the event off-cpu; --metric chooses another: cs\n"
+         "app;flush 300000000\napp;pace 1000000\n", {0}},
+        {"to the end of the recording",
+         SAMPLE("1", "1.0", "cs", FRAME("hang")) RECORD("1", "1.0", "SWITCH OUT")
+         SAMPLE("2", "3.0", "cycles", FRAME("spin")),
+         "app;hang 2000000000\n", {.metric = "off-cpu"}},
+        {"but not after an exit, or while idle",
+         RECORD("1", "0.9", "EXIT(1:1):(0:0)") RECORD("1", "1.0", "SWITCH_CPU_WIDE OUT")
+         RECORD("0", "1.0", "SWITCH_CPU_WIDE OUT") RECORD("0", "2.0", "SWITCH_CPU_WIDE IN")
+         SAMPLE("2", "2.0", "cs", FRAME("nap")) RECORD("2", "2.0", "SWITCH_CPU_WIDE OUT")
+         RECORD("2", "3.0", "SWITCH_CPU_WIDE IN"),
+         "app;nap 1000000000\n", {.metric = "off-cpu"}},
+        {"never under an earlier stack",
+         SAMPLE("1", "1.0", "cs", FRAME("nap")) RECORD("1", "1.0", "SWITCH OUT")
+         RECORD("1", "2.0", "SWITCH IN") RECORD("1", "3.0", "SWITCH OUT")
+         RECORD("1", "6.0", "SWITCH IN"),
+         "warning: in: 75% of off-CPU time has no stack; record one at each switch, with `perf "
+         "record -g -e context-switches/period=1/ --switch-events`.\n"
+         "app 3000000000\napp;nap 1000000000\n", {.metric = "off-cpu"}},
+        {"from the tracepoint alone",
+         HANDOVER("1", "1.0", "next_comm=b next_pid=2 next_prio=120", "ask")
+         HANDOVER("2", "1.5", "a:b:1 [120]", "reply")
+         HANDOVER("1", "1.7", "next_comm=b next_pid=2 next_prio=120", "ask"),
+         "app;ask 500000000\napp;reply 200000000\n", {.metric = "off-cpu"}},
+        {"by perf itself",
+         HEADER STACK SAMPLE("1", "18446744069.414584", "900 offcpu-time", FRAME("nap")),
+         "app;nap 900\n", {.metric = "off-cpu"}},
+        {"or not at all", HEADER STACK,
+         "in: it has no off-CPU time. Record with `flamesvg record --off-cpu` or `perf record -g -e "
+         "context-switches/period=1/ --switch-events`; perf script needs --show-switch-events",
+         {.metric = "off-cpu"}},
+    };
+    /* clang-format on */
+    check(cases, FSVG_COUNT(cases));
+}
+
+static void many_events_take_little_memory(void **state)
+{
+    (void)state;
+    fsvg_arena arena = {0};
+    fsvg_buffer text = {0};
+    for (int i = 0; i < 1000; i++) {
+        fsvg_str sample;
+        assert_ok(fsvg_arena_print(&arena, &sample, "app 1 1.5: %d e:%d:\n" FRAME("f%d"), i, i, i));
+        assert_ok(fsvg_buffer_append(&arena, &text, sample));
+    }
+    assert_ok(FSVG_PUSH(&arena, text, '\0'));
+    fsvg_profile profile = test_profile(text.items, &(fsvg_read_options){.metric = "e:999"});
+    assert_int_equal(fsvg_shown_metric(&profile)->sum, 999);
+    assert_int_equal(profile.metrics.len, 64 + 2);
+    assert_int_equal(profile.notes.len, 1);
+    fsvg_profile_release(&profile);
+    fsvg_arena_free(&arena);
+}
+
 #define TWO_EVENTS HEADER FRAME("a") "\napp 4100 12.6: 3 page-faults: \n" FRAME("b")
 #define SOURCES                                                                                    \
     HEADER FRAME("scan (/a)") "  a.c:7 (inlined)\n" FRAME("read (/libc.so)") "  libc.so[2f10]\n"
@@ -191,6 +361,16 @@ static void options_read_as(void **state)
          "warning: in: showing the event cycles:u; --metric chooses another: page-faults\napp;a "
          "10\n",
          {0}},
+        {"time or cycles before it",
+         "app 1 1.5: 3 page-faults:\n" FRAME("b") TWO_EVENTS,
+         "warning: in: showing the event cycles:u; --event-filter chooses another: page-faults\n"
+         "app;a 1\n",
+         {.metric = "samples"}},
+        {"an event without its modifiers", TWO_EVENTS, "app;a 10\n", {.metric = "cycles"}},
+        {"an event as its header spells it",
+         "app 1 1.5: 3 cycles:u:\n" FRAME("b") "app 1 1.5: 7 cpu/cycles/P:\n" FRAME("a"),
+         "app;a 7\n",
+         {.metric = "cpu/cycles/P"}},
         {"another event", TWO_EVENTS, "app;b 3\n", {.metric = "page-faults"}},
         {"its count",
          TWO_EVENTS,
@@ -198,8 +378,8 @@ static void options_read_as(void **state)
          {.metric = "samples", .collapse.event_filter = "page-faults"}},
         {"an event that is not there",
          TWO_EVENTS,
-         "in: no sample has the event \"cycles\"; give --event-filter its whole name, as the "
-         "headers spell it",
+         "in: no sample has the event \"cycles\"; give --event-filter its whole name, as perf "
+         "spells it",
          {.collapse.event_filter = "cycles"}},
         {"two kinds of core",
          "a 1 1.5: 1 cpu_atom/cycles/u:\n\na 1 1.6: 2 cpu_core/cycles:u/:\n",
@@ -223,7 +403,7 @@ static void options_read_as(void **state)
         {"--lines", SOURCES, "app;read;scan:7 10\n", {.lines = true}},
         {"--inline",
          HEADER,
-         "--inline is not supported: let perf do it, with `perf script --inline`",
+         "--inline needs perf.data itself; for text, let perf do it, with `perf script --inline`",
          {.collapse.expand_inline = true}},
     };
     check(cases, FSVG_COUNT(cases));
@@ -235,10 +415,18 @@ static void events_have_units(void **state)
     static const struct {
         const char *fields, *unit;
     } cases[] = {
-        {"9 cpu-clock:u", "nanoseconds"}, {"9 task-clock", "nanoseconds"},
-        {"9 cycles:ppp", "cycles"},       {"9 page-faults/period=20/", "page-faults"},
-        {"9 cpu/event=0x3c/", "events"},  {"9 sched:sched_stat_wait", "events"},
+        {"9 cpu-clock:u", "nanoseconds"},
+        {"9 task-clock", "nanoseconds"},
+        {"9 cycles:ppp", "cycles"},
+        {"9 page-faults/period=20/", "page-faults"},
+        {"9 cpu/event=0x3c/", "events"},
+        {"9 sched:sched_stat_wait", "events"},
         {"cpu-clock", "samples"},
+        {"9 cpu/cycles/P", "cycles"},
+        {"9 software/cpu-clock/P", "nanoseconds"},
+        {"9 armv8_pmuv3_0/cpu_cycles/", "cycles"},
+        {"9 cpu/instructions,period=9/u", "instructions"},
+        {"9 cpu-clock/no-inherit/", "nanoseconds"},
     };
     fsvg_arena arena = {0};
     for (size_t i = 0; i < FSVG_COUNT(cases); i++) {
@@ -281,9 +469,17 @@ static void threads_modules_and_times_are_kept(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(headers_read_as),   cmocka_unit_test(frames_read_as),
-        cmocka_unit_test(layouts_read_as),   cmocka_unit_test(options_read_as),
-        cmocka_unit_test(events_have_units), cmocka_unit_test(threads_modules_and_times_are_kept),
+        cmocka_unit_test(headers_read_as),
+        cmocka_unit_test(frames_read_as),
+        cmocka_unit_test(layouts_read_as),
+        cmocka_unit_test(options_read_as),
+        cmocka_unit_test(a_function_is_one_whatever_its_tier),
+        cmocka_unit_test(inlined_frames_have_modules),
+        cmocka_unit_test(deferred_call_chains_are_joined),
+        cmocka_unit_test(waits_are_timed),
+        cmocka_unit_test(many_events_take_little_memory),
+        cmocka_unit_test(events_have_units),
+        cmocka_unit_test(threads_modules_and_times_are_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

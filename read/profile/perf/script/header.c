@@ -1,11 +1,14 @@
 /* The line that starts a sample. A thread's name is free text, so the fields are found from an
  * anchor, the timestamp or else the event, and by the widths that perf pads them to. */
-#include "read/profile/perf/perf.h"
+#include "read/profile/perf/script/header.h"
+
+#include "model/profile.h"
 
 enum {
     TID_WIDTH = 5,
     PERIOD_WIDTH = 10,
     ADDRESS_WIDTH = 16,
+    SHORTEST_ADDRESS = 6,
     LARGEST_TID = 1 << 22,
 };
 
@@ -62,6 +65,13 @@ bool fsvg_perf_is_frame(fsvg_str line)
     fsvg_str word;
     return line.len > 0 && fsvg_is_space(line.ptr[0]) && fsvg_str_next_word(&line, &word) &&
            is_address(word);
+}
+
+bool fsvg_perf_is_unindented_frame(fsvg_str line)
+{
+    fsvg_split address = fsvg_str_split(line, ' ');
+    return is_address(address.before) &&
+           (address.before.len >= SHORTEST_ADDRESS || fsvg_str_ends(fsvg_str_trim_end(line), ")"));
 }
 
 /* Finds an address padded as perf pads one. A data address may come before the sampled one, and a
@@ -129,7 +139,7 @@ static void parse_thread(fsvg_str text, fsvg_perf_header *header)
     header->thread = text = without_context(text);
     fsvg_str word = last_word(text);
     if (is_ids(word) &&
-        (header->time != FSVG_NO_TIME || word.len > 2 || field_width(text, word) >= TID_WIDTH)) {
+        (header->has_time || word.len > 2 || field_width(text, word) >= TID_WIDTH)) {
         fsvg_split ids = fsvg_str_split_last(word, '/');
         header->pid = ids.before;
         header->tid = ids.after;
@@ -143,13 +153,27 @@ static bool parse_period(fsvg_str word, int64_t *period)
     return word.len > 0 && fsvg_is_digit(word.ptr[0]) && fsvg_parse_int(word, period);
 }
 
+/* perf stamps the sums of --off-cpu with nearly 2^64 nanoseconds, which is no time. */
 static bool parse_time(fsvg_str word, int64_t *time)
 {
+    if (!fsvg_is_digit(word.ptr[0]) || !fsvg_str_drop_suffix(&word, ":") ||
+        !memchr(word.ptr, '.', word.len))
+        return false;
     fsvg_decimal seconds;
-    return word.ptr[word.len - 1] == ':' && fsvg_is_digit(word.ptr[0]) &&
-           memchr(word.ptr, '.', word.len) &&
-           fsvg_parse_decimal(fsvg_str_head(word, word.len - 1), &seconds) &&
-           fsvg_shift_digits(seconds.digits, 9 - seconds.scale, time);
+    if (fsvg_parse_decimal(word, &seconds) &&
+        fsvg_shift_digits(seconds.digits, 9 - seconds.scale, time))
+        return true;
+    *time = FSVG_NO_TIME;
+    return is_made_of(word, "0123456789.");
+}
+
+/* A line of the --show-*-events options, or the user's part of a deferred call chain. */
+static fsvg_str find_record(fsvg_str line, fsvg_str word)
+{
+    fsvg_str rest = text_from(line, word);
+    bool is_record =
+        fsvg_str_starts(rest, "PERF_RECORD_") || fsvg_str_starts(rest, FSVG_PERF_DEFERRED);
+    return fsvg_str_head(rest, is_record ? rest.len : 0);
 }
 
 /* `text` starts at the end of the timestamp. */
@@ -166,14 +190,14 @@ static void parse_after_time(fsvg_str text, fsvg_perf_header *header)
         if (!fsvg_str_next_word(&rest, &word))
             return;
     }
-    if (fsvg_str_starts(word, "PERF_RECORD_")) {
-        header->event = word;
+    header->record = find_record(text, word);
+    if (header->record.len > 0)
         return;
-    }
     if (fsvg_str_ends(word, ":")) {
         header->event = fsvg_str_head(word, word.len - 1);
         text = text_from(text, (fsvg_str){word.ptr + word.len, 0});
     }
+    header->details = text;
     header->frame = find_frame(text);
 }
 
@@ -184,6 +208,7 @@ bool fsvg_perf_parse_timed_header(fsvg_str line, fsvg_perf_header *header)
     fsvg_str word;
     while (fsvg_str_next_word(&rest, &word)) {
         if (parse_time(word, &header->time)) {
+            header->has_time = true;
             parse_thread(text_before(line, word), header);
             parse_after_time(fsvg_str_skip(text_from(line, word), word.len), header);
             return true;
@@ -212,6 +237,14 @@ static fsvg_str find_event(fsvg_str text)
 fsvg_perf_header fsvg_perf_parse_untimed_header(fsvg_str line)
 {
     fsvg_perf_header header = {.time = FSVG_NO_TIME, .period = -1};
+    fsvg_str rest = line;
+    for (fsvg_str word; fsvg_str_next_word(&rest, &word);) {
+        header.record = find_record(line, word);
+        if (header.record.len > 0) {
+            parse_thread(text_before(line, word), &header);
+            return header;
+        }
+    }
     header.frame = find_padded_frame(line);
     fsvg_str text = header.frame.len > 0 ? text_before(line, header.frame) : line;
     fsvg_str event = find_event(text);
@@ -229,36 +262,4 @@ fsvg_perf_header fsvg_perf_parse_untimed_header(fsvg_str line)
     }
     parse_thread(text, &header);
     return header;
-}
-
-fsvg_status fsvg_perf_metric_name(fsvg_arena *arena, fsvg_str event, fsvg_str *name)
-{
-    static const char *const kinds_of_core[] = {"cpu_core/", "cpu_atom/", "cpu_lowpower/",
-                                                "armv8_",    "armv9_",    "apple_"};
-    fsvg_split pmu = fsvg_str_split(event, '/');
-    fsvg_split modifiers = fsvg_str_split(pmu.after, '/');
-    for (size_t i = 0; modifiers.found && i < FSVG_COUNT(kinds_of_core); i++) {
-        if (!fsvg_str_starts(event, kinds_of_core[i]))
-            continue;
-        fsvg_str_drop_prefix(&modifiers.after, ":");
-        return fsvg_arena_print(arena, name, "%.*s%s%.*s", FSVG_SPREAD(modifiers.before),
-                                modifiers.after.len > 0 ? ":" : "", FSVG_SPREAD(modifiers.after));
-    }
-    return fsvg_arena_copy(arena, event.len > 0 ? event : FSVG_STR("period"), name);
-}
-
-fsvg_str fsvg_perf_metric_unit(fsvg_str name)
-{
-    fsvg_split terms = fsvg_str_split(name, '/');
-    fsvg_split modifiers = fsvg_str_split(terms.before, ':');
-    fsvg_str base = modifiers.before;
-    if (fsvg_str_is(base, "cpu-clock") || fsvg_str_is(base, "task-clock") ||
-        fsvg_str_is(base, "offcpu-time"))
-        return FSVG_STR(FSVG_UNIT_NANOSECONDS);
-    bool is_tracepoint = modifiers.found && !is_made_of(modifiers.after, "ukhIGHpPSDWeb");
-    bool is_pmu =
-        terms.found && !fsvg_str_has(terms.after, "period=") && !fsvg_str_has(terms.after, "freq=");
-    if (is_tracepoint || is_pmu || fsvg_str_is(base, "cpu") || fsvg_str_is(base, "period"))
-        return FSVG_STR("events");
-    return fsvg_str_is(base, "cpu-cycles") ? FSVG_STR("cycles") : base;
 }

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { it } from 'node:test';
 
-import { flamesvg, scratchDir, seededRandom, succeed } from '../../support/program.js';
+import { flamesvg, scratchDir, seededRandom, succeed } from '../../../support/program.js';
 
 // A few megabytes of samples, so that they are read in parts, and their stacks in folded form.
 // Many functions share an address and the length of their lines.
@@ -60,9 +60,9 @@ Object.entries(layouts).forEach(([name, layout], seed) => {
     });
 });
 
-it("every part counts the first event's samples, and stray lines are located", () => {
+it("every part counts the shown event's samples, and stray lines are located", () => {
     const { text } = record(9, layouts['call graphs']);
-    const file = save(`app 1 0.5: 7 page-faults:\n\n${text}oops\n`);
+    const file = save(`app 1 0.5: 7 cpu-clock:\n\n${text}oops\n`);
     const result = flamesvg(['--format', 'folded', '--metric', 'samples', '--jobs', '3', file]);
     assert.equal(result.stdout, 'app 1\n');
     assert.match(result.stderr, new RegExp(`\\b${text.split('\n').length + 2}\\b.*"oops"`));

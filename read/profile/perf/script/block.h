@@ -1,14 +1,14 @@
 /* Splits a block of `perf script` text into lines, on one thread, and recognises the frame lines
  * that this thread has met before: nearly all of the text. */
-#ifndef FSVG_READ_PROFILE_PERF_BLOCK_H
-#define FSVG_READ_PROFILE_PERF_BLOCK_H
+#ifndef FSVG_READ_PROFILE_PERF_SCRIPT_BLOCK_H
+#define FSVG_READ_PROFILE_PERF_SCRIPT_BLOCK_H
 
 #include "base/map.h"
 
 typedef struct fsvg_perf_line {
-    uint32_t len;       /* with its ending */
-    uint32_t record;    /* FSVG_NONE unless it starts as a frame line does */
-    uint32_t frames[2]; /* its one frame, outside and inside Java; 0 until that is remembered */
+    uint32_t len;    /* with its ending */
+    uint32_t record; /* FSVG_NONE unless it starts as a frame line does */
+    uint32_t frame;  /* its one frame; 0 until that is remembered */
 } fsvg_perf_line;
 
 /* The zero value has met no lines. */
@@ -20,7 +20,6 @@ typedef struct fsvg_perf_block {
 } fsvg_perf_block;
 
 fsvg_status fsvg_perf_split_block(fsvg_perf_block *block, fsvg_arena *arena, fsvg_str text);
-void fsvg_perf_remember_frame(fsvg_perf_block *block, const fsvg_perf_line *line, bool is_java,
-                              uint32_t frame);
+void fsvg_perf_remember_frame(fsvg_perf_block *block, const fsvg_perf_line *line, uint32_t frame);
 
 #endif
