@@ -1,0 +1,115 @@
+import { library, picture, sheet } from './parts.js';
+
+const client = (name) => `'use client';
+import { ${name} } from '@/lib/${name}';
+export default function Part() { return <p>{${name}()}</p>; }`;
+
+const libraries = ['nav', 'counter', 'side', 'chart', 'shown', 'bare', 'oops', 'spin', 'both'];
+
+const files = {
+    'next.config.mjs': `export default {
+        basePath: '/shop', productionBrowserSourceMaps: true, experimental: { cpus: 1 } };`,
+    'jsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./*"] } } }',
+    ...Object.fromEntries(libraries.map((name) => [`lib/${name}.js`, library(name)])),
+    'lib/secret.js': library('secret'),
+    'public/logo.svg': picture,
+    'parts/Nav.js': client('nav'),
+    'parts/Counter.js': client('counter'),
+    'parts/Side.js': client('side'),
+    'parts/Chart.js': client('chart'),
+    'parts/Both.js': client('both'),
+    'parts/Bare.js': client('bare'),
+    'parts/Spin.js': client('spin'),
+    'parts/Shown.js': client('shown').replace('import', "import './shown.module.css'; import"),
+    'parts/shown.module.css': sheet('shown'),
+    'parts/Dynamic.js': `'use client';
+        import dynamic from 'next/dynamic';
+        const Shown = dynamic(() => import('./Shown'));
+        export default function Dynamic() { return <Shown />; }`,
+    'parts/NoServer.js': `'use client';
+        import dynamic from 'next/dynamic';
+        const Bare = dynamic(() => import('./Bare'), { ssr: false });
+        export default function NoServer() { return <Bare />; }`,
+    'parts/OnClick.js': `'use client';
+        export default function OnClick() {
+            return <button onClick={() => import('@/lib/chart').then((m) => alert(m.chart()))} />;
+        }`,
+    'app/paper.svg': picture,
+    'app/global.css': `${sheet('global')} body { background: url(./paper.svg); }`,
+    'app/layout.js': `import './global.css'; import Nav from '@/parts/Nav';
+        export default function Layout({ children }) {
+            return <html><body><Nav /><img src="/shop/logo.svg" />{children}</body></html>;
+        }`,
+    'app/page.js': `import Counter from '@/parts/Counter'; import Both from '@/parts/Both';
+        import OnClick from '@/parts/OnClick';
+        export default function Page() { return <><Counter /><Both /><OnClick /></>; }`,
+    'app/(info)/info.css': sheet('info'),
+    'app/(info)/layout.js': `import './info.css';
+        export default function Layout({ children }) { return children; }`,
+    'app/(info)/about/page.js': 'export default function Page() { return <h1>About</h1>; }',
+    'app/(info)/docs/[...slug]/page.js': `import { secret } from '@/lib/secret';
+        export default function Page() { return <h1>{secret().length}</h1>; }`,
+    'app/account/layout.js': `import Side from '@/parts/Side';
+        export default function Layout({ children, aside }) {
+            return <><Side />{children}{aside}</>;
+        }`,
+    'app/account/error.js': client('oops'),
+    'app/account/loading.js': `import Spin from '@/parts/Spin';
+        export default function Loading() { return <Spin />; }`,
+    'app/account/page.js': `export const dynamic = 'force-dynamic';
+        export default function Page() { return <h1>Account</h1>; }`,
+    'app/account/orders/[id]/page.js': client('chart'),
+    'app/account/@aside/default.js': 'export default function Empty() { return null; }',
+    'app/account/@aside/page.js': `import Chart from '@/parts/Chart';
+        export default function Page() { return <Chart />; }`,
+    'app/product/[id]/product.module.css': sheet('product'),
+    'app/product/[id]/page.js': `import styles from './product.module.css';
+        import Both from '@/parts/Both'; import Dynamic from '@/parts/Dynamic';
+        export default function Page() {
+            return <div className={styles.product}><Both /><Dynamic /></div>;
+        }`,
+    'app/map/page.js': `import NoServer from '@/parts/NoServer';
+        export default function Page() { return <NoServer />; }`,
+    'app/post/[id]/page.js': `import Dynamic from '@/parts/Dynamic';
+        export const generateStaticParams = () => [{ id: 'a' }, { id: 'b' }];
+        export default function Page() { return <Dynamic />; }`,
+    'app/api/stock/route.js': 'export const GET = () => Response.json({});',
+    'pages/old.css': sheet('old'),
+    'pages/_app.js': `import './old.css';
+        export default function App({ Component, pageProps }) { return <Component {...pageProps} />; }`,
+    'pages/legacy/index.js': `import Counter from '@/parts/Counter';
+        export default function Page() { return <Counter />; }`,
+    'pages/legacy/[id].js': `import Dynamic from '@/parts/Dynamic';
+        export const getServerSideProps = () => ({ props: {} });
+        export default function Page() { return <Dynamic />; }`,
+    'pages/api/hello.js': 'export default function hello(request, response) { response.end(); }',
+};
+
+const routes = {
+    '/': '/shop',
+    '/about': '/shop/about',
+    '/docs/[...slug]': '/shop/docs/a/b',
+    '/account': '/shop/account',
+    '/account/orders/[id]': '/shop/account/orders/1',
+    '/product/[id]': '/shop/product/1',
+    '/map': '/shop/map',
+    '/post/[id]': '/shop/post/a',
+    '/legacy': '/shop/legacy',
+    '/legacy/[id]': '/shop/legacy/1',
+};
+
+const app = (name, next, react, options) => ({
+    name,
+    dependencies: { next, react, 'react-dom': react },
+    files,
+    build: `next build ${options}`,
+    start: 'next start -H 127.0.0.1',
+    routes,
+});
+
+export default [
+    app('next-16-turbopack', '16.5.3', '19.3.1', ''),
+    app('next-16-webpack', '16.5.3', '19.3.1', '--webpack'),
+    app('next-15-turbopack', '15.5.31', '19.3.1', '--turbopack'),
+    app('next-14-webpack', '14.2.35', '18.3.1', ''),
+];

@@ -1,0 +1,64 @@
+import { library, picture, sheet } from './parts.js';
+
+const using = (name, template = '', more = '') => `<script setup>
+import { ${name} } from '~/lib/${name}.js';
+${more}
+</script><template><div>{{ ${name}() }}${template}</div></template>`;
+
+const scoped = (color) => `<style scoped>div { color: ${color}; }</style>`;
+
+const sources = {
+    ...Object.fromEntries(
+        ['home', 'price', 'later', 'side', 'admin', 'guard', 'chart', 'badge'].map((name) => [
+            `lib/${name}.js`,
+            library(name),
+        ]),
+    ),
+    'assets/paper.svg': picture,
+    'assets/global.css': `${sheet('global')} body { background: url(./paper.svg); }`,
+    'assets/table.css': sheet('table'),
+    'app.vue': '<template><NuxtLayout><NuxtPage /></NuxtLayout></template>',
+    'layouts/default.vue': `<template><div><slot /></div></template>${scoped('gray')}`,
+    'layouts/admin.vue': using('admin', '<slot />'),
+    'middleware/guard.js': `import { guard } from '~/lib/guard.js';
+        export default defineNuxtRouteMiddleware((to) => to.path !== guard());`,
+    'components/Chart.vue': using('chart') + scoped('teal'),
+    'components/Badge.vue': using('badge') + scoped('plum'),
+    'pages/index.vue': using(
+        'home',
+        '<button @click="more" /><Badge />',
+        "const more = () => import('~/lib/later.js');",
+    ),
+    'pages/about.vue': `<template><div>About</div></template>${scoped('red')}`,
+    'pages/product/[id].vue': using('price', '<Badge />') + scoped('blue'),
+    'pages/docs/[...slug].vue': using('price', '', "import '~/assets/table.css';"),
+    'pages/report.vue': using('price', '<LazyChart />'),
+    'pages/account.vue': using('side', '<NuxtPage />', "definePageMeta({ layout: 'admin' });"),
+    'pages/account/index.vue': '<template><div>Account</div></template>',
+    'pages/account/orders.vue': using('price', '', "definePageMeta({ middleware: 'guard' });"),
+};
+
+const app = (name, nuxt, folder) => ({
+    name,
+    dependencies: { nuxt },
+    files: {
+        ...Object.fromEntries(Object.entries(sources).map(([file, text]) => [folder + file, text])),
+        'server/api/stock.js': 'export default defineEventHandler(() => ({}));',
+        'nuxt.config.js': `export default defineNuxtConfig({
+            app: { baseURL: '/shop/' }, css: ['~/assets/global.css'], sourcemap: { client: true },
+            routeRules: { '/about': { prerender: true } } });`,
+    },
+    build: 'nuxt build',
+    start: 'node .output/server/index.mjs',
+    routes: {
+        '/': '/shop/',
+        '/about': '/shop/about',
+        '/product/:id()': '/shop/product/1',
+        '/docs/:slug(.*)*': '/shop/docs/a/b',
+        '/report': '/shop/report',
+        '/account': '/shop/account',
+        '/account/orders': '/shop/account/orders',
+    },
+});
+
+export default [app('nuxt-4', '4.7.1', 'app/'), app('nuxt-3', '3.13.2', '')];
