@@ -11,44 +11,44 @@ int64_t fsvg_json_bytes(fsvg_json *json)
     return 0;
 }
 
-fsvg_status fsvg_outline_init(fsvg_outline *outline, fsvg_size_reader *reader)
+fsvg_status fsvg_metadata_init(fsvg_metadata *meta, fsvg_size_reader *reader)
 {
     uint32_t nameless;
-    *outline = (fsvg_outline){.reader = reader, .arena = &reader->scratch};
-    return fsvg_outline_source_id(outline, FSVG_STR(""), &nameless);
+    *meta = (fsvg_metadata){.reader = reader, .arena = &reader->scratch};
+    return fsvg_metadata_source_id(meta, FSVG_STR(""), &nameless);
 }
 
-fsvg_status fsvg_outline_file_id(fsvg_outline *outline, fsvg_str name, uint32_t *file)
+fsvg_status fsvg_metadata_file_id(fsvg_metadata *meta, fsvg_str name, uint32_t *file)
 {
-    FSVG_TRY(fsvg_path_join(outline->arena, FSVG_STR(""), fsvg_str_split(name, '?').before, &name));
-    FSVG_TRY(fsvg_intern_add(outline->arena, &outline->file_names, name, file));
-    return FSVG_EXTEND(outline->arena, outline->files, (size_t)*file + 1);
+    FSVG_TRY(fsvg_path_join(meta->arena, FSVG_STR(""), fsvg_str_split(name, '?').before, &name));
+    FSVG_TRY(fsvg_intern_add(meta->arena, &meta->file_names, name, file));
+    return FSVG_EXTEND(meta->arena, meta->files, (size_t)*file + 1);
 }
 
-fsvg_status fsvg_outline_source_id(fsvg_outline *outline, fsvg_str name, uint32_t *source)
+fsvg_status fsvg_metadata_source_id(fsvg_metadata *meta, fsvg_str name, uint32_t *source)
 {
     /* Most names are known and plain but for webpack's "./", and need no new copy. */
     fsvg_str_drop_prefix(&name, "./");
-    *source = fsvg_intern_find(&outline->source_names, name);
+    *source = fsvg_intern_find(&meta->source_names, name);
     if (*source != FSVG_NONE)
         return FSVG_OK;
-    FSVG_TRY(fsvg_source_name(outline->arena, name, &name));
-    FSVG_TRY(fsvg_intern_add(outline->arena, &outline->source_names, name, source));
-    return FSVG_EXTEND(outline->arena, outline->sources, (size_t)*source + 1);
+    FSVG_TRY(fsvg_source_name(meta->arena, name, &name));
+    FSVG_TRY(fsvg_intern_add(meta->arena, &meta->source_names, name, source));
+    return FSVG_EXTEND(meta->arena, meta->sources, (size_t)*source + 1);
 }
 
-fsvg_status fsvg_outline_import(fsvg_outline *outline, uint32_t importer, uint32_t source)
+fsvg_status fsvg_metadata_import(fsvg_metadata *meta, uint32_t importer, uint32_t source)
 {
     if (importer == 0 || source == 0 || importer == source)
         return FSVG_OK;
-    outline->sources.items[source].is_imported = true;
-    return FSVG_PUSH(outline->arena, outline->sources.items[importer].imports, source);
+    meta->sources.items[source].is_imported = true;
+    return FSVG_PUSH(meta->arena, meta->sources.items[importer].imports, source);
 }
 
-static bool is_module(const fsvg_outline *outline, size_t file)
+static bool is_module(const fsvg_metadata *meta, size_t file)
 {
-    return outline->files.items[file].is_listed &&
-           fsvg_module_kind_of(outline->file_names.texts.items[file]) != FSVG_MODULE_OTHER;
+    return meta->files.items[file].is_listed &&
+           fsvg_module_kind_of(meta->file_names.texts.items[file]) != FSVG_MODULE_OTHER;
 }
 
 static bool is_inside_a_build(fsvg_str folder)
@@ -62,12 +62,12 @@ static bool is_inside_a_build(fsvg_str folder)
 }
 
 /* The length, with its slash, of the folder that the build seems to have been written to. */
-static size_t common_folder(const fsvg_outline *outline)
+static size_t common_folder(const fsvg_metadata *meta)
 {
     fsvg_str common = {0};
-    for (size_t i = 0; i < outline->files.len; i++) {
-        fsvg_str name = outline->file_names.texts.items[i];
-        if (!outline->files.items[i].is_listed)
+    for (size_t i = 0; i < meta->files.len; i++) {
+        fsvg_str name = meta->file_names.texts.items[i];
+        if (!meta->files.items[i].is_listed)
             continue;
         common = common.ptr ? common : fsvg_path_folder(name);
         while (common.len > 0 && (name.len <= common.len || name.ptr[common.len] != '/' ||
@@ -79,68 +79,68 @@ static size_t common_folder(const fsvg_outline *outline)
     return common.len + (common.len > 0);
 }
 
-static fsvg_status add_modules(const fsvg_outline *outline, uint32_t *module_of_file)
+static fsvg_status add_modules(const fsvg_metadata *meta, uint32_t *module_of_file)
 {
-    fsvg_bundle *bundle = outline->reader->bundle;
-    size_t folder = outline->names_include_folder ? common_folder(outline) : 0;
-    for (size_t i = 0; i < outline->files.len; i++) {
-        if (!is_module(outline, i))
+    fsvg_bundle *bundle = meta->reader->bundle;
+    size_t folder = meta->names_include_folder ? common_folder(meta) : 0;
+    for (size_t i = 0; i < meta->files.len; i++) {
+        if (!is_module(meta, i))
             continue;
         fsvg_module *module;
         module_of_file[i] = (uint32_t)bundle->modules.len;
         FSVG_TRY(fsvg_bundle_add_module(
-            bundle, fsvg_str_skip(outline->file_names.texts.items[i], folder), &module));
+            bundle, fsvg_str_skip(meta->file_names.texts.items[i], folder), &module));
         module->use = FSVG_USE_UNUSED;
         FSVG_TRY(
             fsvg_module_add_source(&bundle->arena, module, FSVG_STR(FSVG_UNMAPPED), FSVG_NONE));
-        module->sources.items[0].size.in[FSVG_SIZE_RAW] = outline->files.items[i].raw;
+        module->sources.items[0].size.in[FSVG_SIZE_RAW] = meta->files.items[i].raw;
         FSVG_TRY(fsvg_module_add_up(module));
     }
     return FSVG_OK;
 }
 
 /* Either name may have more folders in front than the other. */
-static fsvg_status find_modules(const fsvg_outline *outline, uint32_t *module_of_file)
+static fsvg_status find_modules(const fsvg_metadata *meta, uint32_t *module_of_file)
 {
-    fsvg_bundle *bundle = outline->reader->bundle;
-    for (size_t i = 0; i < outline->files.len; i++) {
-        fsvg_str name = outline->file_names.texts.items[i];
-        if (is_module(outline, i))
+    fsvg_bundle *bundle = meta->reader->bundle;
+    for (size_t i = 0; i < meta->files.len; i++) {
+        fsvg_str name = meta->file_names.texts.items[i];
+        if (is_module(meta, i))
             do
                 module_of_file[i] = fsvg_intern_find(&bundle->module_names, name);
             while (module_of_file[i] == FSVG_NONE && fsvg_path_descend(&name));
     }
     for (uint32_t i = 0; i < bundle->modules.len; i++) {
         fsvg_str name = bundle->modules.items[i].name;
-        uint32_t file = fsvg_intern_find(&outline->file_names, name);
+        uint32_t file = fsvg_intern_find(&meta->file_names, name);
         while (file == FSVG_NONE && fsvg_path_descend(&name))
-            file = fsvg_intern_find(&outline->file_names, name);
-        if (file != FSVG_NONE && module_of_file[file] == FSVG_NONE && is_module(outline, file))
+            file = fsvg_intern_find(&meta->file_names, name);
+        if (file != FSVG_NONE && module_of_file[file] == FSVG_NONE && is_module(meta, file))
             module_of_file[file] = i;
     }
-    for (size_t i = 0; i < outline->files.len; i++)
-        if (is_module(outline, i) && module_of_file[i] == FSVG_NONE)
+    for (size_t i = 0; i < meta->files.len; i++)
+        if (is_module(meta, i) && module_of_file[i] == FSVG_NONE)
             return fsvg_bundle_note(bundle,
                                     "%s lists %s, which is not among the files given; are they "
                                     "from the same build?",
-                                    fsvg_input_name(outline->reader->in),
-                                    outline->file_names.texts.items[i].ptr);
+                                    fsvg_input_name(meta->reader->in),
+                                    meta->file_names.texts.items[i].ptr);
     return FSVG_OK;
 }
 
 /* For a module with no source map, the bundler's own figures are the next best. */
-static fsvg_status take_inputs(const fsvg_outline *outline, fsvg_outline_inputs inputs,
+static fsvg_status take_inputs(const fsvg_metadata *meta, fsvg_metadata_inputs inputs,
                                fsvg_module *module)
 {
-    fsvg_bundle *bundle = outline->reader->bundle;
+    fsvg_bundle *bundle = meta->reader->bundle;
     fsvg_module made = {0};
     fsvg_map places = {0};
     for (size_t i = 0; i < inputs.len; i++) {
-        fsvg_str name = outline->source_names.texts.items[inputs.items[i].source];
+        fsvg_str name = meta->source_names.texts.items[inputs.items[i].source];
         uint32_t id = (uint32_t)made.sources.len;
         if (inputs.items[i].bytes == 0 || name.len == 0)
             continue;
-        FSVG_TRY(fsvg_map_claim(outline->arena, &places, inputs.items[i].source, &id));
+        FSVG_TRY(fsvg_map_claim(meta->arena, &places, inputs.items[i].source, &id));
         if (id < made.sources.len)
             continue; /* webpack lists a module both by itself and under its chunk */
         FSVG_TRY(fsvg_arena_copy(&bundle->arena, name, &name));
@@ -151,7 +151,7 @@ static fsvg_status take_inputs(const fsvg_outline *outline, fsvg_outline_inputs 
         return FSVG_OK;
     FSVG_TRY(fsvg_module_add_up(&made));
     int64_t raw = module->size.in[FSVG_SIZE_RAW], rest = raw - made.size.in[FSVG_SIZE_RAW];
-    bool is_scaled = outline->inputs_are_unminified || rest < 0;
+    bool is_scaled = meta->inputs_are_unminified || rest < 0;
     if (is_scaled) {
         FSVG_TRY(fsvg_module_share_out(&made, FSVG_SIZE_RAW, raw, FSVG_SIZE_RAW));
     } else if (rest > 0) {
@@ -176,55 +176,54 @@ static fsvg_status add_links(fsvg_bundle *bundle, fsvg_ids files, const uint32_t
     return FSVG_OK;
 }
 
-static fsvg_status describe_modules(const fsvg_outline *outline, const uint32_t *module_of_file)
+static fsvg_status describe_modules(const fsvg_metadata *meta, const uint32_t *module_of_file)
 {
-    fsvg_bundle *bundle = outline->reader->bundle;
-    for (size_t i = 0; i < outline->files.len; i++) {
+    fsvg_bundle *bundle = meta->reader->bundle;
+    for (size_t i = 0; i < meta->files.len; i++) {
         if (module_of_file[i] == FSVG_NONE)
             continue;
-        const fsvg_outline_file *file = &outline->files.items[i];
+        const fsvg_metadata_file *file = &meta->files.items[i];
         fsvg_module *module = &bundle->modules.items[module_of_file[i]];
         FSVG_TRY(add_links(bundle, file->loads, module_of_file, &module->loads));
         FSVG_TRY(add_links(bundle, file->loads_lazily, module_of_file, &module->loads_lazily));
         if (module->kind != FSVG_MODULE_WASM && !fsvg_module_is_mapped(module) &&
             !module->has[FSVG_SIZE_GZIP])
-            FSVG_TRY(take_inputs(outline, file->inputs, module));
+            FSVG_TRY(take_inputs(meta, file->inputs, module));
     }
     return FSVG_OK;
 }
 
-static fsvg_status add_routes(const fsvg_outline *outline, const uint32_t *module_of_file)
+static fsvg_status add_routes(const fsvg_metadata *meta, const uint32_t *module_of_file)
 {
-    fsvg_bundle *bundle = outline->reader->bundle;
-    for (size_t i = 0; i < outline->entries.len; i++) {
+    fsvg_bundle *bundle = meta->reader->bundle;
+    for (size_t i = 0; i < meta->entries.len; i++) {
         fsvg_ids modules = {0};
         fsvg_route *route;
-        FSVG_TRY(add_links(bundle, outline->entries.items[i].files, module_of_file, &modules));
+        FSVG_TRY(add_links(bundle, meta->entries.items[i].files, module_of_file, &modules));
         if (modules.len == 0)
             continue;
-        FSVG_TRY(fsvg_bundle_add_route(bundle, outline->entries.items[i].name, &route));
+        FSVG_TRY(fsvg_bundle_add_route(bundle, meta->entries.items[i].name, &route));
         route->modules = modules;
     }
     return FSVG_OK;
 }
 
-fsvg_status fsvg_outline_apply(const fsvg_outline *outline)
+fsvg_status fsvg_metadata_apply(const fsvg_metadata *meta)
 {
-    fsvg_bundle *bundle = outline->reader->bundle;
+    fsvg_bundle *bundle = meta->reader->bundle;
     uint32_t *module_of_file;
-    FSVG_TRY(FSVG_ALLOC(outline->arena, module_of_file, outline->files.len));
-    memset(module_of_file, 0xFF, outline->files.len * sizeof *module_of_file);
-    bool has_files = !outline->has_sizes;
+    FSVG_TRY(FSVG_ALLOC(meta->arena, module_of_file, meta->files.len));
+    memset(module_of_file, 0xFF, meta->files.len * sizeof *module_of_file);
+    bool has_files = !meta->has_sizes;
     for (size_t i = 0; i < bundle->modules.len; i++) {
         fsvg_module *module = &bundle->modules.items[i];
         has_files |= module->file != NULL;
-        if (outline->names_all_chunks && module->use == FSVG_USE_UNTRACED)
+        if (meta->names_all_chunks && module->use == FSVG_USE_UNTRACED)
             module->use = FSVG_USE_UNUSED;
     }
-    FSVG_TRY(has_files ? find_modules(outline, module_of_file)
-                       : add_modules(outline, module_of_file));
-    FSVG_TRY(describe_modules(outline, module_of_file));
-    if (!outline->reader->has_pages)
-        FSVG_TRY(add_routes(outline, module_of_file));
-    return fsvg_outline_explain(outline, module_of_file);
+    FSVG_TRY(has_files ? find_modules(meta, module_of_file) : add_modules(meta, module_of_file));
+    FSVG_TRY(describe_modules(meta, module_of_file));
+    if (!meta->reader->has_pages)
+        FSVG_TRY(add_routes(meta, module_of_file));
+    return fsvg_metadata_explain(meta, module_of_file);
 }

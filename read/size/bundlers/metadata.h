@@ -5,54 +5,54 @@
 #include "base/json/json.h"
 #include "read/size/format.h"
 
-typedef struct fsvg_outline_input {
+typedef struct fsvg_metadata_input {
     uint32_t source;
     int64_t bytes;
-} fsvg_outline_input;
+} fsvg_metadata_input;
 
-typedef FSVG_VEC(fsvg_outline_input) fsvg_outline_inputs;
+typedef FSVG_VEC(fsvg_metadata_input) fsvg_metadata_inputs;
 
-typedef struct fsvg_outline_file {
+typedef struct fsvg_metadata_file {
     bool is_listed; /* as an output, and not only referred to */
     int64_t raw;
-    fsvg_outline_inputs inputs;
+    fsvg_metadata_inputs inputs;
     fsvg_ids loads, loads_lazily; /* files */
     uint32_t origin; /* the source that stands for all in it when `inputs` is unknown; else 0 */
-} fsvg_outline_file;
+} fsvg_metadata_file;
 
-typedef struct fsvg_outline_entry {
+typedef struct fsvg_metadata_entry {
     fsvg_str name;
     fsvg_ids files;
-} fsvg_outline_entry;
+} fsvg_metadata_entry;
 
-typedef struct fsvg_outline_source {
+typedef struct fsvg_metadata_source {
     fsvg_ids imports;
     bool is_entry, is_imported;
-} fsvg_outline_source;
+} fsvg_metadata_source;
 
-typedef struct fsvg_outline {
+typedef struct fsvg_metadata {
     fsvg_size_reader *reader;
     fsvg_arena *arena;
     fsvg_intern file_names, source_names; /* by id; source 0 has no name */
-    FSVG_VEC(fsvg_outline_file) files;
-    FSVG_VEC(fsvg_outline_source) sources;
-    FSVG_VEC(fsvg_outline_entry) entries;
+    FSVG_VEC(fsvg_metadata_file) files;
+    FSVG_VEC(fsvg_metadata_source) sources;
+    FSVG_VEC(fsvg_metadata_entry) entries;
     bool has_sizes;
     bool inputs_are_unminified; /* so they give only proportions */
     bool names_all_chunks;      /* so none is left untraced */
     bool names_include_folder;  /* the one that the build was written to */
-} fsvg_outline;
+} fsvg_metadata;
 
-fsvg_status fsvg_outline_init(fsvg_outline *outline, fsvg_size_reader *reader);
+fsvg_status fsvg_metadata_init(fsvg_metadata *meta, fsvg_size_reader *reader);
 /* Each finds or adds one. Adding moves the others. */
-fsvg_status fsvg_outline_file_id(fsvg_outline *outline, fsvg_str name, uint32_t *file);
-fsvg_status fsvg_outline_source_id(fsvg_outline *outline, fsvg_str name, uint32_t *source);
-fsvg_status fsvg_outline_import(fsvg_outline *outline, uint32_t importer, uint32_t source);
+fsvg_status fsvg_metadata_file_id(fsvg_metadata *meta, fsvg_str name, uint32_t *file);
+fsvg_status fsvg_metadata_source_id(fsvg_metadata *meta, fsvg_str name, uint32_t *source);
+fsvg_status fsvg_metadata_import(fsvg_metadata *meta, uint32_t importer, uint32_t source);
 
 /* Explains the modules that were read from files; if there are none, adds its own. */
-fsvg_status fsvg_outline_apply(const fsvg_outline *outline);
+fsvg_status fsvg_metadata_apply(const fsvg_metadata *meta);
 /* The part of that which records why each source is there. */
-fsvg_status fsvg_outline_explain(const fsvg_outline *outline, const uint32_t *module_of_file);
+fsvg_status fsvg_metadata_explain(const fsvg_metadata *meta, const uint32_t *module_of_file);
 
 /* A count of bytes; anything negative or absurd fails the cursor. */
 int64_t fsvg_json_bytes(fsvg_json *json);

@@ -13,7 +13,7 @@ typedef struct chunk {
 } chunk;
 
 typedef struct manifest {
-    fsvg_outline outline;
+    fsvg_metadata meta;
     fsvg_json json;
     fsvg_intern keys;
     FSVG_VEC(chunk) chunks; /* by key; one with no source was only referred to */
@@ -21,14 +21,14 @@ typedef struct manifest {
 
 static fsvg_status find_chunk(manifest *m, fsvg_str key, uint32_t *id)
 {
-    FSVG_TRY(fsvg_intern_add(m->outline.arena, &m->keys, key, id));
-    return FSVG_EXTEND(m->outline.arena, m->chunks, (size_t)*id + 1);
+    FSVG_TRY(fsvg_intern_add(m->meta.arena, &m->keys, key, id));
+    return FSVG_EXTEND(m->meta.arena, m->chunks, (size_t)*id + 1);
 }
 
 static fsvg_status find_file(manifest *m, fsvg_str name, uint32_t *id)
 {
-    FSVG_TRY(fsvg_outline_file_id(&m->outline, name, id));
-    m->outline.files.items[*id].is_listed = true;
+    FSVG_TRY(fsvg_metadata_file_id(&m->meta, name, id));
+    m->meta.files.items[*id].is_listed = true;
     return FSVG_OK;
 }
 
@@ -38,7 +38,7 @@ static fsvg_status read_list(manifest *m, fsvg_status (*find)(manifest *, fsvg_s
     for (fsvg_json_array(&m->json); fsvg_json_next_item(&m->json);) {
         uint32_t id;
         FSVG_TRY(find(m, fsvg_json_string(&m->json), &id));
-        FSVG_TRY(FSVG_PUSH(m->outline.arena, *list, id));
+        FSVG_TRY(FSVG_PUSH(m->meta.arena, *list, id));
     }
     return m->json.status;
 }
@@ -68,8 +68,8 @@ static fsvg_status read_chunk(manifest *m)
         return fsvg_json_fail(json, "\"%.*s\" has no \"file\"", FSVG_EXCERPT(name));
     /* A shared chunk has no source of its own: its key is "_" and its file's name. */
     if (fsvg_str_starts(name, "_") || name.len == 0)
-        name = m->outline.file_names.texts.items[read.file];
-    FSVG_TRY(fsvg_outline_source_id(&m->outline, name, &read.source));
+        name = m->meta.file_names.texts.items[read.file];
+    FSVG_TRY(fsvg_metadata_source_id(&m->meta, name, &read.source));
     m->chunks.items[id] = read;
     return json->status;
 }
@@ -80,53 +80,53 @@ static fsvg_status link_chunks(manifest *m, const chunk *from, fsvg_ids chunks, 
         const chunk *to = &m->chunks.items[chunks.items[i]];
         if (to->source == 0)
             continue;
-        FSVG_TRY(FSVG_PUSH(m->outline.arena, *files, to->file));
-        FSVG_TRY(fsvg_outline_import(&m->outline, from->source, to->source));
+        FSVG_TRY(FSVG_PUSH(m->meta.arena, *files, to->file));
+        FSVG_TRY(fsvg_metadata_import(&m->meta, from->source, to->source));
     }
     return FSVG_OK;
 }
 
-static fsvg_status outline_chunk(manifest *m, const chunk *from)
+static fsvg_status describe_chunk(manifest *m, const chunk *from)
 {
-    fsvg_outline *outline = &m->outline;
-    fsvg_outline_file *file = &outline->files.items[from->file];
+    fsvg_metadata *meta = &m->meta;
+    fsvg_metadata_file *file = &meta->files.items[from->file];
     file->origin = from->source;
     FSVG_TRY(link_chunks(m, from, from->imports, &file->loads));
     FSVG_TRY(link_chunks(m, from, from->dynamic_imports, &file->loads_lazily));
     for (size_t i = 0; i < from->styles.len; i++)
-        FSVG_TRY(FSVG_PUSH(outline->arena, file->loads, from->styles.items[i]));
+        FSVG_TRY(FSVG_PUSH(meta->arena, file->loads, from->styles.items[i]));
     for (size_t i = 0; i < from->assets.len; i++) {
-        fsvg_str name = outline->file_names.texts.items[from->assets.items[i]];
+        fsvg_str name = meta->file_names.texts.items[from->assets.items[i]];
         fsvg_ids *list =
             fsvg_module_kind_of(name) == FSVG_MODULE_WASM ? &file->loads : &file->loads_lazily;
-        FSVG_TRY(FSVG_PUSH(outline->arena, *list, from->assets.items[i]));
+        FSVG_TRY(FSVG_PUSH(meta->arena, *list, from->assets.items[i]));
     }
     if (!from->is_entry)
         return FSVG_OK;
-    fsvg_outline_entry entry = {.name = outline->source_names.texts.items[from->source]};
-    outline->sources.items[from->source].is_entry = true;
-    FSVG_TRY(FSVG_PUSH(outline->arena, entry.files, from->file));
-    return FSVG_PUSH(outline->arena, outline->entries, entry);
+    fsvg_metadata_entry entry = {.name = meta->source_names.texts.items[from->source]};
+    meta->sources.items[from->source].is_entry = true;
+    FSVG_TRY(FSVG_PUSH(meta->arena, entry.files, from->file));
+    return FSVG_PUSH(meta->arena, meta->entries, entry);
 }
 
-static fsvg_status read_listed_files(const fsvg_outline *outline)
+static fsvg_status read_listed_files(const fsvg_metadata *meta)
 {
-    fsvg_size_reader *reader = outline->reader;
+    fsvg_size_reader *reader = meta->reader;
     fsvg_str parent = fsvg_path_folder(fsvg_str_of(reader->path)), path;
     fsvg_folder folder;
     fsvg_strs names = {0};
-    FSVG_TRY(fsvg_arena_copy(outline->arena, parent.len > 0 ? parent : FSVG_STR("."), &path));
-    FSVG_TRY(fsvg_folder_open(path.ptr, outline->arena, &folder, reader->err));
+    FSVG_TRY(fsvg_arena_copy(meta->arena, parent.len > 0 ? parent : FSVG_STR("."), &path));
+    FSVG_TRY(fsvg_folder_open(path.ptr, meta->arena, &folder, reader->err));
     if (fsvg_str_ends(folder.real, "/.vite/")) {
-        FSVG_TRY(fsvg_arena_print(outline->arena, &path, "%s/..", path.ptr));
-        FSVG_TRY(fsvg_folder_open(path.ptr, outline->arena, &folder, reader->err));
+        FSVG_TRY(fsvg_arena_print(meta->arena, &path, "%s/..", path.ptr));
+        FSVG_TRY(fsvg_folder_open(path.ptr, meta->arena, &folder, reader->err));
     }
-    for (size_t i = 0; i < outline->files.len && fsvg_input_path(reader->in); i++) {
-        fsvg_str name = outline->file_names.texts.items[i];
+    for (size_t i = 0; i < meta->files.len && fsvg_input_path(reader->in); i++) {
+        fsvg_str name = meta->file_names.texts.items[i];
         fsvg_folder_file found;
-        FSVG_TRY(fsvg_folder_find(&folder, name, outline->arena, &found));
+        FSVG_TRY(fsvg_folder_find(&folder, name, meta->arena, &found));
         if (found.path && fsvg_module_kind_of(name) != FSVG_MODULE_OTHER)
-            FSVG_TRY(FSVG_PUSH(outline->arena, names, name));
+            FSVG_TRY(FSVG_PUSH(meta->arena, names, name));
     }
     if (names.len == 0)
         return fsvg_fail(reader->err, FSVG_ERR_USAGE,
@@ -139,16 +139,16 @@ static fsvg_status read_listed_files(const fsvg_outline *outline)
 static fsvg_status read_vite(fsvg_size_reader *reader)
 {
     manifest m = {.json = fsvg_json_from_input(reader->in, &reader->scratch, reader->err)};
-    FSVG_TRY(fsvg_outline_init(&m.outline, reader));
+    FSVG_TRY(fsvg_metadata_init(&m.meta, reader));
     for (fsvg_json_object(&m.json); fsvg_json_next_key(&m.json);)
         FSVG_TRY(read_chunk(&m));
     FSVG_TRY(fsvg_json_finish(&m.json));
     for (size_t i = 0; i < m.chunks.len; i++)
         if (m.chunks.items[i].source != 0)
-            FSVG_TRY(outline_chunk(&m, &m.chunks.items[i]));
+            FSVG_TRY(describe_chunk(&m, &m.chunks.items[i]));
     if (reader->bundle->modules.len == 0)
-        FSVG_TRY(read_listed_files(&m.outline));
-    return fsvg_outline_apply(&m.outline);
+        FSVG_TRY(read_listed_files(&m.meta));
+    return fsvg_metadata_apply(&m.meta);
 }
 
 static bool sniff_vite(const char *path, fsvg_str head)

@@ -11,13 +11,13 @@ typedef struct chunk {
     fsvg_ids files, auxiliary_files;
     fsvg_ids children; /* the chunks that it, or any chunk loaded with it, imports dynamically */
     fsvg_ids origins;  /* the sources that ask for it */
-    fsvg_outline_inputs scripts, styles;
+    fsvg_metadata_inputs scripts, styles;
     size_t entry_count;
     bool is_initial;
 } chunk;
 
 typedef struct compilation {
-    fsvg_outline *outline;
+    fsvg_metadata *meta;
     fsvg_json *json;
     fsvg_intern chunk_ids;
     FSVG_VEC(chunk) chunks;
@@ -27,7 +27,7 @@ typedef struct compilation {
 
 /* The leaves of a module, which is one itself unless it is concatenated. */
 typedef struct module_parts {
-    fsvg_outline_inputs inputs;
+    fsvg_metadata_inputs inputs;
     fsvg_ids chunks;
 } module_parts;
 
@@ -40,19 +40,19 @@ static fsvg_status check_depth(fsvg_json *json)
 
 static fsvg_status find_chunk(compilation *c, uint32_t *id)
 {
-    FSVG_TRY(fsvg_intern_add(c->outline->arena, &c->chunk_ids, fsvg_json_scalar(c->json), id));
-    return FSVG_EXTEND(c->outline->arena, c->chunks, (size_t)*id + 1);
+    FSVG_TRY(fsvg_intern_add(c->meta->arena, &c->chunk_ids, fsvg_json_scalar(c->json), id));
+    return FSVG_EXTEND(c->meta->arena, c->chunks, (size_t)*id + 1);
 }
 
 /* A name, or an object with one. */
 static fsvg_status find_file(compilation *c, uint32_t *id)
 {
     if (fsvg_json_peek(c->json) != FSVG_JSON_OBJECT)
-        return fsvg_outline_file_id(c->outline, fsvg_json_string(c->json), id);
-    FSVG_TRY(fsvg_outline_file_id(c->outline, FSVG_STR(""), id));
+        return fsvg_metadata_file_id(c->meta, fsvg_json_string(c->json), id);
+    FSVG_TRY(fsvg_metadata_file_id(c->meta, FSVG_STR(""), id));
     for (fsvg_json_object(c->json); fsvg_json_next_key(c->json);)
         if (fsvg_json_key_is(c->json, "name"))
-            FSVG_TRY(fsvg_outline_file_id(c->outline, fsvg_json_string(c->json), id));
+            FSVG_TRY(fsvg_metadata_file_id(c->meta, fsvg_json_string(c->json), id));
     return FSVG_OK;
 }
 
@@ -62,7 +62,7 @@ static fsvg_status read_ids(compilation *c, fsvg_status (*find)(compilation *, u
     for (fsvg_json_array(c->json); fsvg_json_next_item(c->json);) {
         uint32_t id;
         FSVG_TRY(find(c, &id));
-        FSVG_TRY(FSVG_PUSH(c->outline->arena, *ids, id));
+        FSVG_TRY(FSVG_PUSH(c->meta->arena, *ids, id));
     }
     return c->json->status;
 }
@@ -93,8 +93,8 @@ static fsvg_status read_assets(compilation *c)
         }
         if (file == FSVG_NONE || is_group)
             continue;
-        c->has_assets = c->outline->files.items[file].is_listed = true;
-        c->outline->files.items[file].raw = size;
+        c->has_assets = c->meta->files.items[file].is_listed = true;
+        c->meta->files.items[file].raw = size;
     }
     return json->status;
 }
@@ -106,25 +106,25 @@ static fsvg_status find_source(compilation *c, uint32_t *source, bool *is_style)
     *is_style = fsvg_str_drop_prefix(&name, "css ");
     if (fsvg_str_ends(name, " modules") || fsvg_str_ends(name, " module"))
         name = fsvg_str_head(name, fsvg_str_find_last(name, " + "));
-    return fsvg_outline_source_id(c->outline, fsvg_str_split_last(name, '!').after, source);
+    return fsvg_metadata_source_id(c->meta, fsvg_str_split_last(name, '!').after, source);
 }
 
-static fsvg_status place(compilation *c, fsvg_outline_inputs inputs, bool is_style, chunk *in)
+static fsvg_status place(compilation *c, fsvg_metadata_inputs inputs, bool is_style, chunk *in)
 {
-    fsvg_outline_inputs *list = is_style ? &in->styles : &in->scripts;
+    fsvg_metadata_inputs *list = is_style ? &in->styles : &in->scripts;
     for (size_t i = 0; i < inputs.len; i++)
-        FSVG_TRY(FSVG_PUSH(c->outline->arena, *list, inputs.items[i]));
+        FSVG_TRY(FSVG_PUSH(c->meta->arena, *list, inputs.items[i]));
     return FSVG_OK;
 }
 
-static fsvg_status read_modules(compilation *c, fsvg_outline_inputs *whole);
+static fsvg_status read_modules(compilation *c, fsvg_metadata_inputs *whole);
 
 /* A module places itself in its chunks, unless it is a part of `whole`. */
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by check_depth */
-static fsvg_status read_module(compilation *c, module_parts *parts, fsvg_outline_inputs *whole)
+static fsvg_status read_module(compilation *c, module_parts *parts, fsvg_metadata_inputs *whole)
 {
     fsvg_json *json = c->json;
-    fsvg_outline_input own = {0};
+    fsvg_metadata_input own = {0};
     uint32_t issuer = 0;
     bool is_style = false, ignored;
     parts->inputs.len = parts->chunks.len = 0;
@@ -142,18 +142,18 @@ static fsvg_status read_module(compilation *c, module_parts *parts, fsvg_outline
         else if (is_list(json, "children"))
             FSVG_TRY(read_modules(c, whole));
     }
-    FSVG_TRY(fsvg_outline_import(c->outline, issuer, own.source));
+    FSVG_TRY(fsvg_metadata_import(c->meta, issuer, own.source));
     if (parts->inputs.len == 0)
-        FSVG_TRY(FSVG_PUSH(c->outline->arena, parts->inputs, own));
+        FSVG_TRY(FSVG_PUSH(c->meta->arena, parts->inputs, own));
     for (size_t i = 0; whole && i < parts->inputs.len; i++)
-        FSVG_TRY(FSVG_PUSH(c->outline->arena, *whole, parts->inputs.items[i]));
+        FSVG_TRY(FSVG_PUSH(c->meta->arena, *whole, parts->inputs.items[i]));
     for (size_t i = 0; !whole && i < parts->chunks.len; i++)
         FSVG_TRY(place(c, parts->inputs, is_style, &c->chunks.items[parts->chunks.items[i]]));
     return json->status;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by check_depth */
-static fsvg_status read_modules(compilation *c, fsvg_outline_inputs *whole)
+static fsvg_status read_modules(compilation *c, fsvg_metadata_inputs *whole)
 {
     module_parts parts = {0};
     FSVG_TRY(check_depth(c->json));
@@ -204,33 +204,33 @@ static fsvg_status read_chunk(compilation *c)
 static fsvg_status read_entry(compilation *c)
 {
     fsvg_json *json = c->json;
-    fsvg_outline_entry entry = {0};
+    fsvg_metadata_entry entry = {0};
     fsvg_ids chunks = {0};
-    FSVG_TRY(fsvg_arena_copy(c->outline->arena, json->key, &entry.name));
+    FSVG_TRY(fsvg_arena_copy(c->meta->arena, json->key, &entry.name));
     for (fsvg_json_object(json); fsvg_json_next_key(json);) {
         if (is_list(json, "chunks"))
             FSVG_TRY(read_ids(c, find_chunk, &chunks));
         else if (is_list(json, "assets"))
             FSVG_TRY(read_ids(c, find_file, &entry.files));
     }
-    FSVG_TRY(FSVG_PUSH(c->outline->arena, c->entries, chunks));
-    return FSVG_PUSH(c->outline->arena, c->outline->entries, entry);
+    FSVG_TRY(FSVG_PUSH(c->meta->arena, c->entries, chunks));
+    return FSVG_PUSH(c->meta->arena, c->meta->entries, entry);
 }
 
 static fsvg_status link_script(compilation *c, const chunk *from, bool imports,
-                               fsvg_outline_file *file)
+                               fsvg_metadata_file *file)
 {
-    fsvg_outline *outline = c->outline;
+    fsvg_metadata *meta = c->meta;
     for (size_t i = 0; i < from->auxiliary_files.len; i++) {
         uint32_t id = from->auxiliary_files.items[i];
-        bool is_wasm = fsvg_module_kind_of(outline->file_names.texts.items[id]) == FSVG_MODULE_WASM;
+        bool is_wasm = fsvg_module_kind_of(meta->file_names.texts.items[id]) == FSVG_MODULE_WASM;
         fsvg_ids *list = is_wasm ? &file->loads : &file->loads_lazily;
-        FSVG_TRY(FSVG_PUSH(outline->arena, *list, id));
+        FSVG_TRY(FSVG_PUSH(meta->arena, *list, id));
     }
     for (size_t i = 0; imports && i < from->children.len; i++) {
         fsvg_ids files = c->chunks.items[from->children.items[i]].files;
         for (size_t j = 0; j < files.len; j++)
-            FSVG_TRY(FSVG_PUSH(outline->arena, file->loads_lazily, files.items[j]));
+            FSVG_TRY(FSVG_PUSH(meta->arena, file->loads_lazily, files.items[j]));
     }
     return FSVG_OK;
 }
@@ -238,7 +238,7 @@ static fsvg_status link_script(compilation *c, const chunk *from, bool imports,
 /* A worker's chunks are no chunk's children. Only their origins say what starts them. */
 static fsvg_status find_workers(compilation *c, fsvg_ids **by_source)
 {
-    fsvg_arena *arena = c->outline->arena;
+    fsvg_arena *arena = c->meta->arena;
     bool *is_child;
     FSVG_TRY(FSVG_ALLOC(arena, is_child, c->chunks.len));
     for (size_t i = 0; i < c->chunks.len; i++)
@@ -249,7 +249,7 @@ static fsvg_status find_workers(compilation *c, fsvg_ids **by_source)
         for (size_t j = 0; !is_child[i] && !worker->is_initial && j < worker->origins.len; j++) {
             uint32_t source = worker->origins.items[j];
             if (!*by_source)
-                FSVG_TRY(FSVG_ALLOC(arena, *by_source, c->outline->sources.len));
+                FSVG_TRY(FSVG_ALLOC(arena, *by_source, c->meta->sources.len));
             for (size_t k = 0; source != 0 && k < worker->files.len; k++)
                 FSVG_TRY(FSVG_PUSH(arena, (*by_source)[source], worker->files.items[k]));
         }
@@ -257,19 +257,19 @@ static fsvg_status find_workers(compilation *c, fsvg_ids **by_source)
     return FSVG_OK;
 }
 
-static fsvg_status link_workers(compilation *c, const fsvg_ids *by_source, fsvg_outline_file *file)
+static fsvg_status link_workers(compilation *c, const fsvg_ids *by_source, fsvg_metadata_file *file)
 {
     for (size_t i = 0; by_source && i < file->inputs.len; i++) {
         fsvg_ids files = by_source[file->inputs.items[i].source];
         for (size_t j = 0; j < files.len; j++)
-            FSVG_TRY(FSVG_PUSH(c->outline->arena, file->loads_lazily, files.items[j]));
+            FSVG_TRY(FSVG_PUSH(c->meta->arena, file->loads_lazily, files.items[j]));
     }
     return FSVG_OK;
 }
 
-static fsvg_status outline_chunks(compilation *c)
+static fsvg_status describe_chunks(compilation *c)
 {
-    fsvg_outline *outline = c->outline;
+    fsvg_metadata *meta = c->meta;
     fsvg_ids *workers = NULL;
     FSVG_TRY(find_workers(c, &workers));
     for (size_t i = 0; i < c->entries.len; i++)
@@ -281,10 +281,10 @@ static fsvg_status outline_chunks(compilation *c)
         bool imports = !from->is_initial || from->entry_count <= 1;
         for (size_t j = 0; j < from->files.len; j++) {
             uint32_t id = from->files.items[j];
-            fsvg_outline_file *file = &outline->files.items[id];
-            fsvg_module_kind kind = fsvg_module_kind_of(outline->file_names.texts.items[id]);
+            fsvg_metadata_file *file = &meta->files.items[id];
+            fsvg_module_kind kind = fsvg_module_kind_of(meta->file_names.texts.items[id]);
             file->inputs = kind == FSVG_MODULE_STYLE ? from->styles : from->scripts;
-            outline->names_all_chunks |= from->children.len > 0;
+            meta->names_all_chunks |= from->children.len > 0;
             if (kind == FSVG_MODULE_SCRIPT)
                 FSVG_TRY(link_script(c, from, imports, file));
             FSVG_TRY(link_workers(c, workers, file));
@@ -294,15 +294,15 @@ static fsvg_status outline_chunks(compilation *c)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by check_depth */
-static fsvg_status read_compilation(fsvg_outline *outline, fsvg_json *json)
+static fsvg_status read_compilation(fsvg_metadata *meta, fsvg_json *json)
 {
     FSVG_TRY(check_depth(json));
     if (fsvg_json_peek(json) == FSVG_JSON_ARRAY) {
         for (fsvg_json_array(json); fsvg_json_next_item(json);)
-            FSVG_TRY(read_compilation(outline, json));
+            FSVG_TRY(read_compilation(meta, json));
         return json->status;
     }
-    compilation c = {.outline = outline, .json = json};
+    compilation c = {.meta = meta, .json = json};
     for (fsvg_json_object(json); fsvg_json_next_key(json);) {
         if (is_list(json, "assets")) {
             FSVG_TRY(read_assets(&c));
@@ -316,24 +316,24 @@ static fsvg_status read_compilation(fsvg_outline *outline, fsvg_json *json)
                 FSVG_TRY(read_entry(&c));
         } else if (!c.has_assets && is_list(json, "children")) {
             /* Several configurations. Under a compilation with assets, these are its plugins'. */
-            FSVG_TRY(read_compilation(outline, json));
+            FSVG_TRY(read_compilation(meta, json));
         }
     }
     FSVG_TRY(json->status);
-    return outline_chunks(&c);
+    return describe_chunks(&c);
 }
 
 static fsvg_status read_webpack(fsvg_size_reader *reader)
 {
     fsvg_json json = fsvg_json_from_input(reader->in, &reader->scratch, reader->err);
-    fsvg_outline outline;
-    FSVG_TRY(fsvg_outline_init(&outline, reader));
-    outline.has_sizes = outline.inputs_are_unminified = true;
-    FSVG_TRY(read_compilation(&outline, &json));
+    fsvg_metadata meta;
+    FSVG_TRY(fsvg_metadata_init(&meta, reader));
+    meta.has_sizes = meta.inputs_are_unminified = true;
+    FSVG_TRY(read_compilation(&meta, &json));
     FSVG_TRY(fsvg_json_finish(&json));
-    for (size_t i = 0; i < outline.files.len; i++)
-        if (outline.files.items[i].is_listed)
-            return fsvg_outline_apply(&outline);
+    for (size_t i = 0; i < meta.files.len; i++)
+        if (meta.files.items[i].is_listed)
+            return fsvg_metadata_apply(&meta);
     return fsvg_fail(reader->err, FSVG_ERR_SYNTAX,
                      "%s: the stats list no assets; write them with `webpack --json=stats.json "
                      "--stats=normal`",
