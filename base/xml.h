@@ -1,4 +1,4 @@
-/* XML and HTML. This is the only door to libxml2. No entity, DTD or other file is ever loaded. */
+/* XML. This is the only door to libxml2. No entity, DTD or other file is ever loaded. */
 #ifndef FSVG_BASE_XML_H
 #define FSVG_BASE_XML_H
 
@@ -12,11 +12,9 @@ typedef struct fsvg_xml_attribute {
 
 /* Its slices last as long as the call that it is passed to. */
 typedef struct fsvg_element {
-    fsvg_str name; /* without its namespace prefix; lower case in HTML, as are attribute names */
+    fsvg_str name; /* without its namespace prefix */
     const fsvg_xml_attribute *attributes;
     size_t attribute_count;
-    fsvg_str text; /* HTML only: the content of a script or style element, as written */
-    bool is_inert; /* HTML only: inside <template> or <noscript>, where a browser loads nothing */
 } fsvg_element;
 
 /* `attribute` is as written: "x" or "fg:x". Empty when it is absent. */
@@ -35,10 +33,5 @@ typedef struct fsvg_xml_handler {
  * the parser, so fsvg_fail_at locates errors. A document that declares an entity is refused. */
 fsvg_status fsvg_xml_read(fsvg_input *in, const fsvg_xml_handler *handler, void *context,
                           fsvg_error *err);
-
-/* Visits the elements of a UTF-8 page in document order, stopping at the first failure. As in a
- * browser, no markup is an error. */
-fsvg_status fsvg_html_walk(fsvg_str page, fsvg_element_visitor *visit, void *context,
-                           fsvg_error *err);
 
 #endif

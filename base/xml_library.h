@@ -4,16 +4,13 @@
 
 #include "base/library.h"
 
-#include <libxml/HTMLparser.h>
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 
 /* clang-format off */
 #define FSVG_LIBXML_FUNCTIONS(F) \
     F(xmlInitParser) F(xmlCreateIOParserCtxt) F(xmlCtxtUseOptions) \
-    F(xmlParseDocument) F(xmlSAX2GetLineNumber) F(xmlFreeParserCtxt) \
-    F(xmlSetStructuredErrorFunc) F(__xmlStructuredError) F(__xmlStructuredErrorContext) \
-    F(htmlNewParserCtxt) F(htmlCtxtReadMemory) F(xmlFreeDoc)
+    F(xmlParseDocument) F(xmlSAX2GetLineNumber) F(xmlFreeParserCtxt) F(xmlFreeDoc)
 /* clang-format on */
 
 typedef struct fsvg_libxml {

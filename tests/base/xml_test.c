@@ -4,14 +4,14 @@
 
 static fsvg_status put_element(void *out, const fsvg_element *element)
 {
-    fsvg_put_format(out, "<%s%.*s", element->is_inert ? "inert " : "", FSVG_SPREAD(element->name));
-    static const char *const shown[] = {"x", "fg:x", "src", "async"};
+    fsvg_put_format(out, "<%.*s", FSVG_SPREAD(element->name));
+    static const char *const shown[] = {"x", "fg:x"};
     for (size_t i = 0; i < FSVG_COUNT(shown); i++) {
         if (fsvg_element_has(element, shown[i]))
             fsvg_put_format(out, " %s=%.*s", shown[i],
                             FSVG_SPREAD(fsvg_element_get(element, shown[i])));
     }
-    fsvg_put_format(out, ">%.*s", FSVG_SPREAD(element->text));
+    fsvg_put(out, ">");
     return FSVG_OK;
 }
 
@@ -68,35 +68,10 @@ static void xml_reads_as(void **state)
     }
 }
 
-static void html_walks_as(void **state)
-{
-    (void)state;
-    static const markup_case cases[] = {
-        {"no page", " ", ""},
-        {"only a comment", "<!-- <script src=a.js></script> -->", ""},
-        {"letter case, bare values and references", "<SCRIPT SRC=a.js?é&amp;b async></SCRIPT>",
-         "<html><head><script src=a.js?é&b async=>"},
-        {"tags inside a script", "<script>a = '<b></b></div>' && 1</script><style>a>b{}</style>",
-         "<html><head><script>a = '<b></b></div>' && 1<style>a>b{}"},
-        {"what a browser does not load", "<body><template><img src=a></template><img src=b>",
-         "<html><body><template><inert img src=a><img src=b>"},
-    };
-    for (size_t i = 0; i < FSVG_COUNT(cases); i++) {
-        fsvg_arena arena = {0};
-        fsvg_output out = fsvg_output_to_memory(&arena);
-        fsvg_str got;
-        assert_ok(fsvg_html_walk(fsvg_str_of(cases[i].input), put_element, &out, &(fsvg_error){0}));
-        assert_ok(fsvg_output_text(&out, &got));
-        test_expect_text(cases[i].name, got.ptr, cases[i].want);
-        fsvg_arena_free(&arena);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(xml_reads_as),
-        cmocka_unit_test(html_walks_as),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

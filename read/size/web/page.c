@@ -2,7 +2,7 @@
 #include "read/size/web/site.h"
 
 #include "base/json/json.h"
-#include "base/xml.h"
+#include "read/size/web/html.h"
 #include "read/size/web/url.h"
 
 typedef struct page_visit {
@@ -51,11 +51,11 @@ static bool is_script_type(fsvg_str type)
            fsvg_str_is_any_case(subtype, "ecmascript");
 }
 
-static fsvg_status visit_script(const page_visit *visit, const fsvg_element *script)
+static fsvg_status visit_script(const page_visit *visit, const fsvg_element *script, fsvg_str text)
 {
     fsvg_str type = fsvg_str_trim(fsvg_str_split(fsvg_element_get(script, "type"), ';').before);
     if (fsvg_str_is_any_case(type, "importmap"))
-        return read_import_map(visit, script->text);
+        return read_import_map(visit, text);
     if (fsvg_element_has(script, "src")) {
         /* Old browsers, or a script that waits for consent, may load the others. */
         bool runs = is_script_type(type) && !fsvg_element_has(script, "nomodule");
@@ -65,8 +65,8 @@ static fsvg_status visit_script(const page_visit *visit, const fsvg_element *scr
     /* A page's settings may name a worker, or chunks. */
     if (!is_script_type(type) && !fsvg_str_is_any_case(type, "application/json"))
         return FSVG_OK;
-    visit->page->is_loader |= fsvg_is_chunk_loader(script->text);
-    return fsvg_scan_script(script->text, visit->arena, &visit->page->references);
+    visit->page->is_loader |= fsvg_is_chunk_loader(text);
+    return fsvg_scan_script(text, visit->arena, &visit->page->references);
 }
 
 static bool has_word(fsvg_str words, const char *wanted)
@@ -111,18 +111,16 @@ static fsvg_status visit_attributes(const page_visit *visit, const fsvg_element 
     return FSVG_OK;
 }
 
-static fsvg_status visit_element(void *context, const fsvg_element *element)
+static fsvg_status visit_element(void *context, const fsvg_element *element, fsvg_str text)
 {
     const page_visit *visit = context;
-    if (element->is_inert)
-        return FSVG_OK;
     FSVG_TRY(visit_attributes(visit, element));
     if (fsvg_str_is(element->name, "script"))
-        return visit_script(visit, element);
+        return visit_script(visit, element, text);
     if (fsvg_str_is(element->name, "link"))
         return visit_link(visit, element);
     if (fsvg_str_is(element->name, "style"))
-        return fsvg_scan_style(element->text, visit->arena, &visit->page->references);
+        return fsvg_scan_style(text, visit->arena, &visit->page->references);
     if (fsvg_str_is(element->name, "base") && visit->page->base.len == 0)
         return fsvg_arena_copy(visit->arena, fsvg_element_get(element, "href"), &visit->page->base);
     return FSVG_OK;
@@ -131,5 +129,5 @@ static fsvg_status visit_element(void *context, const fsvg_element *element)
 fsvg_status fsvg_site_read_page(fsvg_site *site, fsvg_site_file *page, fsvg_str text)
 {
     page_visit visit = {site, page, &site->reader->scratch};
-    return fsvg_html_walk(text, visit_element, &visit, site->reader->err);
+    return fsvg_html_walk(text, visit_element, &visit);
 }
