@@ -21,7 +21,7 @@ $(eval $(call load_on_demand,libxml-2.0,libxml2,LIBXML))
 
 ELF ?= $(shell $(PKG_CONFIG) --exists libelf libdw && echo yes)
 ifeq ($(ELF),yes)
-PACKAGES += libelf
+$(eval $(call load_on_demand,libelf,libelf,LIBELF))
 $(eval $(call load_on_demand,libdw,libdw,LIBDW))
 FEATURES += -DFSVG_HAVE_ELF
 endif

@@ -113,7 +113,7 @@ static fsvg_status read_notes(fsvg_elf *elf, Elf_Data *notes)
     size_t at = 0;
     size_t owner;
     size_t value;
-    while (notes && (at = gelf_getnote(notes, at, &note, &owner, &value)) > 0) {
+    while (notes && (at = elf->lib.gelf_getnote(notes, at, &note, &owner, &value)) > 0) {
         const char *bytes = notes->d_buf;
         if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof ELF_NOTE_GNU &&
             memcmp(bytes + owner, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) == 0)
@@ -127,15 +127,15 @@ static fsvg_status read_headers(fsvg_elf *elf, fsvg_error *err)
 {
     GElf_Shdr header;
     for (Elf_Scn *notes = NULL; (notes = fsvg_elf_next_section(elf, notes, SHT_NOTE, &header));)
-        FSVG_TRY(read_notes(elf, elf_getdata(notes, NULL)));
+        FSVG_TRY(read_notes(elf, elf->lib.elf_getdata(notes, NULL)));
 
     size_t count;
-    if (elf_getphdrnum(elf->handle, &count) != 0)
+    if (elf->lib.elf_getphdrnum(elf->handle, &count) != 0)
         return FSVG_ELF_DAMAGED(elf, err, elf->layout.program_headers.offset,
                                 "the program headers");
     for (size_t i = 0; i < count; i++) {
         GElf_Phdr part;
-        if (!gelf_getphdr(elf->handle, (int)i, &part))
+        if (!elf->lib.gelf_getphdr(elf->handle, (int)i, &part))
             return FSVG_ELF_DAMAGED(elf, err, elf->layout.program_headers.offset,
                                     "the program headers");
         fsvg_elf_segment segment = {.offset = part.p_offset,
@@ -149,8 +149,9 @@ static fsvg_status read_headers(fsvg_elf *elf, fsvg_error *err)
         if (part.p_type == PT_TLS)
             elf->thread_data = part.p_vaddr;
         if (part.p_type == PT_NOTE && elf->build_id.len == 0)
-            FSVG_TRY(read_notes(elf, elf_getdata_rawchunk(elf->handle, (int64_t)part.p_offset,
-                                                          part.p_filesz, ELF_T_NHDR)));
+            FSVG_TRY(
+                read_notes(elf, elf->lib.elf_getdata_rawchunk(elf->handle, (int64_t)part.p_offset,
+                                                              part.p_filesz, ELF_T_NHDR)));
     }
     return FSVG_OK;
 }
@@ -176,9 +177,10 @@ static fsvg_status locate_tables(fsvg_elf *elf, fsvg_error *err)
     GElf_Ehdr file;
     size_t sections, segments;
     fsvg_elf_layout *layout = &elf->layout;
-    if (!gelf_getehdr(elf->handle, &file) || elf_getshdrnum(elf->handle, &sections) != 0)
+    if (!elf->lib.gelf_getehdr(elf->handle, &file) ||
+        elf->lib.elf_getshdrnum(elf->handle, &sections) != 0)
         return FSVG_ELF_DAMAGED(elf, err, 0, "the ELF header");
-    if (file.e_phnum != PN_XNUM || elf_getphdrnum(elf->handle, &segments) != 0)
+    if (file.e_phnum != PN_XNUM || elf->lib.elf_getphdrnum(elf->handle, &segments) != 0)
         segments = file.e_phoff ? file.e_phnum : 0;
     sections = file.e_shoff ? FSVG_MAX(FSVG_MAX(sections, file.e_shnum), 1) : 0;
     layout->machine = file.e_machine == EM_X86_64    ? FSVG_MACHINE_X86_64
@@ -188,11 +190,11 @@ static fsvg_status locate_tables(fsvg_elf *elf, fsvg_error *err)
     layout->is_big_endian = file.e_ident[EI_DATA] == ELFDATA2MSB;
     layout->is_relocatable = file.e_type != ET_EXEC;
     layout->is_object = file.e_type == ET_REL;
-    layout->file_header.size = gelf_fsize(elf->handle, ELF_T_EHDR, 1, EV_CURRENT);
-    layout->program_headers =
-        (fsvg_elf_range){file.e_phoff, gelf_fsize(elf->handle, ELF_T_PHDR, segments, EV_CURRENT)};
-    layout->section_headers =
-        (fsvg_elf_range){file.e_shoff, gelf_fsize(elf->handle, ELF_T_SHDR, sections, EV_CURRENT)};
+    layout->file_header.size = elf->lib.gelf_fsize(elf->handle, ELF_T_EHDR, 1, EV_CURRENT);
+    layout->program_headers = (fsvg_elf_range){
+        file.e_phoff, elf->lib.gelf_fsize(elf->handle, ELF_T_PHDR, segments, EV_CURRENT)};
+    layout->section_headers = (fsvg_elf_range){
+        file.e_shoff, elf->lib.gelf_fsize(elf->handle, ELF_T_SHDR, sections, EV_CURRENT)};
     FSVG_TRY(check_range(elf, layout->program_headers, "the program headers", FSVG_STR(""), err));
     return check_range(elf, layout->section_headers, "the section headers", FSVG_STR(""), err);
 }
@@ -202,12 +204,12 @@ static fsvg_status read_section(fsvg_elf *elf, Elf_Scn *entry, size_t names, fsv
     GElf_Shdr header;
     const char *name = "";
     uint64_t table = elf->layout.section_headers.offset;
-    if (!gelf_getshdr(entry, &header))
+    if (!elf->lib.gelf_getshdr(entry, &header))
         return FSVG_ELF_DAMAGED(elf, err, table, "the section headers");
     if (header.sh_type == SHT_NULL)
         return FSVG_PUSH(&elf->arena, elf->layout.sections, (fsvg_elf_section){0});
     if (names != SHN_UNDEF)
-        name = elf_strptr(elf->handle, names, header.sh_name);
+        name = elf->lib.elf_strptr(elf->handle, names, header.sh_name);
     if (!name)
         return FSVG_ELF_DAMAGED(elf, err, table, "the name of a section");
     fsvg_elf_section section = {
@@ -235,10 +237,10 @@ static fsvg_status read_layout(fsvg_elf *elf, fsvg_error *err)
     size_t names;
     elf->layout.is_stripped = true;
     if (elf->layout.section_headers.size > 0) {
-        if (elf_getshdrstrndx(elf->handle, &names) != 0)
+        if (elf->lib.elf_getshdrstrndx(elf->handle, &names) != 0)
             return FSVG_ELF_DAMAGED(elf, err, 0, "the ELF header");
         FSVG_TRY(FSVG_EXTEND(&elf->arena, elf->layout.sections, 1));
-        for (Elf_Scn *entry = NULL; (entry = elf_nextscn(elf->handle, entry));)
+        for (Elf_Scn *entry = NULL; (entry = elf->lib.elf_nextscn(elf->handle, entry));)
             FSVG_TRY(read_section(elf, entry, names, err));
     }
     /* A file of debug information keeps the segments of its program, but not their bytes. */
@@ -250,15 +252,24 @@ static fsvg_status read_layout(fsvg_elf *elf, fsvg_error *err)
     return FSVG_OK;
 }
 
+static fsvg_status load_libelf(fsvg_elf *elf, fsvg_error *err)
+{
+    if (fsvg_load_library(FSVG_LIBELF_SONAME, "libelf, which reads ELF files",
+                          FSVG_LIBELF_FUNCTIONS(FSVG_FUNCTION_NAME), &elf->lib, err) != FSVG_OK)
+        return FSVG_ERR_USAGE;
+    elf->lib.elf_version(EV_CURRENT);
+    return FSVG_OK;
+}
+
 static fsvg_status map_file(fsvg_elf *elf, int fd, fsvg_error *err)
 {
-    elf_version(EV_CURRENT);
-    elf->handle = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-    if (elf_kind(elf->handle) != ELF_K_ELF)
+    FSVG_TRY(load_libelf(elf, err));
+    elf->handle = elf->lib.elf_begin(fd, ELF_C_READ_MMAP, NULL);
+    if (elf->lib.elf_kind(elf->handle) != ELF_K_ELF)
         return fsvg_fail(err, FSVG_ERR_FORMAT, "%s is not an ELF file", elf->path);
-    elf->bytes.ptr = elf_rawfile(elf->handle, &elf->bytes.len);
+    elf->bytes.ptr = elf->lib.elf_rawfile(elf->handle, &elf->bytes.len);
     /* A JIT compiler leaves more files than a process may keep open. */
-    if (!elf->bytes.ptr || elf_cntl(elf->handle, ELF_C_FDDONE) != 0)
+    if (!elf->bytes.ptr || elf->lib.elf_cntl(elf->handle, ELF_C_FDDONE) != 0)
         return FSVG_ELF_DAMAGED(elf, err, 0, "the file");
     return FSVG_OK;
 }
@@ -294,12 +305,12 @@ fsvg_status fsvg_elf_open_bytes(const char *name, fsvg_str bytes, uint64_t start
     /* libelf reads its tables in place, and an archive aligns its members to two bytes only. */
     if ((uintptr_t)bytes.ptr % sizeof(uint64_t) != 0)
         FSVG_TRY(fsvg_arena_copy(&file->arena, bytes, &bytes));
-    elf_version(EV_CURRENT);
+    FSVG_TRY(load_libelf(file, err));
     errno = 0;
-    file->handle = elf_memory((char *)bytes.ptr, bytes.len);
+    file->handle = file->lib.elf_memory((char *)bytes.ptr, bytes.len);
     if (!file->handle && errno == ENOMEM)
         return FSVG_ERR_MEMORY;
-    if (elf_kind(file->handle) != ELF_K_ELF)
+    if (file->lib.elf_kind(file->handle) != ELF_K_ELF)
         return fsvg_fail(err, FSVG_ERR_SYNTAX, "%s: at byte %" PRIu64 ": the ELF header is damaged",
                          name, start);
     return read_layout(file, err);
@@ -309,7 +320,8 @@ void fsvg_elf_close(fsvg_elf *elf)
 {
     if (!elf)
         return;
-    elf_end(elf->handle);
+    if (elf->handle)
+        elf->lib.elf_end(elf->handle);
     fsvg_arena_free(&elf->arena);
     free(elf);
 }

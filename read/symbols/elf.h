@@ -65,7 +65,7 @@ typedef struct fsvg_elf_layout {
 } fsvg_elf_layout;
 
 /* Reads only the headers and notes, and checks that the file is whole. FSVG_ERR_FORMAT means that
- * this is not an ELF file, and FSVG_ERR_USAGE that this build has no libelf. Close `*elf` whatever
+ * this is not an ELF file, and FSVG_ERR_USAGE that there is no libelf. Close `*elf` whatever
  * the outcome. */
 fsvg_status fsvg_elf_open(const char *path, fsvg_elf **elf, fsvg_error *err);
 /* The same for a file in memory, which must outlive it. Messages count bytes from `start`, for a

@@ -18,18 +18,19 @@ static fsvg_status read_table(fsvg_elf *elf, Elf_Scn *table, const GElf_Shdr *pl
                               fsvg_error *err)
 {
     GElf_Ehdr file;
-    Elf_Data *entries = elf_getdata(table, NULL);
-    if (!entries || !gelf_getehdr(elf->handle, &file))
+    Elf_Data *entries = elf->lib.elf_getdata(table, NULL);
+    if (!entries || !elf->lib.gelf_getehdr(elf->handle, &file))
         return FSVG_ELF_DAMAGED(elf, err, place->sh_offset, "the symbol table");
     if (!entries->d_buf && place->sh_size > 0) /* libelf could not convert its byte order */
         return FSVG_ERR_MEMORY;
     GElf_Shdr header;
     Elf_Data *wide_indices =
-        elf_getdata(fsvg_elf_next_section(elf, NULL, SHT_SYMTAB_SHNDX, &header), NULL);
+        elf->lib.elf_getdata(fsvg_elf_next_section(elf, NULL, SHT_SYMTAB_SHNDX, &header), NULL);
 
     GElf_Sym entry;
     Elf32_Word wide_index;
-    for (int i = 0; i < INT_MAX && gelf_getsymshndx(entries, wide_indices, i, &entry, &wide_index);
+    for (int i = 0;
+         i < INT_MAX && elf->lib.gelf_getsymshndx(entries, wide_indices, i, &entry, &wide_index);
          i++) {
         int type = GELF_ST_TYPE(entry.st_info);
         bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
@@ -37,7 +38,7 @@ static fsvg_status read_table(fsvg_elf *elf, Elf_Scn *table, const GElf_Shdr *pl
             type == STT_OBJECT || type == STT_TLS || (type == STT_NOTYPE && entry.st_size > 0);
         if (entry.st_shndx == SHN_UNDEF || !(is_function || is_data))
             continue;
-        const char *name = elf_strptr(elf->handle, place->sh_link, entry.st_name);
+        const char *name = elf->lib.elf_strptr(elf->handle, place->sh_link, entry.st_name);
         if (!name)
             return FSVG_ELF_DAMAGED(elf, err, place->sh_offset + (uint64_t)i * place->sh_entsize,
                                     "the name of a symbol");
@@ -81,7 +82,8 @@ static int compare_symbols(const void *left, const void *right)
 static uint64_t function_end(const fsvg_elf *elf, const fsvg_elf_symbol *symbol)
 {
     GElf_Shdr section;
-    if (symbol->size == 0 && gelf_getshdr(elf_getscn(elf->handle, symbol->section), &section))
+    if (symbol->size == 0 &&
+        elf->lib.gelf_getshdr(elf->lib.elf_getscn(elf->handle, symbol->section), &section))
         return section.sh_addr + section.sh_size;
     return symbol->address + symbol->size;
 }
@@ -126,19 +128,22 @@ static fsvg_status read_relocations(const fsvg_elf *elf, Elf_Scn *table, const G
                                     fsvg_arena *arena, fsvg_elf_relocations *relocations)
 {
     GElf_Shdr names = {0};
-    Elf_Scn *symbol_table = elf_getscn(elf->handle, place->sh_link);
-    Elf_Data *symbols = gelf_getshdr(symbol_table, &names) ? elf_getdata(symbol_table, NULL) : NULL;
-    Elf_Data *entries = elf_getdata(table, NULL);
+    Elf_Scn *symbol_table = elf->lib.elf_getscn(elf->handle, place->sh_link);
+    Elf_Data *symbols = elf->lib.gelf_getshdr(symbol_table, &names)
+                            ? elf->lib.elf_getdata(symbol_table, NULL)
+                            : NULL;
+    Elf_Data *entries = elf->lib.elf_getdata(table, NULL);
     GElf_Rela entry;
-    for (int i = 0; i < INT_MAX && gelf_getrela(entries, i, &entry); i++) {
+    for (int i = 0; i < INT_MAX && elf->lib.gelf_getrela(entries, i, &entry); i++) {
         fsvg_elf_relocation relocation = {.address = entry.r_offset,
                                           .addend = (uint64_t)entry.r_addend,
-                                          .section = (uint32_t)elf_ndxscn(table),
+                                          .section = (uint32_t)elf->lib.elf_ndxscn(table),
                                           .index = (uint32_t)i};
         GElf_Sym symbol;
         uint64_t index = GELF_R_SYM(entry.r_info);
-        if (index > 0 && index < INT_MAX && gelf_getsym(symbols, (int)index, &symbol))
-            relocation.symbol = fsvg_str_of(elf_strptr(elf->handle, names.sh_link, symbol.st_name));
+        if (index > 0 && index < INT_MAX && elf->lib.gelf_getsym(symbols, (int)index, &symbol))
+            relocation.symbol =
+                fsvg_str_of(elf->lib.elf_strptr(elf->handle, names.sh_link, symbol.st_name));
         FSVG_TRY(FSVG_PUSH(arena, *relocations, relocation));
     }
     return FSVG_OK;
