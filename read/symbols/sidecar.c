@@ -1,6 +1,6 @@
-/* samply's .syms.json: for each library, the symbols of the addresses that were sampled. */
+#include "read/symbols/sidecar.h"
+
 #include "read/profile/json_reader.h"
-#include "read/symbols/symbols.h"
 
 #include <unistd.h>
 
@@ -205,7 +205,7 @@ static fsvg_status look_up(fsvg_reader *reader, const sidecar *file, uint32_t in
 }
 
 fsvg_status fsvg_sidecar_find(fsvg_reader *reader, const sidecar *file, uint32_t library,
-                              uint64_t address, fsvg_frame_texts *functions)
+                              uint64_t address, fsvg_named_frames *frames)
 {
     const symbol_table *table = &file->tables.items[library];
     uint32_t index = symbol_index_at(table, address);
@@ -223,10 +223,13 @@ fsvg_status fsvg_sidecar_find(fsvg_reader *reader, const sidecar *file, uint32_t
         inline_frame frame = {FSVG_NONE, FSVG_NONE, 0};
         if (entry->frame_count > 0)
             frame = file->frames.items[entry->first_frame + entry->frame_count - 1 - depth];
-        fsvg_frame_text text = {.line = is_exact || !reader->options->lines ? frame.line : 0};
-        FSVG_TRY(look_up(reader, file, depth == 0 ? entry->name : frame.name, &text.name));
-        FSVG_TRY(look_up(reader, file, frame.file, &text.file));
-        FSVG_TRY(FSVG_PUSH(&reader->scratch, *functions, text));
+        fsvg_named_frame named = {
+            .function.line = is_exact || reader->options->lines ? 0 : frame.line,
+            .position = {.line = is_exact ? frame.line : 0, .is_inlined = depth > 0}};
+        FSVG_TRY(
+            look_up(reader, file, depth == 0 ? entry->name : frame.name, &named.function.name));
+        FSVG_TRY(look_up(reader, file, frame.file, &named.function.file));
+        FSVG_TRY(FSVG_PUSH(&reader->scratch, *frames, named));
     }
     return FSVG_OK;
 }

@@ -1,207 +1,116 @@
 #include "read/symbols/symbols.h"
 
-#include <dirent.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-
-typedef struct fsvg_symbol_source {
-    uint32_t in_sidecar;
-    fsvg_elf *elf;
-} symbol_source;
+enum {
+    GUID_SIZE = 16,
+    MOST_WEIGHED = 64, /* images with unnamed frames; each has a bit */
+};
 
 /* A Breakpad id is the build id's first 16 bytes, padded with zeros, read as a little-endian GUID.
  */
-static bool is_same_build(const fsvg_library *library, fsvg_str build_id)
+static fsvg_str build_id_of(const fsvg_library *library, char digits[2 * GUID_SIZE])
 {
-    static const uint8_t guid_order[16] = {3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15};
-    if (build_id.len == 0)
-        return false;
-    if (library->code_id.len > 0)
-        return fsvg_str_is_any_case(build_id, library->code_id.ptr);
-    if (library->breakpad_id.len < 2 * sizeof guid_order)
-        return false;
-    for (size_t i = 0; i < 2 * sizeof guid_order; i++) {
-        size_t at = (size_t)guid_order[i / 2] * 2 + i % 2;
-        if (fsvg_to_lower(library->breakpad_id.ptr[i]) !=
-            (at < build_id.len ? build_id.ptr[at] : '0'))
-            return false;
-    }
-    return true;
-}
-
-/* `*elf` is NULL if `path` is not an ELF file that can be read. */
-static fsvg_status open_if_elf(fsvg_reader *reader, const char *path, fsvg_elf **elf)
-{
-    struct stat file;
-    *elf = NULL;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return FSVG_OK;
-    fsvg_status status = fsvg_elf_open(path, elf, reader->err);
-    if (status == FSVG_OK)
-        return FSVG_OK;
-    fsvg_elf_close(*elf);
-    *elf = NULL;
-    return status == FSVG_ERR_USAGE || status == FSVG_ERR_MEMORY ? status : FSVG_OK;
-}
-
-static int by_name(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-static fsvg_status list_file(fsvg_symbols *symbols, const char *name)
-{
-    fsvg_arena *arena = &symbols->reader->scratch;
-    fsvg_str path, build_id;
-    fsvg_elf *elf;
-    FSVG_TRY(fsvg_arena_print(arena, &path, "%s/%s", symbols->reader->options->symbols, name));
-    FSVG_TRY(open_if_elf(symbols->reader, path.ptr, &elf));
-    if (!elf)
-        return FSVG_OK;
-    fsvg_status status = fsvg_arena_copy(arena, fsvg_elf_build_id(elf), &build_id);
-    fsvg_elf_close(elf);
-    FSVG_TRY(status);
-    FSVG_TRY(FSVG_PUSH(arena, symbols->folder_paths, path));
-    return FSVG_PUSH(arena, symbols->folder_build_ids, build_id);
-}
-
-static fsvg_status list_folder(fsvg_symbols *symbols)
-{
-    const char *folder = symbols->reader->options->symbols;
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, by_name);
-    if (count < 0)
-        return fsvg_fail_errno(symbols->reader->err, "list the --symbols folder", folder);
-    fsvg_status status = FSVG_OK;
-    for (int i = 0; i < count; i++) {
-        if (status == FSVG_OK)
-            status = list_file(symbols, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free((void *)entries);
-    symbols->has_listed_folder = true;
-    return status;
-}
-
-/* Separate debug files come first, since the library itself may be stripped. */
-static fsvg_status list_candidates(fsvg_symbols *symbols, const fsvg_library *library,
-                                   fsvg_strs *paths)
-{
-    fsvg_arena *arena = &symbols->reader->scratch;
-    const char *folder = symbols->reader->options->symbols;
-    fsvg_str path, tail = library->path.len > 0 ? library->path : library->name;
-    static const char *const debug_roots[] = {"", "/usr/lib/debug"};
-    for (size_t i = 0; library->code_id.len > 2 && i < FSVG_COUNT(debug_roots); i++) {
-        FSVG_TRY(fsvg_arena_print(arena, &path, "%s%s/.build-id/%.2s/%s.debug", folder,
-                                  debug_roots[i], library->code_id.ptr, library->code_id.ptr + 2));
-        FSVG_TRY(FSVG_PUSH(arena, *paths, path));
-    }
-    FSVG_TRY(fsvg_arena_print(arena, &path, "%s/%.*s.debug", folder, FSVG_SPREAD(library->name)));
-    FSVG_TRY(FSVG_PUSH(arena, *paths, path));
-    for (tail = tail.len < PATH_MAX ? tail : FSVG_STR(""); tail.len > 0;
-         tail = fsvg_str_split(tail, '/').after) {
-        if (tail.ptr[0] == '/')
-            continue;
-        FSVG_TRY(fsvg_arena_print(arena, &path, "%s/%.*s", folder, FSVG_SPREAD(tail)));
-        FSVG_TRY(FSVG_PUSH(arena, *paths, path));
-    }
-    if (!symbols->has_listed_folder)
-        FSVG_TRY(list_folder(symbols));
-    for (size_t i = 0; i < symbols->folder_paths.len; i++)
-        if (is_same_build(library, symbols->folder_build_ids.items[i]))
-            FSVG_TRY(FSVG_PUSH(arena, *paths, symbols->folder_paths.items[i]));
-    return FSVG_OK;
-}
-
-static fsvg_status find_elf(fsvg_symbols *symbols, const fsvg_library *library, fsvg_elf **elf)
-{
-    fsvg_reader *reader = symbols->reader;
-    fsvg_strs paths = {0};
-    FSVG_TRY(list_candidates(symbols, library, &paths));
-    const char *other_build = NULL;
-    for (size_t i = 0; i < paths.len; i++) {
-        FSVG_TRY(open_if_elf(reader, paths.items[i].ptr, elf));
-        if (!*elf)
-            continue;
-        const fsvg_elf_symbols *table;
-        if (is_same_build(library, fsvg_elf_build_id(*elf)))
-            return fsvg_elf_read_symbols(*elf, &table, reader->err);
-        other_build = paths.items[i].ptr;
-        fsvg_elf_close(*elf);
-        *elf = NULL;
-    }
-    if (other_build)
-        fsvg_warn(reader->warnings, "%s is not used: its build id is not that of the profiled %.*s",
-                  other_build, FSVG_EXCERPT(library->name));
-    return FSVG_OK;
+    static const uint8_t order[GUID_SIZE] = {3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15};
+    if (library->code_id.len > 0 || library->breakpad_id.len < 2 * sizeof order)
+        return library->code_id;
+    for (size_t i = 0; i < 2 * sizeof order; i++)
+        digits[(size_t)order[i / 2] * 2 + i % 2] = fsvg_to_lower(library->breakpad_id.ptr[i]);
+    return (fsvg_str){digits, 2 * sizeof order};
 }
 
 /* Each process of a raw profile lists its libraries again. */
-static fsvg_status find_source(fsvg_symbols *symbols, const fsvg_library *library,
-                               symbol_source **source)
+static fsvg_status find_image(fsvg_symbols *symbols, const fsvg_library *library)
 {
     fsvg_reader *reader = symbols->reader;
-    uint32_t id;
-    fsvg_str key = library->code_id.len > 0 ? library->code_id : library->breakpad_id;
-    if (key.len == 0 || fsvg_str_starts(key, "0000000000000000"))
-        key = library->name;
-    FSVG_TRY(fsvg_intern_add(&reader->scratch, &symbols->library_ids, key, &id));
-    bool is_new = id == symbols->sources.len;
-    FSVG_TRY(FSVG_EXTEND(&reader->scratch, symbols->sources, (size_t)id + 1));
-    *source = &symbols->sources.items[id];
-    if (!is_new)
+    char digits[2 * GUID_SIZE];
+    fsvg_image image = {.kind =
+                            symbols->counts_file_offsets ? FSVG_IMAGE_FILE : FSVG_IMAGE_RELATIVE,
+                        .path = library->path.len > 0 ? library->path : library->name,
+                        .build_id = build_id_of(library, digits)};
+    if (fsvg_str_is(image.path, "[vdso]"))
+        image.kind = FSVG_IMAGE_VDSO;
+    if (!symbols->symbolizer)
+        FSVG_TRY(
+            fsvg_symbolizer_new(reader->options->symbols, 1, reader->err, &symbols->symbolizer));
+    FSVG_TRY(fsvg_symbolizer_add(symbols->symbolizer, &image, &symbols->last_image));
+    if (symbols->last_image < symbols->in_sidecar.len)
         return FSVG_OK;
     if (!symbols->sidecar)
         FSVG_TRY(fsvg_sidecar_load(reader, &symbols->sidecar));
-    (*source)->in_sidecar = fsvg_sidecar_find_library(symbols->sidecar, library);
-    return reader->options->symbols ? find_elf(symbols, library, &(*source)->elf) : FSVG_OK;
+    return FSVG_PUSH(&reader->scratch, symbols->in_sidecar,
+                     fsvg_sidecar_find_library(symbols->sidecar, library));
 }
 
 fsvg_status fsvg_symbols_find(fsvg_symbols *symbols, const fsvg_library *library, uint64_t address,
-                              fsvg_frame_texts *functions)
+                              fsvg_named_frames *frames)
 {
-    symbol_source *source;
-    FSVG_TRY(find_source(symbols, library, &source));
-    size_t known = functions->len;
-    if (source->in_sidecar != FSVG_NONE)
-        FSVG_TRY(fsvg_sidecar_find(symbols->reader, symbols->sidecar, source->in_sidecar, address,
-                                   functions));
-    if (functions->len > known || !source->elf)
+    FSVG_TRY(find_image(symbols, library));
+    size_t known = frames->len;
+    uint32_t table = symbols->in_sidecar.items[symbols->last_image];
+    if (table != FSVG_NONE)
+        FSVG_TRY(fsvg_sidecar_find(symbols->reader, symbols->sidecar, table, address, frames));
+    if (frames->len > known)
         return FSVG_OK;
-    const fsvg_elf_segments *segments = fsvg_elf_loaded_segments(source->elf);
-    uint64_t base = segments->len > 0 ? segments->items[0].address : 0;
-    const fsvg_elf_symbol *symbol = fsvg_elf_function_at(source->elf, base + address);
-    if (!symbol)
-        return FSVG_OK;
-    return FSVG_PUSH(&symbols->reader->scratch, *functions,
-                     (fsvg_frame_text){.name = symbol->name});
-}
-
-fsvg_status fsvg_symbols_find_mapped(fsvg_symbols *symbols, const fsvg_library *library,
-                                     uint64_t address, fsvg_str *name)
-{
-    symbol_source *source;
-    *name = FSVG_STR("");
-    FSVG_TRY(find_source(symbols, library, &source));
-    if (!source->elf)
-        return FSVG_OK;
-    uint64_t offset = address - library->start + library->offset;
-    const fsvg_elf_segments *segments = fsvg_elf_loaded_segments(source->elf);
-    for (size_t i = 0; i < segments->len; i++) {
-        const fsvg_elf_segment *segment = &segments->items[i];
-        if (offset < segment->offset || offset - segment->offset >= segment->file_size)
-            continue;
-        const fsvg_elf_symbol *symbol =
-            fsvg_elf_function_at(source->elf, offset - segment->offset + segment->address);
-        if (symbol)
-            *name = symbol->name;
+    fsvg_code_address answer = {.image = symbols->last_image, .address = address};
+    FSVG_TRY(fsvg_symbolizer_name(symbols->symbolizer, &answer, 1, true));
+    for (uint32_t i = 0; i < answer.frame_count; i++) {
+        const fsvg_source_frame *found = &answer.frames[i];
+        fsvg_named_frame frame = {
+            .function = {.name = found->name, .file = found->file, .line = found->first_line},
+            .position = {.line = found->line, .is_inlined = i > 0}};
+        FSVG_TRY(FSVG_PUSH(&symbols->reader->scratch, *frames, frame));
     }
     return FSVG_OK;
+}
+
+fsvg_status fsvg_symbols_miss(fsvg_symbols *symbols, uint32_t frame)
+{
+    FSVG_TRY(FSVG_EXTEND(&symbols->reader->scratch, symbols->unnamed_images, (size_t)frame + 1));
+    symbols->unnamed_images.items[frame] = symbols->last_image + 1;
+    return FSVG_OK;
+}
+
+/* A sample counts once for an image, however many of its frames lie there. */
+static fsvg_status weigh_unnamed(const fsvg_symbols *symbols, int64_t *unnamed)
+{
+    fsvg_arena *arena = &symbols->reader->scratch;
+    const fsvg_profile *profile = symbols->reader->profile;
+    uint32_t images[MOST_WEIGHED], count = 0;
+    uint64_t *bit_of_image, *bits_of_stack;
+    FSVG_TRY(FSVG_ALLOC(arena, bit_of_image, symbols->in_sidecar.len + 1));
+    FSVG_TRY(FSVG_ALLOC(arena, bits_of_stack, profile->stacks.parent.len));
+    for (size_t stack = 1; stack < profile->stacks.parent.len; stack++) {
+        uint32_t frame = profile->stacks.frame.items[stack];
+        uint32_t image =
+            frame < symbols->unnamed_images.len ? symbols->unnamed_images.items[frame] : 0;
+        if (image > 0 && !bit_of_image[image] && count < MOST_WEIGHED) {
+            bit_of_image[image] = (uint64_t)1 << count;
+            images[count++] = image - 1;
+        }
+        bits_of_stack[stack] =
+            bits_of_stack[profile->stacks.parent.items[stack]] | bit_of_image[image];
+    }
+    for (size_t i = 0; i < profile->samples.len; i++)
+        for (uint64_t bits = bits_of_stack[profile->samples.items[i].stack]; bits; bits &= bits - 1)
+            unnamed[images[__builtin_ctzll(bits)]] +=
+                fsvg_sample_weight(fsvg_shown_metric(profile), i);
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_symbols_report(fsvg_symbols *symbols, const char *remedy)
+{
+    fsvg_reader *reader = symbols->reader;
+    int64_t *unnamed;
+    fsvg_str text;
+    if (symbols->unnamed_images.len == 0 || reader->profile->metrics.len == 0)
+        return FSVG_OK;
+    FSVG_TRY(FSVG_ALLOC(&reader->scratch, unnamed, symbols->in_sidecar.len));
+    FSVG_TRY(weigh_unnamed(symbols, unnamed));
+    FSVG_TRY(fsvg_symbolizer_explain(symbols->symbolizer, unnamed,
+                                     fsvg_shown_metric(reader->profile)->sum, &text));
+    return text.len > 0 ? fsvg_reader_caveat(reader, "%s %s", text.ptr, remedy) : FSVG_OK;
 }
 
 void fsvg_symbols_close(fsvg_symbols *symbols)
 {
-    for (size_t i = 0; i < symbols->sources.len; i++)
-        fsvg_elf_close(symbols->sources.items[i].elf);
+    fsvg_symbolizer_free(symbols->symbolizer);
 }

@@ -5,8 +5,8 @@
 #include "model/encoding.h"
 #include "read/read.h"
 #include "read/symbols/demangle.h"
+#include "read/symbols/sidecar.h"
 #include "read/symbols/symbol.h"
-#include "read/symbols/symbols.h"
 #include "tests/fuzz/support.h"
 
 void fuzz_profile(const fuzz_target *target, fsvg_str bytes)
@@ -57,7 +57,7 @@ void fuzz_sidecar(const fuzz_target *target, fsvg_str bytes)
     uint32_t table = fuzz_succeeded(fsvg_sidecar_load(&reader, &sidecar), &err)
                          ? fsvg_sidecar_find_library(sidecar, &library)
                          : FSVG_NONE;
-    fsvg_frame_texts functions = {0};
+    fsvg_named_frames functions = {0};
     for (uint64_t address = 0; table != FSVG_NONE && address < 64; address++)
         fuzz_succeeded(fsvg_sidecar_find(&reader, sidecar, table, address, &functions), &err);
     fsvg_input_close(reader.in);

@@ -170,25 +170,16 @@ static fsvg_status record_thread(fsvg_firefox *file, recorder *r, const fsvg_fir
     return record_allocations(r, &thread->native_allocations, "native-allocations");
 }
 
-static fsvg_status report_unnamed(const fsvg_firefox *file)
+static fsvg_status report_unnamed(fsvg_firefox *file)
 {
     fsvg_reader *reader = file->reader;
     if (file->dropped_addresses > 0)
         FSVG_TRY(fsvg_reader_caveat(reader,
                                     "Native frames that are only addresses are left out. --symbols "
                                     "DIR names them from ELF files, and --addrs keeps them."));
-    if (file->bare_addresses == 0)
-        return FSVG_OK;
-    if (file->named_addresses > 0)
-        return fsvg_reader_caveat(reader,
-                                  "No symbol was found for %zu of %zu addresses; --symbols DIR "
-                                  "names them from ELF files with the same build ids.",
-                                  file->bare_addresses,
-                                  file->bare_addresses + file->named_addresses);
-    return fsvg_reader_caveat(
-        reader, "Functions are shown as addresses. For names, pass --symbols DIR with the profiled "
-                "ELF files, or record with `samply record --unstable-presymbolicate` and keep the "
-                ".syms.json file beside the profile.");
+    return fsvg_symbols_report(&file->symbols,
+                               "On any system, `samply record --unstable-presymbolicate` writes "
+                               "names into a .syms.json file; keep it beside the profile.");
 }
 
 static fsvg_status record_threads(fsvg_firefox *file)

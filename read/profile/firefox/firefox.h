@@ -82,7 +82,7 @@ typedef struct fsvg_firefox {
     FSVG_VEC(fsvg_firefox_process) processes;
     FSVG_VEC(fsvg_firefox_thread) threads;
     fsvg_symbols symbols;
-    size_t named_addresses, bare_addresses, dropped_addresses;
+    size_t dropped_addresses;
 } fsvg_firefox;
 
 /* Null past the end, since a column may be absent. */

@@ -26,7 +26,8 @@ typedef struct namer {
     fsvg_firefox_tables tables; /* the thread's, filled in with the shared ones */
     frame_range *ranges;
     fsvg_ids frames;
-    fsvg_frame_texts texts;
+    fsvg_named_frames texts;
+    bool is_unnamed; /* the row at hand is an address that no symbol covers */
 } namer;
 
 static int64_t cell(const namer *n, fsvg_firefox_column column, size_t row)
@@ -121,9 +122,9 @@ static fsvg_str module_of(const fsvg_library *library)
 static fsvg_status symbolize(namer *n, const fsvg_library *library, uint64_t address)
 {
     FSVG_TRY(fsvg_symbols_find(&n->file->symbols, library, address, &n->texts));
-    n->file->named_addresses += n->texts.len > 0;
+    n->is_unnamed = n->texts.len == 0;
     for (size_t i = 0; i < n->texts.len; i++)
-        n->texts.items[i].module = module_of(library);
+        n->texts.items[i].function.module = module_of(library);
     return FSVG_OK;
 }
 
@@ -147,14 +148,13 @@ static fsvg_status describe_processed(namer *n, size_t frame)
         FSVG_TRY(symbolize(n, library, exact >= 0 ? (uint64_t)exact : address));
         if (n->texts.len > 0)
             return FSVG_OK;
-        n->file->bare_addresses++;
     }
     /* A script's function is one, whether it was interpreted or compiled into some JIT library. */
     int64_t flags = cell(n, FSVG_FUNC_FLAGS, func);
     bool is_js = flags > 0 ? flags & FUNC_IS_JS : cell(n, FSVG_FUNC_IS_JS, func) > 0;
     if (library && !is_js)
         text.module = module_of(library);
-    return FSVG_PUSH(&n->reader->scratch, n->texts, text);
+    return FSVG_PUSH(&n->reader->scratch, n->texts, (fsvg_named_frame){.function = text});
 }
 
 static bool drop_number(fsvg_str *text, char separator, uint64_t *number)
@@ -236,12 +236,13 @@ static fsvg_status describe_raw(namer *n, size_t frame)
         }
         if (n->texts.len > 0)
             return FSVG_OK;
+        n->is_unnamed = false; /* it is dropped with a caveat of its own, or was asked for */
         if (!n->reader->options->collapse.addrs) {
             n->file->dropped_addresses += n->process->walks_native_stacks;
             return FSVG_OK;
         }
     }
-    return FSVG_PUSH(&n->reader->scratch, n->texts, text);
+    return FSVG_PUSH(&n->reader->scratch, n->texts, (fsvg_named_frame){.function = text});
 }
 
 static fsvg_status push_frame_row(namer *n, size_t row, uint32_t *stack)
@@ -249,13 +250,19 @@ static fsvg_status push_frame_row(namer *n, size_t row, uint32_t *stack)
     frame_range *range = &n->ranges[row];
     if (!range->is_made) {
         n->texts.len = 0;
+        n->is_unnamed = false;
         bool is_raw = n->tables.columns[FSVG_FRAME_LOCATION].len > 0;
         FSVG_TRY(is_raw ? describe_raw(n, row) : describe_processed(n, row));
         *range = (frame_range){(uint32_t)n->frames.len, (uint32_t)n->texts.len, true};
         FSVG_TRY(FSVG_EXTEND(&n->reader->scratch, n->frames, n->frames.len + n->texts.len));
-        for (size_t i = 0; i < n->texts.len; i++)
-            FSVG_TRY(fsvg_reader_frame(n->reader, &n->texts.items[i],
-                                       &n->frames.items[range->first + i]));
+        for (size_t i = 0; i < n->texts.len; i++) {
+            const fsvg_named_frame *named = &n->texts.items[i];
+            fsvg_located located;
+            FSVG_TRY(fsvg_reader_locate(n->reader, &named->function, named->position, &located));
+            n->frames.items[range->first + i] = located.frame;
+            if (n->is_unnamed)
+                FSVG_TRY(fsvg_symbols_miss(&n->file->symbols, located.frame));
+        }
     }
     for (uint32_t i = 0; i < range->count; i++)
         FSVG_TRY(fsvg_profile_push(n->reader->profile, n->frames.items[range->first + i], stack));

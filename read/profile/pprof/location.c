@@ -76,22 +76,17 @@ static fsvg_status add_line(const fsvg_pprof *file, fsvg_pprof_locations *locati
     return FSVG_PUSH(&reader->scratch, locations->frames, frame);
 }
 
-/* `*name` stays empty unless --symbols has the mapped file's build. */
-static fsvg_status look_up_name(const fsvg_pprof *file, fsvg_symbols *symbols, uint64_t address,
-                                const mapped_file *mapping, fsvg_str *name)
+static fsvg_status look_up(const fsvg_pprof *file, fsvg_pprof_locations *locations,
+                           uint64_t address, const mapped_file *mapping)
 {
     const uint64_t *row = mapping->row.of;
-    fsvg_str build_id;
-    FSVG_TRY(
-        fsvg_pprof_string(file, mapping->message, row[FSVG_PPROF_MAPPING_BUILD_ID], &build_id));
-    if (build_id.len == 0)
-        return FSVG_OK;
-    fsvg_library library = {.name = fsvg_str_split_last(mapping->path, '/').after,
-                            .path = mapping->path,
-                            .start = row[FSVG_PPROF_MAPPING_START],
-                            .offset = row[FSVG_PPROF_MAPPING_OFFSET]};
-    FSVG_TRY(fsvg_arena_copy(&file->reader->scratch, build_id, &library.code_id));
-    return fsvg_symbols_find_mapped(symbols, &library, address, name);
+    fsvg_library library = {.path = mapping->path};
+    FSVG_TRY(fsvg_pprof_string(file, mapping->message, row[FSVG_PPROF_MAPPING_BUILD_ID],
+                               &library.code_id));
+    return fsvg_symbols_find(&locations->symbols, &library,
+                             address - row[FSVG_PPROF_MAPPING_START] +
+                                 row[FSVG_PPROF_MAPPING_OFFSET],
+                             &locations->named);
 }
 
 /* pprof's own name for code without symbols is its file's, in brackets. */
@@ -111,15 +106,27 @@ static fsvg_status add_address(const fsvg_pprof *file, fsvg_pprof_locations *loc
                                uint64_t address, const mapped_file *mapping)
 {
     fsvg_reader *reader = file->reader;
-    fsvg_frame_text text = {.module = mapping->path};
-    if (reader->options->symbols && mapping->index != FSVG_NONE)
-        FSVG_TRY(look_up_name(file, &locations->symbols, address, mapping, &text.name));
-    if (text.name.len == 0) {
-        locations->lacks_names = true;
-        FSVG_TRY(name_unknown(reader, address, mapping->path, &text.name));
+    locations->named.len = 0;
+    if (mapping->path.len > 0)
+        FSVG_TRY(look_up(file, locations, address, mapping));
+    for (size_t i = locations->named.len; i-- > 0;) {
+        fsvg_named_frame *named = &locations->named.items[i];
+        fsvg_located located;
+        if (named->function.file.len == 0)
+            named->function.module = mapping->path;
+        FSVG_TRY(fsvg_reader_locate(reader, &named->function, named->position, &located));
+        FSVG_TRY(FSVG_PUSH(&reader->scratch, locations->frames, located.frame));
     }
+    if (locations->named.len > 0)
+        return FSVG_OK;
+    fsvg_frame_text text = {.module = mapping->path};
     uint32_t frame;
+    FSVG_TRY(name_unknown(reader, address, mapping->path, &text.name));
     FSVG_TRY(fsvg_reader_frame(reader, &text, &frame));
+    if (mapping->path.len > 0)
+        FSVG_TRY(fsvg_symbols_miss(&locations->symbols, frame));
+    else
+        locations->lacks_mappings = true;
     return FSVG_PUSH(&reader->scratch, locations->frames, frame);
 }
 
@@ -175,7 +182,8 @@ static fsvg_status compile_pattern(const fsvg_pprof *file, unsigned field, fsvg_
 
 fsvg_status fsvg_pprof_locations_init(const fsvg_pprof *file, fsvg_pprof_locations *locations)
 {
-    *locations = (fsvg_pprof_locations){.symbols = {.reader = file->reader}};
+    *locations =
+        (fsvg_pprof_locations){.symbols = {.reader = file->reader, .counts_file_offsets = true}};
     FSVG_TRY(compile_pattern(file, FSVG_PPROF_DROP_FRAMES, &locations->dropped));
     FSVG_TRY(compile_pattern(file, FSVG_PPROF_KEEP_FRAMES, &locations->kept));
     return FSVG_ALLOC(&file->reader->scratch, locations->runs, file->locations.messages.len);

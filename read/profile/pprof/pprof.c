@@ -6,6 +6,8 @@
 
 #include <inttypes.h>
 
+#define PPROF_NAMES_THEM "`go tool pprof -proto BINARY PROFILE` writes a copy with names."
+
 /* A sample type: one column of every sample's values. */
 typedef struct column {
     uint32_t metric;
@@ -291,14 +293,15 @@ static fsvg_status read_pprof(fsvg_reader *reader)
     fsvg_status status = FSVG_OK;
     for (size_t i = 0; status == FSVG_OK && i < file.samples.len; i++)
         status = read_sample(&samples, file.samples.items[i]);
+    if (status == FSVG_OK)
+        status = fsvg_symbols_report(&samples.locations.symbols, PPROF_NAMES_THEM);
     fsvg_symbols_close(&samples.locations.symbols);
     FSVG_TRY(status);
     reader->profile->is_diff = shows_negative_values(reader);
-    if (samples.locations.lacks_names)
+    if (samples.locations.lacks_mappings)
         FSVG_TRY(fsvg_reader_caveat(reader,
-                                    "Some addresses have no function names; --symbols DIR names "
-                                    "them from ELF files with the same build ids, and `go tool "
-                                    "pprof -proto BINARY PROFILE` writes a copy that has them."));
+                                    "Some addresses have no function names, and the profile "
+                                    "does not say which file they are in. " PPROF_NAMES_THEM));
     return add_facts(&file);
 }
 

@@ -54,7 +54,8 @@ typedef struct fsvg_pprof_locations {
     fsvg_map frame_by_function;
     fsvg_pattern *dropped, *kept; /* the file's drop_frames and keep_frames; may be NULL */
     fsvg_symbols symbols;         /* close it afterwards */
-    bool lacks_names;
+    fsvg_named_frames named;      /* at the address last looked up */
+    bool lacks_mappings;          /* some bare address is in no file */
 } fsvg_pprof_locations;
 
 fsvg_status fsvg_pprof_locations_init(const fsvg_pprof *file, fsvg_pprof_locations *locations);

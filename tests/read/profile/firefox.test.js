@@ -181,7 +181,7 @@ describe("samply's addresses", () => {
 
     it('come with advice', () => {
         assert.equal(
-            stacksOf(load(name), samples, /--symbols DIR.*presymbolicate/)[0],
+            stacksOf(load(name), samples, /orchard \(in 100.0% of samples\) was not found.*--symbols.*presymbolicate/)[0],
             '0x27249;0x11c9;0x1142 5',
         );
     });
@@ -197,7 +197,7 @@ describe("samply's addresses", () => {
                 stdout,
                 /^0x27249;main;pick(\(\))? 10\n0x27249;main;pick(\(\))?;weigh 7\n0x27249;main;press 18\n$/,
             );
-            assert.match(stderr, /1 of 7 addresses/);
+            assert.match(stderr, /no names. libc.so.6 \(in 100.0% of samples\)/);
         });
     }
 
@@ -287,7 +287,7 @@ describe('--symbols', () => {
 
     it('does not use another build', () => {
         const { profile, args } = build([], { codeId: 'ff'.repeat(20) });
-        assert.match(stacksOf(profile, args, /orchard is not used: its build id/)[0], /^0x/);
+        assert.match(stacksOf(profile, args, /orchard .* was rebuilt/)[0], /^0x/);
     });
 
     it('needs a folder', () => {

@@ -162,8 +162,31 @@ describe('reading pprof', () => {
                 input: recorded('fedcba9876543210'),
             });
             assert.equal(other.stdout, '[kiln] 3\n');
-            assert.match(other.stderr, /its build id is not that of the profiled kiln/);
+            assert.match(other.stderr, /kiln \(in 100.0% of samples\) was rebuilt/);
         });
+
+    it('finds inlined calls and lines at the mapped path, by its build id', () => {
+        const program = path.join(scratchDir(), 'kiln');
+        const flags = ['-O1', '-g', '-no-pie', '-Wl,--build-id=0x0123456789abcdef'];
+        execFileSync('cc', ['-xc', '-', '-o', program, ...flags], {
+            input: `volatile int heat;
+                static inline __attribute__((always_inline)) void stoke(void) { heat = 7; }
+                __attribute__((noinline)) void fire(void) {
+                    stoke();
+                }
+                int main(void) { fire(); }`,
+        });
+        const address = Number.parseInt(/(\w+) T fire/.exec(execFileSync('nm', [program]))[1], 16);
+        const [, offset, start] = /LOAD +(\w+) (\w+) .* R E/.exec(execFileSync('readelf', ['-lW', program])).map(Number);
+        const input = message({
+            1: message({ 1: 1 }),
+            2: message({ 1: 1, 2: 3 }),
+            3: message({ 1: 1, 2: start, 3: start + 0x1000, 4: offset, 5: 2, 6: 3 }),
+            4: message({ 1: 1, 2: 1, 3: address }),
+            6: ['', 'samples', program, '0123456789abcdef'],
+        });
+        assert.equal(folded(input, '--lines'), 'fire:4;stoke:2 3\n');
+    });
 
     it('locates a broken reference', () => {
         const cases = [
