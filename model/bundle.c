@@ -193,6 +193,17 @@ fsvg_status fsvg_module_add_up(fsvg_module *module)
     return FSVG_OK;
 }
 
+fsvg_status fsvg_module_give_unit(fsvg_module *module, int64_t unit)
+{
+    if (module->size.in[FSVG_SIZE_RAW] > FSVG_MAX_BUNDLE_BYTES / unit)
+        return FSVG_ERR_OVERFLOW;
+    module->size.in[FSVG_SIZE_RAW] *= unit;
+    for (size_t i = 0; i < module->sources.len; i++)
+        module->sources.items[i].size.in[FSVG_SIZE_RAW] *= unit;
+    module->has_no_unit = false;
+    return FSVG_OK;
+}
+
 fsvg_status fsvg_module_share_out(fsvg_module *module, fsvg_size_metric metric, int64_t amount,
                                   fsvg_size_metric by)
 {

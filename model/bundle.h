@@ -37,6 +37,9 @@ static inline void fsvg_sizes_subtract(fsvg_sizes *sum, const fsvg_sizes *less)
         sum->in[metric] -= less->in[metric];
 }
 
+/* What sizes with no unit are said to count. */
+#define FSVG_SOME_UNIT "units"
+
 #define FSVG_UNMAPPED "[unmapped]"
 #define FSVG_NO_SOURCE_MAP "[no source map]"
 #define FSVG_GZIP_HEADERS "[gzip headers]"
@@ -82,6 +85,7 @@ typedef struct fsvg_module {
     fsvg_module_use use;
     fsvg_sizes size;
     bool has[FSVG_SIZE_METRICS];
+    bool has_no_unit;     /* a list of bare numbers, which may not be bytes */
     fsvg_sources sources; /* those at the top add up to `size` */
 
     /* A reader that wants the module compressed gives its bytes, or the file that has them. */
@@ -214,6 +218,8 @@ fsvg_status fsvg_module_add_run(fsvg_arena *arena, fsvg_module *module, uint32_t
 /* Sets the size of every source with children, and of the module, from the sources without.
  * FSVG_ERR_OVERFLOW past FSVG_MAX_BUNDLE_BYTES. */
 fsvg_status fsvg_module_add_up(fsvg_module *module);
+/* Turns a list's bare numbers into bytes, `unit` for each. FSVG_ERR_OVERFLOW as above. */
+fsvg_status fsvg_module_give_unit(fsvg_module *module, int64_t unit);
 /* Shares `amount` among the sources as their sizes in `by` are, to the byte, and adds up. */
 fsvg_status fsvg_module_share_out(fsvg_module *module, fsvg_size_metric metric, int64_t amount,
                                   fsvg_size_metric by);

@@ -120,6 +120,7 @@ static fsvg_status weigh_baseline(fsvg_job *job, fsvg_size_reader reader, const 
     reader.bundle = &study->baseline;
     reader.is_baseline = true;
     FSVG_TRY(weigh(&reader, &path, 1, plan));
+    FSVG_TRY(fsvg_job_settle_unit(job, study, true));
     fsvg_size_metric metric = study->summary.metric;
     bool has_metric = fsvg_bundle_has(&study->baseline, metric);
     if (!has_metric)
@@ -152,6 +153,7 @@ fsvg_status fsvg_job_study_sizes(fsvg_job *job, const char *const *paths, size_t
     FSVG_TRY(gather_budgets(job, options, &study->budgets));
     FSVG_TRY(name_report(paths[0], &job->arena, &report->name));
     FSVG_TRY(weigh(&reader, paths, count, plan));
+    FSVG_TRY(fsvg_job_settle_unit(job, study, false));
     FSVG_TRY(note_gaps(&study->bundle));
     FSVG_TRY(fsvg_summarize_sizes(&study->bundle, read->metric, &job->arena, &study->summary,
                                   &job->err));

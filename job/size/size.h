@@ -20,6 +20,9 @@ fsvg_status fsvg_job_study_sizes(fsvg_job *job, const char *const *paths, size_t
                                  fsvg_size_study *study);
 void fsvg_size_study_release(fsvg_size_study *study);
 
+/* Applies --countname to the bundle or the baseline, once read, and refuses to mix units. */
+fsvg_status fsvg_job_settle_unit(fsvg_job *job, fsvg_size_study *study, bool is_baseline);
+
 typedef struct fsvg_compression {
     bool brotli;
     bool estimates_savings;

@@ -12,12 +12,12 @@ typedef struct converter {
 
 static fsvg_status add_metrics(converter *c)
 {
-    fsvg_str bytes = FSVG_STR(FSVG_UNIT_BYTES);
+    fsvg_str unit = fsvg_str_of(c->module->has_no_unit ? FSVG_SOME_UNIT : FSVG_UNIT_BYTES);
     c->weight_count = c->module->has[FSVG_SIZE_MEMORY] ? 2 : 1;
-    FSVG_TRY(fsvg_profile_metric(c->profile, FSVG_STR("size"), bytes, &c->weights[0].metric));
+    FSVG_TRY(fsvg_profile_metric(c->profile, FSVG_STR("size"), unit, &c->weights[0].metric));
     if (c->weight_count == 1)
         return FSVG_OK;
-    return fsvg_profile_metric(c->profile, FSVG_STR("memory"), bytes, &c->weights[1].metric);
+    return fsvg_profile_metric(c->profile, FSVG_STR("memory"), unit, &c->weights[1].metric);
 }
 
 static fsvg_status record(converter *c, uint32_t stack, const fsvg_sizes *size)

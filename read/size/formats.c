@@ -69,10 +69,18 @@ static fsvg_status choose_format(const fsvg_size_reader *like, bool is_only, ope
     FSVG_TRY(detect_format(given));
     if (given->format)
         return FSVG_OK;
-    const char *advice = fsvg_size_advice(fsvg_input_peek(given->in, FSVG_SNIFF_SIZE));
+    fsvg_str head = fsvg_input_peek(given->in, FSVG_SNIFF_SIZE);
+    const char *advice = fsvg_size_advice(head);
     FSVG_TRY(fsvg_input_status(given->in, like->err));
     if (advice)
         return fsvg_fail(like->err, FSVG_ERR_FORMAT, "%s: %s", fsvg_input_name(given->in), advice);
+    fsvg_str first_line = fsvg_str_trim(fsvg_str_split(fsvg_str_trim(head), '\n').before);
+    if (first_line.len > 0 && !fsvg_str_split(head, '\0').found)
+        return fsvg_fail(like->err, FSVG_ERR_FORMAT,
+                         "%s: not a format with sizes; it seems to be other text, and starts "
+                         "\"%.*s\". A table needs titles such as path,bytes; or name the format "
+                         "with --from (%s)",
+                         fsvg_input_name(given->in), FSVG_EXCERPT(first_line), names.ptr);
     return fsvg_fail(like->err, FSVG_ERR_FORMAT,
                      "%s: %s; give a build folder, or name the format with --from (%s)",
                      fsvg_input_name(given->in),

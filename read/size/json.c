@@ -22,6 +22,7 @@ typedef struct document {
     FSVG_VEC(fsvg_strs) routes_of; /* by module, for a document with no list of routes */
     int64_t module_count;          /* what `total` says; 0 when it does not */
     fsvg_strs chain;
+    bool has_no_unit;
 } document;
 
 static fsvg_status read_names(document *d, fsvg_strs *names)
@@ -285,6 +286,8 @@ static fsvg_status read_field(document *d)
         if (!fsvg_str_is(kind, "size"))
             return fsvg_json_fail(json, "expected the kind \"size\", found \"%.*s\"",
                                   FSVG_EXCERPT(kind));
+    } else if (fsvg_json_key_is(json, "unit")) {
+        d->has_no_unit = !fsvg_str_is(fsvg_json_string(json), "bytes");
     } else if (fsvg_json_key_is(json, "total")) {
         for (fsvg_json_object(json); fsvg_json_next_key(json);)
             if (fsvg_json_key_is(json, "modules"))
@@ -349,8 +352,10 @@ static fsvg_status read_json(fsvg_size_reader *reader)
         FSVG_TRY(read_field(&d));
     FSVG_TRY(fsvg_json_finish(&d.json));
     int64_t loaded = 0;
-    for (size_t i = d.first_module; i < bundle->modules.len; i++)
+    for (size_t i = d.first_module; i < bundle->modules.len; i++) {
         loaded += bundle->modules.items[i].use == FSVG_USE_LOADED;
+        bundle->modules.items[i].has_no_unit = d.has_no_unit;
+    }
     if (d.module_count > loaded)
         return fsvg_fail(reader->err, FSVG_ERR_SYNTAX,
                          "%s lists %lld of its %lld modules; write it again without --top",

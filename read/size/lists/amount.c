@@ -4,19 +4,27 @@
 
 int64_t fsvg_bytes_in_unit(fsvg_str unit)
 {
-    static const char prefixes[] = "kmgtp";
-    if (fsvg_str_is_any_case(unit, "b") || fsvg_str_is_any_case(unit, "byte") ||
-        fsvg_str_is_any_case(unit, "bytes"))
-        return 1;
-    const char *prefix =
-        unit.len > 0 ? memchr(prefixes, fsvg_to_lower(unit.ptr[0]), sizeof prefixes - 1) : NULL;
-    if (!prefix)
-        return 0;
-    int power = (int)(prefix - prefixes) + 1;
-    fsvg_str rest = fsvg_str_skip(unit, 1);
-    if (rest.len == 0 || fsvg_str_is_any_case(rest, "ib"))
-        return (int64_t)1 << 10 * power;
-    return fsvg_str_is_any_case(rest, "b") ? fsvg_power_of_ten(3 * power) : 0;
+    /* As du has them, a letter alone is a power of 1,024. */
+    static const char *const prefixes[][4] = {
+        {"k", "kilo", "ki", "kibi"}, {"m", "mega", "mi", "mebi"}, {"g", "giga", "gi", "gibi"},
+        {"t", "tera", "ti", "tebi"}, {"p", "peta", "pi", "pebi"},
+    };
+    static const char *const endings[] = {"bytes", "byte", "b"};
+    fsvg_str prefix = unit;
+    for (size_t i = 0; i < FSVG_COUNT(endings) && prefix.len == unit.len; i++) {
+        size_t start = unit.len - FSVG_MIN(unit.len, strlen(endings[i]));
+        if (fsvg_str_is_any_case(fsvg_str_skip(unit, start), endings[i]))
+            prefix.len = start;
+    }
+    bool says_bytes = prefix.len < unit.len;
+    if (prefix.len == 0)
+        return says_bytes;
+    for (int power = 1; power <= (int)FSVG_COUNT(prefixes); power++)
+        for (size_t i = 0; i < (says_bytes ? FSVG_COUNT(*prefixes) : 1); i++)
+            if (fsvg_str_is_any_case(prefix, prefixes[power - 1][i]))
+                return says_bytes && i < 2 ? fsvg_power_of_ten(3 * power)
+                                           : (int64_t)1 << 10 * power;
+    return 0;
 }
 
 static int64_t to_bytes(fsvg_decimal number, int64_t unit)
@@ -57,7 +65,8 @@ bool fsvg_parse_amount(fsvg_str text, int64_t unit, fsvg_amount *amount)
     unit = suffix.len > 0 ? fsvg_bytes_in_unit(suffix) : unit;
     if (unit == 0)
         return false;
-    *amount = (fsvg_amount){.bytes = to_bytes(number, unit), .is_in_bytes = unit == 1};
+    *amount = (fsvg_amount){
+        .bytes = to_bytes(number, unit), .is_in_bytes = unit == 1, .has_unit = suffix.len > 0};
     size_t count = 0;
     fsvg_str digits = fsvg_str_head(text, text.len - suffix.len);
     char mark = last_mark(digits, &count);

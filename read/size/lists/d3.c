@@ -103,7 +103,7 @@ fsvg_status fsvg_read_d3(fsvg_size_list *list, int *scale)
     if (scale)
         *scale = d.scale;
     else if (d.scale > 0)
-        FSVG_TRY(fsvg_bundle_note(reader->bundle, "The values in %s are rounded to whole bytes",
+        FSVG_TRY(fsvg_bundle_note(reader->bundle, "The values in %s are rounded to whole numbers",
                                   fsvg_input_name(reader->in)));
     for (size_t i = 0; i < d.nodes.len; i++)
         FSVG_TRY(add_node(list, &d, &d.nodes.items[i], scale ? d.scale : 0));

@@ -18,10 +18,27 @@ enum {
 /* What the first lines of a text look like. */
 typedef struct census {
     size_t lines, du, rows;
+    /* Rows with a unit, with a file's name, with that in a folder, and with only a word and number.
+     */
+    size_t sized_rows, file_rows, path_rows, word_rows;
     size_t counted_rows; /* they end in a blank and a number, as folded stacks do */
     size_t counted_paths, counted_stacks;
-    bool has_header;
+    fsvg_row_look header; /* or else the last row of titles before the data */
 } census;
+
+static bool has_header(const census *seen)
+{
+    return seen->header.kind == FSVG_ROW_HEADER;
+}
+
+static void count_evidence(census *seen, fsvg_row_look look)
+{
+    seen->sized_rows += look.has_unit;
+    seen->file_rows += look.has_extension;
+    seen->path_rows += look.has_extension && look.has_slash;
+    seen->word_rows += look.texts + look.amounts == 2 && look.texts == 1 &&
+                       (!look.has_blank || look.has_extension);
+}
 
 static void count_row(census *seen, fsvg_str line)
 {
@@ -51,22 +68,46 @@ static census take_census(fsvg_str head)
     for (fsvg_str line; seen.lines < SNIFFED_LINES && fsvg_str_next_line(&head, &line);) {
         if (seen.lines >= FEWEST_LINES && line.ptr - start > SNIFFED_BYTES)
             break;
-        if (fsvg_str_trim(line).len == 0)
+        if (fsvg_str_trim(line).len == 0 || fsvg_str_starts(line, "du: "))
             continue;
         fsvg_row_look look = fsvg_look_at_row(line);
-        seen.has_header |= look == FSVG_ROW_HEADER && seen.lines < LATEST_HEADER && seen.rows <= 2;
+        bool is_early = seen.lines < LATEST_HEADER && seen.rows <= 2 && !has_header(&seen);
+        if (is_early &&
+            (look.kind == FSVG_ROW_HEADER || (look.kind == FSVG_ROW_TITLES && seen.rows == 0)))
+            seen.header = look;
         seen.lines++;
         seen.du += fsvg_is_du_line(line);
-        if (look == FSVG_ROW_DATA)
+        if (look.kind == FSVG_ROW_DATA) {
+            count_evidence(&seen, look);
             count_row(&seen, line);
+        }
     }
     return seen;
 }
 
 static bool is_du(const census *seen)
 {
-    return !seen->has_header && seen->du * 2 >= seen->lines && seen->du >= seen->rows &&
+    return !has_header(seen) && seen->du * 2 >= seen->lines && seen->du >= seen->rows &&
            seen->du > 0;
+}
+
+/* Numbers beside names may be times, counts or codes. Something must say that they are sizes: a
+ * title, a unit or the names of files. With no titles at all, a word and a number are enough for a
+ * user who asked for sizes. */
+static bool is_table(const census *seen, bool beside_folded)
+{
+    const fsvg_row_look *header = &seen->header;
+    size_t half = seen->rows / 2;
+    if (has_header(seen) && header->titles_size && (header->titles_path || header->texts == 2))
+        return seen->rows > 0 || seen->lines == 1 || !beside_folded;
+    if (seen->rows == 0 || (seen->rows * 2 < seen->lines && !has_header(seen)))
+        return false;
+    if (seen->sized_rows > half || seen->path_rows > half)
+        return true;
+    if (has_header(seen))
+        return header->titles_path && seen->file_rows > half;
+    return header->kind == FSVG_ROW_OTHER && seen->word_rows > half &&
+           (!beside_folded || seen->file_rows > half || seen->counted_paths > half);
 }
 
 static bool is_d3(fsvg_str head)
@@ -87,37 +128,43 @@ static bool is_json(fsvg_str head)
     return fsvg_str_drop_prefix(&text, "{") && fsvg_str_starts(fsvg_str_trim_start(text), "\"");
 }
 
+static bool has_bare_cr_endings(fsvg_str head)
+{
+    return !fsvg_str_has(head, "\n") && fsvg_str_has(fsvg_str_trim_end(head), "\r");
+}
+
 bool fsvg_sniff_size_list(fsvg_str head, bool beside_folded)
 {
     if (is_json(head))
         return is_d3(head);
     if (fsvg_str_split(head, '\0').found)
         return false;
-    census seen = take_census(head);
+    /* Such a list is taken, to be refused with the cause. */
+    census seen = take_census(has_bare_cr_endings(head) ? fsvg_str_until(head, "\r") : head);
     if (beside_folded && seen.counted_stacks * 2 > seen.rows)
         return false;
-    if (is_du(&seen) || (seen.has_header && (seen.rows > 0 || seen.lines == 1 || !beside_folded)))
+    if (is_du(&seen))
         return true;
-    if (seen.rows == 0 || seen.rows * 2 < seen.lines)
+    if (!is_table(&seen, beside_folded))
         return false;
-    return !beside_folded || seen.counted_rows * 2 <= seen.rows ||
+    return !beside_folded || has_header(&seen) || seen.counted_rows * 2 <= seen.rows ||
            seen.counted_paths * 2 > seen.rows;
 }
 
-static fsvg_status read_text(fsvg_size_list *list, fsvg_str head, int64_t du_unit)
+static fsvg_status read_text(fsvg_size_list *list, fsvg_str head, bool is_from_du)
 {
     fsvg_size_reader *reader = list->reader;
     const char *name = fsvg_input_name(reader->in);
-    if (fsvg_str_has(fsvg_str_trim_end(head), "\r") && !fsvg_str_has(head, "\n"))
+    if (has_bare_cr_endings(head))
         return fsvg_fail(reader->err, FSVG_ERR_FORMAT,
                          "%s: its lines end in a carriage return (CR) alone; convert those line "
                          "endings with `tr '\\r' '\\n'`",
                          name);
     census seen = take_census(head);
-    if (du_unit != FSVG_DU_UNKNOWN || is_du(&seen))
-        FSVG_TRY(fsvg_read_du(list, du_unit));
+    if (is_from_du || is_du(&seen))
+        FSVG_TRY(fsvg_read_du(list));
     else
-        FSVG_TRY(fsvg_read_size_table(list, seen.has_header));
+        FSVG_TRY(fsvg_read_size_table(list, has_header(&seen)));
     if (list->rows == 0)
         return fsvg_fail(reader->err, FSVG_ERR_EMPTY, "%s has no line with a path and a size",
                          name);
@@ -132,10 +179,15 @@ static fsvg_status read_list(fsvg_size_list *list, int64_t du_unit, int *scale)
     FSVG_TRY(fsvg_hierarchy_begin(list->reader, &list->tree));
     fsvg_str head =
         fsvg_str_head(fsvg_input_peek(list->reader->in, FSVG_SNIFF_SIZE), FSVG_SNIFF_SIZE);
-    FSVG_TRY(is_json(head) ? fsvg_read_d3(list, scale) : read_text(list, head, du_unit));
+    FSVG_TRY(is_json(head) ? fsvg_read_d3(list, scale)
+                           : read_text(list, head, du_unit != FSVG_DU_UNKNOWN));
     FSVG_TRY(
         fsvg_hierarchy_add(&list->tree, FSVG_NONE, FSVG_STR(FSVG_ITSELF), (uint64_t)list->top, 0));
-    return fsvg_hierarchy_finish(&list->tree, FSVG_STR(FSVG_ITSELF));
+    FSVG_TRY(fsvg_hierarchy_finish(&list->tree, FSVG_STR(FSVG_ITSELF)));
+    if (list->has_unit)
+        return FSVG_OK;
+    list->tree.module->has_no_unit = true;
+    return du_unit == FSVG_DU_UNKNOWN ? FSVG_OK : fsvg_module_give_unit(list->tree.module, du_unit);
 }
 
 fsvg_status fsvg_read_size_list(fsvg_size_reader *reader, int64_t du_unit, int *scale)

@@ -13,7 +13,7 @@
 #define FSVG_ITSELF "[itself]"
 
 enum {
-    FSVG_DU_UNKNOWN = 0, /* du prints no unit, so it is worked out */
+    FSVG_DU_UNKNOWN = 0, /* du prints no unit, so none is claimed */
     FSVG_DU_BYTES = 1,
     FSVG_DU_KIBIBYTES = 1024,
 };

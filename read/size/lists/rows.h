@@ -15,6 +15,7 @@ typedef struct fsvg_size_list {
     int64_t top;         /* the size stated for the whole, as in du's line for "." */
     fsvg_str total_name; /* of a row that may be the sum of the others */
     int64_t total;
+    bool has_unit; /* in its header or after some number, so that its sizes are bytes */
     bool splits_at_backslash;
     fsvg_buffer folder;             /* the one last entered */
     FSVG_VEC(fsvg_path_step) steps; /* through that folder */
@@ -36,12 +37,25 @@ fsvg_status fsvg_list_stray(fsvg_size_list *list, fsvg_str line);
 fsvg_status fsvg_list_settle(fsvg_size_list *list, bool has_totals);
 
 bool fsvg_is_du_line(fsvg_str line);
-fsvg_status fsvg_read_du(fsvg_size_list *list, int64_t unit);
+fsvg_status fsvg_read_du(fsvg_size_list *list);
 
-typedef enum fsvg_row_look {
+typedef enum fsvg_row_kind {
     FSVG_ROW_OTHER,
+    FSVG_ROW_TITLES, /* several texts, none of which names a size */
     FSVG_ROW_HEADER,
     FSVG_ROW_DATA,
+} fsvg_row_kind;
+
+/* What the fields of a row hold. */
+typedef struct fsvg_row_look {
+    fsvg_row_kind kind;
+    size_t amounts, texts;
+    bool ends_in_count;
+    /* Some title names a size or its unit, a number of any kind, or the paths, as any of Bloaty's
+     * do. */
+    bool titles_size, titles_value, titles_path;
+    /* Some number has a unit of bytes; some text has an extension, a slash or a blank. */
+    bool has_unit, has_extension, has_slash, has_blank;
 } fsvg_row_look;
 
 /* Never allocates. */

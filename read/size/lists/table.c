@@ -29,7 +29,7 @@ typedef struct table {
 } table;
 
 typedef struct title {
-    bool names_size;
+    bool names_size, names_value;
     int64_t unit;
 } title;
 
@@ -38,65 +38,110 @@ static bool is_letter(char c)
     return fsvg_to_lower(c) >= 'a' && fsvg_to_lower(c) <= 'z';
 }
 
-/* "size", "File size (KiB)", "total_bytes". */
+static bool is_one_of(fsvg_str word, const char *const *words)
+{
+    while (*words && !fsvg_str_is_any_case(word, *words))
+        words++;
+    return *words != NULL;
+}
+
+/* The surest come first. */
+static const char *const path_titles[] = {"path", "full path", "fullname",  "file path", "filepath",
+                                          "file", "filename",  "file name", "name",      NULL};
+
+/* The letters up to the next word of a name such as sizeInBytes, unless they are a unit, as KiB. */
+static fsvg_str first_word(fsvg_str text)
+{
+    size_t length = 0, hump = 1;
+    while (length < text.len && is_letter(text.ptr[length]))
+        length++;
+    while (hump < length &&
+           !(fsvg_is_capital(text.ptr[hump]) && !fsvg_is_capital(text.ptr[hump - 1])))
+        hump++;
+    fsvg_str letters = fsvg_str_head(text, length);
+    return fsvg_bytes_in_unit(letters) > 0 ? letters : fsvg_str_head(letters, hump);
+}
+
+/* "size", "File size (KiB)", "total_bytes", "megabytes". */
 static title read_title(fsvg_str text)
 {
-    static const char *const words[] = {"size", "filesize", "bytes", "length", "value", "weight"};
+    static const char *const sizes[] = {"size", "filesize", NULL};
+    static const char *const values[] = {"length", "value", "weight", NULL};
     title found = {0};
     if (text.len > 40 || fsvg_str_has(text, "/") || fsvg_str_has(text, "."))
         return found;
-    while (text.len > 0) {
-        size_t length = 0;
-        while (length < text.len && is_letter(text.ptr[length]))
-            length++;
-        fsvg_str word = fsvg_str_head(text, length);
-        for (size_t i = 0; i < FSVG_COUNT(words); i++)
-            found.names_size |= fsvg_str_is_any_case(word, words[i]);
-        if (length > 1 && found.unit <= 1)
-            found.unit = fsvg_bytes_in_unit(word);
-        text = fsvg_str_skip(text, length + 1);
+    for (fsvg_str word; text.len > 0; text = fsvg_str_skip(text, FSVG_MAX(word.len, 1))) {
+        word = first_word(text);
+        if (word.len > 1 && found.unit <= 1)
+            found.unit = FSVG_MAX(found.unit, fsvg_bytes_in_unit(word));
+        found.names_size |= found.unit > 0 || is_one_of(word, sizes);
+        found.names_value |= is_one_of(word, values);
     }
     return found;
 }
 
+static bool parse_any_sign(fsvg_str field, fsvg_amount *amount)
+{
+    field = fsvg_str_trim(field);
+    fsvg_str_drop_prefix(&field, "-");
+    return fsvg_parse_amount(field, 1, amount);
+}
+
 static bool is_amount(fsvg_str field)
+{
+    return parse_any_sign(field, &(fsvg_amount){0});
+}
+
+static bool has_extension(fsvg_str name)
+{
+    fsvg_split parts = fsvg_str_split_last(name, '.');
+    bool has_letter = false;
+    for (size_t i = 0; parts.found && i < parts.after.len; i++) {
+        if (i > 6 || !(is_letter(parts.after.ptr[i]) || fsvg_is_digit(parts.after.ptr[i])))
+            return false;
+        has_letter |= is_letter(parts.after.ptr[i]);
+    }
+    return has_letter;
+}
+
+static void count_field(fsvg_row_look *seen, fsvg_str field)
 {
     fsvg_amount amount;
     field = fsvg_str_trim(field);
-    fsvg_str_drop_prefix(&field, "-");
-    return fsvg_parse_amount(field, 1, &amount);
-}
-
-/* What the fields of a row hold. */
-typedef struct tally {
-    size_t amounts, texts, size_titles;
-    bool ends_in_count;
-} tally;
-
-static void count_field(tally *seen, fsvg_str field)
-{
-    field = fsvg_str_trim(field);
     if (field.len == 0)
         return;
-    bool is_number = is_amount(field);
-    seen->amounts += is_number;
-    seen->texts += !is_number;
-    seen->size_titles += !is_number && read_title(field).names_size;
-    seen->ends_in_count = !is_number && fsvg_is_digit(field.ptr[field.len - 1]);
+    seen->ends_in_count = false;
+    if (parse_any_sign(field, &amount)) {
+        seen->amounts++;
+        seen->has_unit |= amount.has_unit;
+        return;
+    }
+    title as_title = read_title(field);
+    seen->texts++;
+    seen->ends_in_count = fsvg_is_digit(field.ptr[field.len - 1]);
+    seen->titles_size |= as_title.names_size;
+    seen->titles_value |= as_title.names_value;
+    seen->titles_path |= is_one_of(field, path_titles) || fsvg_str_is_any_case(field, "vmsize");
+    seen->has_extension |= has_extension(field);
+    seen->has_slash |= fsvg_str_has(field, "/") || fsvg_str_has(field, "\\");
+    seen->has_blank |= fsvg_str_has(field, " ");
 }
 
-static fsvg_row_look look_of(tally seen)
+static fsvg_row_look with_kind(fsvg_row_look seen)
 {
-    if (seen.amounts > 0)
-        return seen.amounts + seen.texts > 1 ? FSVG_ROW_DATA : FSVG_ROW_OTHER;
-    return seen.size_titles > 0 && seen.texts > 1 && !seen.ends_in_count ? FSVG_ROW_HEADER
-                                                                         : FSVG_ROW_OTHER;
+    if (seen.amounts > 0 && seen.amounts + seen.texts > 1)
+        seen.kind = FSVG_ROW_DATA;
+    else if (seen.texts > 1 && (seen.titles_size || seen.titles_value) && !seen.ends_in_count)
+        seen.kind = FSVG_ROW_HEADER;
+    else if (seen.texts > 1)
+        seen.kind = FSVG_ROW_TITLES;
+    return seen;
 }
 
 fsvg_row_look fsvg_look_at_row(fsvg_str line)
 {
     char separator = fsvg_csv_separator(line);
-    tally seen = {0};
+    fsvg_row_look seen = {0};
     bool is_quoted = false;
     for (size_t start = 0, end = 0; separator && end <= line.len; end++) {
         is_quoted ^= end < line.len && line.ptr[end] == '"';
@@ -108,7 +153,7 @@ fsvg_row_look fsvg_look_at_row(fsvg_str line)
         count_field(&seen, field);
         start = end + 1;
     }
-    return look_of(seen);
+    return with_kind(seen);
 }
 
 static fsvg_str field_at(const table *t, size_t column)
@@ -126,22 +171,23 @@ static size_t first_text_column(const table *t)
 
 static void take_header(table *t)
 {
-    static const char *const paths[] = {"path", "full path", "fullname",  "file path", "filepath",
-                                        "file", "filename",  "file name", "name"};
     t->size = fsvg_csv_column(&t->csv, "size");
     for (size_t i = 0; t->size == FSVG_NOT_FOUND && i < t->csv.fields.len; i++)
         if (read_title(field_at(t, i)).names_size)
             t->size = i;
+    for (size_t i = 0; t->size == FSVG_NOT_FOUND && i < t->csv.fields.len; i++)
+        if (read_title(field_at(t, i)).names_value)
+            t->size = i;
     t->path = FSVG_NOT_FOUND;
-    for (size_t i = 0; t->path == FSVG_NOT_FOUND && i < FSVG_COUNT(paths); i++)
-        t->path = fsvg_csv_column(&t->csv, paths[i]);
+    for (size_t i = 0; t->path == FSVG_NOT_FOUND && path_titles[i]; i++)
+        t->path = fsvg_csv_column(&t->csv, path_titles[i]);
     if (t->path == FSVG_NOT_FOUND)
         t->path = first_text_column(t);
     t->width = t->csv.fields.len;
 }
 
 /* With no header, the size is the one number of a row, or the second of just two fields. */
-static fsvg_status take_first_row(table *t, tally seen)
+static fsvg_status take_first_row(table *t, fsvg_row_look seen)
 {
     if (seen.amounts > 1 && seen.amounts + seen.texts > 2)
         return fsvg_size_malformed(t->list->reader,
@@ -172,7 +218,7 @@ static fsvg_status add_row(table *t)
 {
     fsvg_size_reader *reader = t->list->reader;
     fsvg_str path = field_at(t, t->path), text = field_at(t, t->size);
-    int64_t unit = t->size < MOST_TITLES ? FSVG_MAX(t->units[t->size], 1) : 1;
+    int64_t unit = t->size < MOST_TITLES ? t->units[t->size] : 0;
     doubt row = {.line = fsvg_input_line(reader->in)};
     for (size_t i = t->width; i < t->csv.fields.len; i++)
         if (field_at(t, i).len > 0)
@@ -180,7 +226,7 @@ static fsvg_status add_row(table *t)
                                        "\"%.*s\" has more fields than the first row; quote a path "
                                        "or a number that holds the separator",
                                        FSVG_EXCERPT(t->csv.line));
-    if (!fsvg_parse_amount(text, unit, &row.amount) || path.len == 0)
+    if (!fsvg_parse_amount(text, FSVG_MAX(unit, 1), &row.amount) || path.len == 0)
         return path.len > 0 && is_amount(text) ? refuse_size(t, text)
                                                : fsvg_list_stray(t->list, t->csv.line);
     if (row.amount.has_fraction && row.amount.is_in_bytes)
@@ -190,6 +236,7 @@ static fsvg_status add_row(table *t)
                                    FSVG_EXCERPT(text));
     t->has_point |= row.amount.decimal_mark == '.';
     t->has_comma |= row.amount.decimal_mark == ',';
+    t->list->has_unit |= unit > 0 || row.amount.has_unit;
     t->is_rounded |= !row.amount.is_in_bytes;
     FSVG_TRY(fsvg_list_find(t->list, path, &row.row));
     if (!row.amount.doubtful_mark)
@@ -247,6 +294,7 @@ static fsvg_status read_bloaty(table *t)
 {
     size_t file_column = fsvg_csv_column(&t->csv, "filesize");
     size_t memory_column = fsvg_csv_column(&t->csv, "vmsize");
+    t->list->has_unit = true;
     t->list->tree.module->has[FSVG_SIZE_MEMORY] = fsvg_wants_memory(t->list->reader->options);
     for (;;) {
         FSVG_TRY(fsvg_csv_next(&t->csv, t->list->reader->err));
@@ -269,10 +317,10 @@ static fsvg_status find_columns(table *t, bool has_header)
         FSVG_TRY(fsvg_csv_next(&t->csv, t->list->reader->err));
         if (t->csv.fields.len == 0 || is_bloaty_header(&t->csv))
             return FSVG_OK;
-        tally seen = {0};
+        fsvg_row_look seen = {0};
         for (size_t i = 0; i < t->csv.fields.len; i++)
             count_field(&seen, t->csv.fields.items[i]);
-        fsvg_row_look look = look_of(seen);
+        fsvg_row_kind look = with_kind(seen).kind;
         if (look == FSVG_ROW_DATA && (t->width > 0 || !has_header))
             return t->width > 0 ? FSVG_OK : take_first_row(t, seen);
         if (look != FSVG_ROW_HEADER && t->width > 0) {

@@ -10,7 +10,8 @@ import { fixture, flamesvg, program, refuse, seededRandom, succeed } from '../..
 import { folderWith, sizesByTrail, weigh } from '../../support/sizes.js';
 
 const sizesOf = (input, ...args) => sizesByTrail(weigh(['-', ...args], { input }).modules[0]);
-const warningsOf = (input, ...args) => flamesvg(['size', '-', ...args], { input }).stderr;
+const stderrOf = (input, ...args) => flamesvg(['size', '-', ...args], { input }).stderr;
+const warningsOf = (input, ...args) => stderrOf(input, ...args).replace(/^.*have no unit.*\n/m, '');
 const foldedOf = (input, ...args) => succeed(['--format=folded', ...args], { input });
 const sample = (name) => readFileSync(fixture(`profiles/${name}`));
 
@@ -56,11 +57,6 @@ describe('a folder', () => {
 });
 
 describe("du's output", () => {
-    it("may be in macOS's blocks of 512 bytes, which a warning says", () => {
-        assert.match(warningsOf('8\t./a/b\n2936\t./a/c\n2944\t./a\n'), /on macOS.*-k/);
-        assert.doesNotMatch(warningsOf('4\t./a/b\n1468\t./a/c\n1476\t./a\n'), /macOS/);
-    });
-
     it("leaves a folder only what its line has beyond its files'", () => {
         assert.deepEqual(sizesOf(sample('du-ab/tree.txt')), {
             '[itself]': 4096,
@@ -75,10 +71,7 @@ describe("du's output", () => {
     });
 
     for (const [name, input, total, warning] of [
-        ['KiB, by its folders', sample('du-ak/tree.txt'), 48 * 1024, /read as KiB/],
-        ['KiB, by its blocks', '4\t./a\n24\t./b\n28\t.\n', 28 * 1024, /read as KiB/],
-        ['bytes, where folders weigh nothing', '701\t./a\n2000\t./b\n2701\t.\n', 2701, /^$/],
-        ['either', '100\t./a\n200\t./b\n300\t.\n', 300, /bytes or KiB.*--from du-ak/],
+        ['numbers that look like KiB', sample('du-ak/tree.txt'), 48, /^$/],
         [
             'the units of du -h',
             '1.5K\td/a\n2,0M\td/b\n512\td/c\n2.0M\td\n',
@@ -161,7 +154,7 @@ describe('a table', () => {
         ['a,1.234\n', /:1: "1.234" is ambiguous/],
         ['a,1.5\n', /:1: 1.5 is not a whole number of bytes/],
         ['path,size\na,1,234\n', /:2: .* more fields/],
-        ['a,1,234\n', /:1: .* several numbers/],
+        ['src/a.c,1,234\n', /:1: .* several numbers/],
         ['a,5\nb,-5\n', /:2: expected a size of 0 or more/],
         ['a,5\nb,9000 PB\n', /:2: sizes add up past the limit/],
         ['path,size\n', /no line with a path and a size/],
@@ -181,6 +174,72 @@ describe('a table', () => {
 
     it('keeps a file that is only named total', () => {
         assert.deepEqual(sizesOf('a,500\ntotal,7\n'), { a: 500, total: 7 });
+    });
+});
+
+describe('the unit', () => {
+    const du = '1930\tstore/video\n96\tstore/text\n';
+
+    for (const [title, bytes] of [
+        ['megabytes', 3e6],
+        ['Size in Kilobytes', 3e3],
+        ['size_mb', 3e6],
+        ['sizeInKiB', 3072],
+        ['gibibytes', 3 * 2 ** 30],
+        ['Mbytes', 3e6],
+        ['MB', 3e6],
+        ['bytes', 3],
+    ]) {
+        it(`comes from the title ${title}`, () => {
+            const input = `path,${title}\na.js,1\nb.js,2\n`;
+            assert.equal(weigh(['-'], { input }).total.raw, bytes);
+            assert.equal(stderrOf(input), '');
+        });
+    }
+
+    for (const input of [du, 'path,size\na.js,2026\n', 'path,size (blocks)\na.js,2026\n', '{"name":"a","value":2026}']) {
+        it(`is not claimed for ${JSON.stringify(input)}`, () => {
+            assert.match(stderrOf(input), /no unit; name it with --countname/);
+            assert.equal(JSON.parse(succeed(['--format=json'], { input })).unit, 'units');
+            refuse(['size', '-', '--budget', 'total<=1GB'], /needs a unit.*--countname/, { input });
+        });
+    }
+
+    it('is given by --countname, which is refused where it would do nothing', () => {
+        const run = (limit) => flamesvg(['size', '-', '--countname=MiB', `--budget=total<=${limit}`], { input: du });
+        assert.deepEqual([run('2026MiB').status, run('2025MiB').status], [0, 1]);
+        refuse(['size', '-', '--countname=ms'], /expected a unit of size/, { input: du });
+        refuse(['size', '-', '--countname=kB'], /known to be bytes/, { input: 'a.js,1 MB\n' });
+    });
+
+    it('is not needed for growth in percent, but is beside bytes', () => {
+        const dir = folderWith({ 'old.du': '1000\tstore/video\n', 'old.csv': 'store/video,1 GB\n' });
+        const args = (name) => ['size', '-', '--budget=total<=+5%', '--baseline', path.join(dir, name)];
+        assert.equal(flamesvg(args('old.du'), { input: du }).status, 1);
+        refuse(args('old.csv'), /gives no unit, so it cannot be set beside/, { input: du });
+    });
+});
+
+describe('numbers beside names are no sizes', () => {
+    for (const [name, input] of [
+        ['nm', '0000000000003e10 d _DYNAMIC\n0000000000002000 0000000000000004 R _IO_stdin_used\n'],
+        ['latencies', 'endpoint,p99_ms\n/api/users,120\n/api/items,85\n'],
+        ['latencies with tabs', 'endpoint\tlatency\n/api/users\t120\n/api/items\t85\n'],
+        ['settings', 'name,value\ntimeout,30\nretries,5\n'],
+        ['allocations', 'allocator,count,size,stack_trace\nMALLOC,1,1000,load;shop.py;3|main\n'],
+        ['a log', '12:00:00 INFO request done, 404\n12:00:01 INFO request done, 200\n'],
+        ['a histogram', '10\t4\n20\t9\n30\t1\n'],
+        ['benchmarks', 'BenchmarkSort-8   \t 1000000\t      1234 ns/op\n'.repeat(3)],
+    ]) {
+        it(`in ${name}`, () => {
+            refuse(['size', '-'], /seems to be.*--from/, { input });
+            const { status, stdout } = flamesvg(['--format=json'], { input });
+            assert.ok(status === 2 || JSON.parse(stdout).unit === 'samples');
+        });
+    }
+
+    it('unless --from says so', () => {
+        assert.deepEqual(sizesOf('name,value\ntimeout,30\n', '--from=sizes'), { timeout: 30 });
     });
 });
 
