@@ -57,17 +57,18 @@ static fsvg_status drop_tier(fsvg_arena *arena, fsvg_str *name)
     return FSVG_OK;
 }
 
-/* As in `Ljava/io/File;.open` and `Ljava/io/File::open`. */
-static bool has_class_descriptor(fsvg_str name)
+/* As in `Ljava/io/File;.open`. A JIT's map may have `::` for the semicolon, or end before it. */
+static bool has_class_descriptor(fsvg_str name, fsvg_str module)
 {
-    return fsvg_str_starts(name, "L") && fsvg_str_has(fsvg_str_until(name, ";:< "), "/");
+    return fsvg_str_starts(name, "L") && fsvg_str_has(fsvg_str_until(name, ";:< "), "/") &&
+           (is_jit(module) || fsvg_str_has(name, ";"));
 }
 
 /* Arguments and quotes go and `;` becomes `:`, but for the one in a Rust array type. */
-static fsvg_status tidy_symbol(fsvg_arena *arena, fsvg_str *name)
+static fsvg_status tidy_symbol(fsvg_arena *arena, fsvg_str module, fsvg_str *name)
 {
     fsvg_str kept = fsvg_without_arguments(*name);
-    if (has_class_descriptor(kept))
+    if (has_class_descriptor(kept, module))
         kept = fsvg_str_skip(kept, 1);
     char *text;
     FSVG_TRY(FSVG_ALLOC(arena, text, kept.len));
@@ -84,10 +85,10 @@ static fsvg_status tidy_symbol(fsvg_arena *arena, fsvg_str *name)
 }
 
 static fsvg_status tidy_name(fsvg_arena *arena, const fsvg_collapse_options *options,
-                             const char *mark, fsvg_str *name)
+                             fsvg_str module, const char *mark, fsvg_str *name)
 {
     if (!fsvg_is_script_name(*name))
-        FSVG_TRY(tidy_symbol(arena, name));
+        FSVG_TRY(tidy_symbol(arena, module, name));
     else if (!options->jit && !options->all)
         FSVG_TRY(drop_tier(arena, name));
     if (*mark == '\0' || fsvg_name_mark(*name))
@@ -163,7 +164,7 @@ fsvg_status fsvg_perf_name(fsvg_reader *reader, fsvg_arena *arena, const fsvg_pe
     for (fsvg_str rest = code->symbol; rest.len > 0; mark = "_[i]") {
         name = fsvg_str_head(rest, find_inlining(rest));
         rest = fsvg_str_skip(rest, name.len + 2);
-        FSVG_TRY(tidy_name(arena, options, mark, &name));
+        FSVG_TRY(tidy_name(arena, options, code->module, mark, &name));
         FSVG_TRY(add_frame(reader, arena, name, code, frames));
     }
     return FSVG_OK;
