@@ -28,6 +28,7 @@ static fsvg_status take_option(parser *p, const cmd_option_cursor *found, const 
     if (option->value && !value)
         value = p->args[p->next++];
 
+    FSVG_TRY(FSVG_PUSH(&job->arena, job->given, option));
     void *target = found->group == &cmd_general_options ? (void *)p->general : &job->settings;
     fsvg_status status = fsvg_store(option, value, target, job);
     if (status == FSVG_OK || status == FSVG_ERR_MEMORY)

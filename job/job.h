@@ -15,6 +15,9 @@ typedef struct fsvg_job_input {
 
 typedef struct fsvg_job {
     fsvg_settings settings;
+    /* The options on a command line. The library leaves it empty, as one context serves many
+     * formats. */
+    FSVG_VEC(const struct fsvg_option *) given;
     fsvg_arena arena; /* lasts the whole run */
     fsvg_error err;
     fsvg_warnings warnings;

@@ -1,6 +1,7 @@
 #include "job/writers.h"
 
 #include "job/answer.h"
+#include "job/options/option.h"
 #include "job/picture.h"
 #include "job/report.h"
 #include "job/size/write.h"
@@ -50,17 +51,28 @@ static fsvg_status write_speedscope(fsvg_job *job, const fsvg_profile *profile, 
 const char *const fsvg_output_formats[] = {"svg",    "html",  "text",       "json", "md",
                                            "folded", "pprof", "speedscope", NULL};
 
+enum {
+    HEADINGS = FSVG_PART_TITLE | FSVG_PART_SUBTITLE,
+    GRAPHS = HEADINGS | FSVG_PART_GRAPHS | FSVG_PART_ROWS | FSVG_PART_AREA,
+    PICTURE = GRAPHS | FSVG_PART_SVG_GRAPHS | FSVG_PART_SVG_FILE,
+    TABLES = FSVG_PART_TABLES | FSVG_PART_COUNTS,
+};
+
 const fsvg_writer fsvg_writers[] = {
     {.name = "svg",
      .extensions = {".svg"},
      .mark = " data-flamesvg=\"",
      .write = fsvg_job_write_picture,
-     .write_sizes = fsvg_job_write_size_picture},
+     .write_sizes = fsvg_job_write_size_picture,
+     .parts = PICTURE | FSVG_PART_COUNTS,
+     .size_parts = PICTURE},
     {.name = "html",
      .extensions = {".html", ".htm"},
      .mark = "<meta name=\"generator\" content=\"flamesvg ",
      .write = write_html,
      .write_sizes = fsvg_job_write_size_page,
+     .parts = GRAPHS | TABLES,
+     .size_parts = GRAPHS | FSVG_PART_SVG_GRAPHS | FSVG_PART_TABLES,
      .uses_order = true,
      .shows_labels = true,
      .has_tabs = true},
@@ -69,18 +81,24 @@ const fsvg_writer fsvg_writers[] = {
      .write = write_text,
      .mark = "Size of ",
      .write_sizes = fsvg_job_write_size_text,
+     .parts = HEADINGS | TABLES,
+     .size_parts = FSVG_PART_TABLES,
      .shows_labels = true},
     {.name = "json",
      .extensions = {".json"},
      .mark = "{\n  \"schema\": ",
      .write = write_json,
      .write_sizes = fsvg_job_write_size_json,
+     .parts = TABLES,
+     .size_parts = FSVG_PART_TABLES,
      .shows_labels = true},
     {.name = "md",
      .extensions = {".md", ".markdown"},
      .write = write_markdown,
      .mark = "Size of ",
      .write_sizes = fsvg_job_write_size_markdown,
+     .parts = HEADINGS | TABLES,
+     .size_parts = FSVG_PART_TABLES,
      .shows_labels = true},
     {.name = "folded",
      .extensions = {".folded", ".collapsed"},
@@ -94,6 +112,7 @@ const fsvg_writer fsvg_writers[] = {
     {.name = "speedscope",
      .extensions = {".speedscope.json", ".speedscope"},
      .write = write_speedscope,
+     .parts = FSVG_PART_TITLE,
      .uses_order = true,
      .shows_labels = true},
     {0},
@@ -123,7 +142,31 @@ static const fsvg_writer *writer_named(const char *name)
     return writer;
 }
 
-fsvg_status fsvg_job_prepare(fsvg_job *job, const char *fallback)
+/* `layout` is what the output's SVG graphs have unless --layout says otherwise. */
+static fsvg_status refuse_ignored(fsvg_job *job, unsigned parts, fsvg_layout layout,
+                                  const char *of_what)
+{
+    layout = job->settings.picture.layout ? job->settings.picture.layout : layout;
+    bool has_rows = layout == FSVG_LAYOUT_FLAME || layout == FSVG_LAYOUT_ICICLE;
+    unsigned of_other_layouts = has_rows ? FSVG_PART_AREA : FSVG_PART_ROWS;
+    for (size_t i = 0; i < job->given.len; i++) {
+        const fsvg_option *option = job->given.items[i];
+        if (option->acts_on & ~parts)
+            return fsvg_fail(&job->err, FSVG_ERR_USAGE,
+                             "--%s has no effect on %s written as %s; leave it out", option->name,
+                             of_what, job->writer->name);
+        bool is_by_name = option->choices && job->settings.picture.order == FSVG_ORDER_NAME;
+        if (option->acts_on == FSVG_PART_ROWS && is_by_name && !(parts & FSVG_PART_SVG_GRAPHS))
+            return fsvg_fail(&job->err, FSVG_ERR_USAGE,
+                             "--order name is for an SVG; a report orders by weight or by time");
+        if (parts & FSVG_PART_SVG_GRAPHS && option->acts_on & of_other_layouts)
+            return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--%s needs --layout %s", option->name,
+                             has_rows ? "treemap" : "flame or icicle");
+    }
+    return FSVG_OK;
+}
+
+static fsvg_status choose_writer(fsvg_job *job, const char *fallback)
 {
     fsvg_settings *settings = &job->settings;
     fsvg_str path = fsvg_str_of(settings->out);
@@ -135,9 +178,26 @@ fsvg_status fsvg_job_prepare(fsvg_job *job, const char *fallback)
     job->writer = settings->format ? writer_named(settings->format) : fsvg_writer_of_path(path.ptr);
     if (!job->writer)
         job->writer = writer_named(fallback);
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_job_prepare(fsvg_job *job, const char *fallback)
+{
+    fsvg_settings *settings = &job->settings;
+    FSVG_TRY(choose_writer(job, fallback));
     settings->read.keep_order |= job->writer->uses_order || settings->selection.range ||
                                  fsvg_picture_needs_order(&settings->picture);
     settings->read.where = &settings->selection.where;
     settings->read.group_by = &settings->selection.group_by;
-    return FSVG_OK;
+    return refuse_ignored(job, job->writer->parts, FSVG_LAYOUT_FLAME, "a profile");
+}
+
+fsvg_status fsvg_job_prepare_sizes(fsvg_job *job)
+{
+    FSVG_TRY(choose_writer(job, "text"));
+    if (!job->writer->write_sizes)
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE,
+                         "a size report is written as text, json, md, svg or html, not as %s",
+                         job->writer->name);
+    return refuse_ignored(job, job->writer->size_parts, FSVG_LAYOUT_TREEMAP, "a size report");
 }

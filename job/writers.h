@@ -16,10 +16,11 @@ typedef struct fsvg_writer {
     fsvg_status (*write_sizes)(fsvg_job *job, const struct fsvg_size_report *report,
                                fsvg_output *out);
 
-    bool uses_order;    /* shows the order of samples if it is there */
-    bool shows_labels;  /* so a history must read them all */
-    bool has_tabs;      /* room for a history's charts */
-    bool is_binary;     /* not for a terminal */
+    unsigned parts, size_parts; /* of fsvg_output_part, for a profile and for sizes */
+    bool uses_order;            /* shows the order of samples if it is there */
+    bool shows_labels;          /* so a history must read them all */
+    bool has_tabs;              /* room for a history's charts */
+    bool is_binary;             /* not for a terminal */
     bool is_difffolded; /* a comparison goes on to tools that expect what difffolded.pl gives */
 } fsvg_writer;
 
@@ -31,7 +32,11 @@ extern const char *const fsvg_output_formats[];
 const fsvg_writer *fsvg_writer_of_path(const char *path);
 
 /* Sets `job->writer` by --format, by the extension of --out, or else to `fallback`, and tells the
- * readers what it and the selection need. Call it before loading. */
+ * readers what it and the selection need. It refuses an option that the output would ignore. Call
+ * it before loading. */
 fsvg_status fsvg_job_prepare(fsvg_job *job, const char *fallback);
+
+/* The same for a size report, which is text by default. */
+fsvg_status fsvg_job_prepare_sizes(fsvg_job *job);
 
 #endif

@@ -4,6 +4,7 @@
 #define FSVG_JOB_OPTIONS_OPTION_H
 
 #include "job/job.h"
+#include "job/options/part.h"
 
 /* What an option stores, and the C type of its field. */
 typedef enum fsvg_option_kind {
@@ -29,9 +30,10 @@ typedef struct fsvg_option {
     const char *const *choices;
     /* `field` is the target plus `offset`. */
     fsvg_status (*apply)(fsvg_job *job, void *field, const char *value);
-    char letter;      /* a short form, or 0 */
-    bool abbreviates; /* one of flamegraph.pl's own, which it lets users shorten */
-    bool is_programs; /* names where output goes, which the library's caller decides */
+    fsvg_output_part acts_on; /* 0 if it matters to every output */
+    char letter;              /* a short form, or 0 */
+    bool abbreviates;         /* one of flamegraph.pl's own, which it lets users shorten */
+    bool is_programs;         /* names where output goes, which the library's caller decides */
 } fsvg_option;
 
 typedef struct fsvg_option_group {

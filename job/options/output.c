@@ -27,6 +27,7 @@ static const fsvg_option options[] = {
     {.name = "top",
      .value = "N",
      .help = "list only the largest N rows of each table",
+     .acts_on = FSVG_PART_TABLES,
      .kind = FSVG_OPTION_COUNT,
      FSVG_SETTING(top)},
 };

@@ -48,12 +48,7 @@ static fsvg_status choose_writer(fsvg_job *job)
         settings->format = analyze == FSVG_ANALYZE_HTML ? "html" : "json";
     if (analyze == FSVG_ANALYZE_HTML && !settings->out)
         settings->out = FSVG_ANALYSIS_FILE;
-    FSVG_TRY(fsvg_job_prepare(job, "text"));
-    if (job->writer->write_sizes)
-        return FSVG_OK;
-    return fsvg_fail(&job->err, FSVG_ERR_USAGE,
-                     "a size report is written as text, json, md, svg or html, not as %s",
-                     job->writer->name);
+    return fsvg_job_prepare_sizes(job);
 }
 
 static fsvg_status report(fsvg_job *job, const char *const *paths, size_t count,

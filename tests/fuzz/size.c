@@ -25,7 +25,7 @@ static void study_sizes(fsvg_job *job, const fsvg_size_options *options, const c
     if (fuzz_succeeded(status, &job->err) && choice < FSVG_COUNT(formats)) {
         fsvg_output out = fuzz_nowhere(&job->arena);
         job->settings.format = formats[choice];
-        FUZZ_REQUIRE(fsvg_job_prepare(job, NULL) == FSVG_OK);
+        FUZZ_REQUIRE(fsvg_job_prepare_sizes(job) == FSVG_OK);
         fuzz_succeeded(job->writer->write_sizes(job, &study.report, &out), &job->err);
     }
     fsvg_size_study_release(&study);
