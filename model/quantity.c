@@ -38,13 +38,25 @@ static fsvg_short_text rounded_text(double number, int decimals)
     return result;
 }
 
-/* `units` are `step` apart, smallest first. */
-static fsvg_short_text three_figures(double amount, double step, const char *const *units,
-                                     size_t count)
+fsvg_unit_steps fsvg_steps_of_unit(const char *unit)
 {
+    static const char *const times[] = {"ns", "\xC2\xB5s", "ms", "s"};
+    static const char *const sizes[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    int places;
+    if (fsvg_unit_is_time(unit, &places))
+        return (fsvg_unit_steps){times, FSVG_COUNT(times), 1000, (double)fsvg_power_of_ten(places),
+                                 "s"};
+    if (strcmp(unit, FSVG_UNIT_BYTES) == 0)
+        return (fsvg_unit_steps){sizes, FSVG_COUNT(sizes), 1024, 1, "B"};
+    return (fsvg_unit_steps){.step = 1, .first = 1, .of_zero = unit};
+}
+
+static fsvg_short_text three_figures(double amount, const fsvg_unit_steps *steps)
+{
+    const char *const *units = steps->names;
     size_t unit = 0;
-    for (; unit + 1 < count && fabs(amount) >= 999.5; unit++)
-        amount /= step;
+    for (; unit + 1 < steps->len && fabs(amount) >= 999.5; unit++)
+        amount /= steps->step;
     double size = fabs(amount);
     if (size >= 99.95 && size < 0x1p62)
         return with_unit(fsvg_decimal_grouped((fsvg_decimal){llround(amount), 0}), units[unit]);
@@ -55,18 +67,12 @@ static fsvg_short_text three_figures(double amount, double step, const char *con
 
 fsvg_short_text fsvg_quantity_text(fsvg_decimal amount, const char *unit)
 {
-    static const char *const times[] = {"ns", "\xC2\xB5s", "ms", "s"};
-    static const char *const sizes[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    fsvg_unit_steps steps = fsvg_steps_of_unit(unit);
     double value = fsvg_decimal_to_double(amount);
-    int places;
-    if (fsvg_unit_is_time(unit, &places)) {
-        if (amount.digits == 0)
-            return with_unit(fsvg_decimal_text(amount), "s");
-        return three_figures(value * (double)fsvg_power_of_ten(places), 1000, times,
-                             FSVG_COUNT(times));
-    }
-    if (strcmp(unit, FSVG_UNIT_BYTES) == 0)
-        return three_figures(value, 1024, sizes, FSVG_COUNT(sizes));
+    if (amount.digits == 0)
+        return with_unit(fsvg_decimal_text(amount), steps.of_zero);
+    if (steps.len > 0)
+        return three_figures(value * steps.first, &steps);
     if (value == 1)
         return with_unit(fsvg_decimal_grouped(amount), fsvg_unit_singular(unit).text);
     return with_unit(fsvg_decimal_grouped(amount), unit);

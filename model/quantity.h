@@ -4,6 +4,17 @@
 
 #include "base/decimal.h"
 
+/* The units in which times or bytes are shown. A count has none. */
+typedef struct fsvg_unit_steps {
+    const char *const *names; /* smallest first */
+    size_t len;
+    double step;  /* from each to the next */
+    double first; /* how many of the smallest make one of the unit asked about */
+    const char *of_zero;
+} fsvg_unit_steps;
+
+fsvg_unit_steps fsvg_steps_of_unit(const char *unit);
+
 /* Times and bytes to three figures, anything else in full: "1.24 s", "38.2 MiB", "1,234 samples".
  */
 fsvg_short_text fsvg_quantity_text(fsvg_decimal amount, const char *unit);

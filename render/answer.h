@@ -3,6 +3,7 @@
 #define FSVG_RENDER_ANSWER_H
 
 #include "analyze/compare/gate.h"
+#include "analyze/compare/noise.h"
 #include "analyze/profile/breakdown.h"
 #include "analyze/profile/findings.h"
 #include "render/document/document.h"
@@ -11,11 +12,12 @@ typedef struct fsvg_answer {
     fsvg_summary summary;
     fsvg_findings findings;
     fsvg_breakdown labels;
-    bool *sandwiched;      /* by frame: those whose callers and callees to list; may be NULL */
-    const fsvg_gate *gate; /* may be NULL */
-    const char *title;     /* may be NULL */
-    const char *subtitle;  /* may be NULL */
-    size_t top;            /* rows in a list; 0 is a screenful, and in JSON all */
+    bool *sandwiched;        /* by frame: those whose callers and callees to list; may be NULL */
+    const fsvg_gate *gate;   /* may be NULL */
+    const fsvg_noise *noise; /* of the shown metric; NULL for exact data */
+    const char *title;       /* may be NULL */
+    const char *subtitle;    /* may be NULL */
+    size_t top;              /* rows in a list; 0 is a screenful, and in JSON all */
 } fsvg_answer;
 
 fsvg_status fsvg_compose_answer(const fsvg_answer *answer, fsvg_document *document);

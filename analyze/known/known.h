@@ -62,6 +62,7 @@ typedef struct fsvg_known_library {
 const fsvg_known_library *fsvg_find_known_library(fsvg_str function);
 
 /* placeholders.c */
+extern const fsvg_word_list fsvg_known_anonymous_functions; /* told apart only by their place */
 extern const fsvg_word_list fsvg_known_engine_states;
 extern const fsvg_word_list fsvg_known_truncation_marks;
 

@@ -1,6 +1,9 @@
 /* Frames that profilers make up. */
 #include "analyze/known/known.h"
 
+const fsvg_word_list fsvg_known_anonymous_functions =
+    FSVG_WORDS("(anonymous)", "<anonymous>", "<lambda>", "<module>");
+
 const fsvg_word_list fsvg_known_engine_states =
     FSVG_WORDS("(garbage collector)", "(idle)", "(marking)", "(program)", "(sweeping)");
 

@@ -11,9 +11,9 @@ int64_t fsvg_first_time(const fsvg_profile *profile, fsvg_side side)
     return first;
 }
 
-fsvg_clock fsvg_clock_of(const fsvg_profile *profile)
+fsvg_clock fsvg_first_time_metric(const fsvg_profile *profile)
 {
-    for (size_t i = 0; profile->timing == FSVG_TIMING_SPANS && i <= profile->metrics.len; i++) {
+    for (size_t i = 0; i <= profile->metrics.len; i++) {
         const fsvg_metric *metric =
             i == 0 ? fsvg_shown_metric(profile) : &profile->metrics.items[i - 1];
         int places;
@@ -21,6 +21,11 @@ fsvg_clock fsvg_clock_of(const fsvg_profile *profile)
             return (fsvg_clock){metric, places - metric->scale};
     }
     return (fsvg_clock){0};
+}
+
+fsvg_clock fsvg_clock_of(const fsvg_profile *profile)
+{
+    return profile->timing == FSVG_TIMING_SPANS ? fsvg_first_time_metric(profile) : (fsvg_clock){0};
 }
 
 int64_t fsvg_event_length(fsvg_clock clock, size_t event)

@@ -13,6 +13,9 @@ typedef struct fsvg_clock {
 } fsvg_clock;
 
 fsvg_clock fsvg_clock_of(const fsvg_profile *profile);
+/* The same for instants too, which stand for a time without lasting it. The shown metric is tried
+ * first. */
+fsvg_clock fsvg_first_time_metric(const fsvg_profile *profile);
 /* In nanoseconds, and at least 1. */
 int64_t fsvg_event_length(fsvg_clock clock, size_t event);
 

@@ -111,6 +111,41 @@ fsvg_status fsvg_find_lanes(const fsvg_profile *profile, fsvg_arena *arena, fsvg
     return FSVG_OK;
 }
 
+static int shorter_first(const void *steps, uint32_t a, uint32_t b)
+{
+    return FSVG_COMPARE(((const int64_t *)steps)[a], ((const int64_t *)steps)[b]);
+}
+
+/* A thread that seldom runs is still sampled as often as the busiest, so this is the least of the
+ * lanes' median steps. */
+fsvg_status fsvg_usual_interval(const fsvg_profile *profile, const fsvg_lanes *lanes,
+                                fsvg_arena *arena, int64_t *interval)
+{
+    enum {
+        MOST_STEPS = 1000
+    };
+    int64_t *steps, least = INT64_MAX;
+    uint32_t *order;
+    FSVG_TRY(FSVG_ALLOC(arena, steps, MOST_STEPS));
+    FSVG_TRY(FSVG_ALLOC(arena, order, MOST_STEPS));
+    for (size_t lane = 0; lane < lanes->len; lane++) {
+        fsvg_ids events = lanes->items[lane].events;
+        uint32_t count = 0;
+        for (size_t i = 1; i < events.len; i += events.len / MOST_STEPS + 1) {
+            int64_t from = profile->events.items[events.items[i - 1]].time;
+            int64_t to = profile->events.items[events.items[i]].time;
+            order[count] = count;
+            count += from != FSVG_NO_TIME && to > from &&
+                     !__builtin_sub_overflow(to, from, &steps[count]);
+        }
+        FSVG_TRY(fsvg_sort_ids(order, count, shorter_first, steps));
+        if (count > 0)
+            least = FSVG_MIN(least, steps[order[count / 2]]);
+    }
+    *interval = least == INT64_MAX ? 1 : least;
+    return FSVG_OK;
+}
+
 typedef struct run {
     uint32_t stack;
     int64_t start, weight;

@@ -30,6 +30,10 @@ fsvg_status fsvg_count_threads(const fsvg_profile *profile, fsvg_arena *arena, s
 
 fsvg_status fsvg_find_lanes(const fsvg_profile *profile, fsvg_arena *arena, fsvg_lanes *lanes);
 
+/* The nanoseconds from one sample of a thread to its next, while it runs; 1 if that is unknown. */
+fsvg_status fsvg_usual_interval(const fsvg_profile *profile, const fsvg_lanes *lanes,
+                                fsvg_arena *arena, int64_t *interval);
+
 /* A node for each unbroken run of a frame that weighs at least `min_weight`; lighter runs stay in
  * their parent's `self`, and `*left_out` grows by their number. */
 fsvg_status fsvg_lane_tree(const fsvg_profile *profile, const fsvg_lane *lane, int64_t min_weight,

@@ -97,14 +97,17 @@ static const fsvg_legend_entry change_steps[] = {
     STEP(0xf6a680, "+20%"),    STEP(0xe8704f, "+50%"), STEP(0xb3262e, "new"),
 };
 
+const int fsvg_change_percents[FSVG_CHANGE_SHADES] = {5, 20, 50};
+
 fsvg_color fsvg_change_color(int64_t before, int64_t after)
 {
     int steps = 0;
     if (before != after && (before == 0 || after == 0)) {
-        steps = 4;
+        steps = FSVG_CHANGE_SHADES + 1;
     } else if (before != after) {
         double percent = fabs((double)(after - before)) * 100 / (double)before;
-        steps = (percent >= 5) + (percent >= 20) + (percent >= 50);
+        while (steps < FSVG_CHANGE_SHADES && percent >= fsvg_change_percents[steps])
+            steps++;
     }
     return change_steps[(int)FSVG_COUNT(change_steps) / 2 + (after > before ? steps : -steps)]
         .color;

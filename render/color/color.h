@@ -32,6 +32,11 @@ fsvg_color fsvg_category_color(size_t index);
 
 /* The colour of a change, relative to `before`: blue for less, red for more. */
 fsvg_color fsvg_change_color(int64_t before, int64_t after);
+/* The changes at which it darkens. */
+enum {
+    FSVG_CHANGE_SHADES = 3
+};
+extern const int fsvg_change_percents[FSVG_CHANGE_SHADES];
 
 /* A heat map's cells are one colour at these opacities, so they suit a light and a dark page. */
 #define FSVG_HEAT_COLOR 0xe0451bu
