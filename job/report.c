@@ -1,5 +1,6 @@
 #include "job/report.h"
 
+#include "analyze/profile/condition.h"
 #include "analyze/profile/match.h"
 #include "job/answer.h"
 #include "job/draw.h"
@@ -15,6 +16,16 @@ static fsvg_status answer_profile(void *context, const fsvg_profile *profile, fs
                              &answer->sandwiched, &job->err);
 }
 
+/* The pattern may name what a filter removed. */
+static const char *quote_app(const fsvg_selection *selection)
+{
+    bool removes = selection->range || selection->sandwich ||
+                   selection->where.len + selection->focus.len + selection->ignore.len +
+                           selection->base.len + selection->hide.len >
+                       0;
+    return selection->app && removes ? FSVG_WITHHELD : selection->app;
+}
+
 fsvg_status fsvg_write_report(fsvg_job *job, const fsvg_profile *profile,
                               const fsvg_report_extra *extra, fsvg_output *out)
 {
@@ -23,6 +34,7 @@ fsvg_status fsvg_write_report(fsvg_job *job, const fsvg_profile *profile,
         .profile = profile,
         .picture = &job->settings.picture,
         .extra = extra,
+        .app = quote_app(&job->settings.selection),
         .answer = answer_profile,
         .context = job,
         .jobs = job->settings.read.jobs,

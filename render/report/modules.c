@@ -2,11 +2,12 @@
 
 /* clang-format off */
 #define MODULES(X) \
-    X(dom) X(quantity) X(decode) X(tree) X(branch) X(chart) X(clock) \
-    X(time_chart) X(report) X(fold) X(slice) X(search) X(state) X(labels) \
-    X(paint) X(viewport) X(gestures) X(graph) X(graph_keys) X(minimap) X(inspector) \
-    X(grid) X(cells) X(view_graphs) X(view_time) X(view_calls) X(view_functions) X(squarify) X(view_treemap) \
-    X(view_summary) X(range) X(toolbar) X(help) X(keys) X(app) X(main)
+    X(dom) X(quantity) X(decode) X(tree) X(branch) X(chart) X(clock) X(time_chart) X(report) \
+    X(filter) X(samples) X(noise) X(reshape) X(slice) X(activity) X(emptiness) X(search) X(state) \
+    X(labels) X(legends) X(paint) X(viewport) X(gestures) X(graph) X(graph_keys) X(minimap) \
+    X(heat_map) X(inspector) X(menu) X(grid) X(cells) X(view_graphs) X(view_heat) X(view_time) \
+    X(view_calls) X(view_functions) X(squarify) X(view_treemap) X(view_summary) X(range) \
+    X(trail) X(toolbar) X(help) X(keys) X(app) X(main)
 /* clang-format on */
 
 #define DECLARE(name) extern const fsvg_str fsvg_template_report_##name##_js;

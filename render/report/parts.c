@@ -10,7 +10,6 @@ enum {
     /* A graph of long names gets fewer frames, so that a budget of frames is one of bytes too. */
     BYTES_PER_FRAME = 260,
     BYTES_PER_GRAPH = 600,
-    ROW_PIXELS = 20,
     TREEMAP_PIXELS = 640,
 };
 
@@ -107,7 +106,8 @@ fsvg_status fsvg_put_tab_graph(fsvg_tabs *tabs, const fsvg_tab_graph *graph, siz
         .order = FSVG_ORDER_WEIGHT,
         .title = graph->title,
         .width = graph->width,
-        .row_height = asked->row_height ? asked->row_height : ROW_PIXELS,
+        .row_height = fsvg_report_row_height(asked),
+        .negate = asked->negate,
         .image_height = asked->image_height ? asked->image_height : TREEMAP_PIXELS,
         .min_width = asked->min_width,
         .total = {graph->fills_width, graph->tree->scale},
@@ -139,9 +139,12 @@ fsvg_status fsvg_put_tab_graph(fsvg_tabs *tabs, const fsvg_tab_graph *graph, siz
     return FSVG_OK;
 }
 
-void fsvg_put_tab_legend(const fsvg_tabs *tabs, bool of_changes)
+void fsvg_put_tab_legend(const fsvg_tabs *tabs, fsvg_tab_legend kind)
 {
-    fsvg_legend legend = of_changes ? fsvg_change_legend() : tabs->plan->legend;
+    bool of_changes = kind != FSVG_LEGEND_COLORS;
+    fsvg_legend legend = of_changes ? tabs->plan->change_legend : tabs->plan->legend;
+    if (kind == FSVG_LEGEND_SELF_CHANGE)
+        legend.title = FSVG_SELF_CHANGE_TITLE;
     fsvg_output *out = tabs->out;
     fsvg_put_format(out, "<p class=\"legend%s\" data-legend=\"%s\">",
                     !of_changes && tabs->plan->is_by_package ? " packages" : "",

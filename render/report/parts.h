@@ -38,7 +38,14 @@ typedef struct fsvg_tab_graph {
 
 /* Adds to `*left_out` the frames that it could not draw. */
 fsvg_status fsvg_put_tab_graph(fsvg_tabs *tabs, const fsvg_tab_graph *graph, size_t *left_out);
-void fsvg_put_tab_legend(const fsvg_tabs *tabs, bool of_changes);
+
+typedef enum fsvg_tab_legend {
+    FSVG_LEGEND_COLORS,
+    FSVG_LEGEND_CHANGE, /* callees included */
+    FSVG_LEGEND_SELF_CHANGE,
+} fsvg_tab_legend;
+
+void fsvg_put_tab_legend(const fsvg_tabs *tabs, fsvg_tab_legend kind);
 /* Says that `count` of `what`, a plural, are not shown. Nothing for 0. */
 void fsvg_put_left_out(const fsvg_tabs *tabs, size_t count, const char *what);
 

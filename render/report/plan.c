@@ -98,6 +98,19 @@ static fsvg_status choose_colors(fsvg_report_plan *plan, fsvg_arena *arena, fsvg
     return paint_frames(plan, &painter, arena);
 }
 
+static fsvg_status explain_changes(fsvg_report_plan *plan, fsvg_arena *arena)
+{
+    fsvg_legend usual = fsvg_change_legend();
+    fsvg_legend_entry *steps;
+    FSVG_TRY(FSVG_ALLOC(arena, steps, usual.len));
+    for (size_t i = 0; i < usual.len; i++) {
+        steps[i].label = usual.items[i].label;
+        steps[i].color = usual.items[plan->picture->negate ? usual.len - 1 - i : i].color;
+    }
+    plan->change_legend = (fsvg_legend){usual.title, steps, usual.len};
+    return FSVG_OK;
+}
+
 /* Folded lines that never repeat a stack were sorted or merged, which is no order in time. */
 static bool has_telling_order(const fsvg_report_plan *plan)
 {
@@ -107,6 +120,11 @@ static bool has_telling_order(const fsvg_report_plan *plan)
     return profile->timing != FSVG_TIMING_ORDER || profile->events.len > profile->samples.len ||
            plan->picture->order == FSVG_ORDER_TIME || !profile->format ||
            strcmp(profile->format, "folded") != 0;
+}
+
+static bool has_heat_map(const fsvg_report_plan *plan)
+{
+    return plan->lanes.len > 0 && plan->activity.grid.columns > 0;
 }
 
 static fsvg_view home_view(const fsvg_report_plan *plan)
@@ -133,6 +151,7 @@ static void choose_tabs(fsvg_report_plan *plan)
         [FSVG_VIEW_SUMMARY] = {"summary", "Summary", plan->answer.findings.len},
         [FSVG_VIEW_FLAME] = {"flame", is_diff ? "Differential graph" : "Flame graph", 0},
         [FSVG_VIEW_SIDES] = {is_diff ? "sides" : NULL, "Before and after", 0},
+        [FSVG_VIEW_HEAT] = {has_heat_map(plan) ? "heatmap" : NULL, "Heat map", 0},
         [FSVG_VIEW_TIME] = {plan->lanes.len > 0 ? "time" : NULL, "Time order", 0},
         [FSVG_VIEW_CALLS] = {"calls", "Call tree", 0},
         [FSVG_VIEW_FUNCTIONS] = {"functions", is_diff ? "Changes" : "Functions", 0},
@@ -172,19 +191,26 @@ static fsvg_status name_after_sources(fsvg_report_plan *plan, fsvg_arena *arena)
                             FSVG_SPREAD(are_alike ? last : last_name));
 }
 
-static fsvg_status describe_total(fsvg_report_plan *plan, fsvg_arena *arena)
+fsvg_status fsvg_report_subtitle(const fsvg_report_plan *plan, uint32_t metric,
+                                 const fsvg_measure *measure, fsvg_arena *arena, fsvg_str *subtitle)
 {
-    const fsvg_summary *summary = &plan->answer.summary;
-    const char *metric = fsvg_shown_metric(plan->profile)->name;
-    int64_t total = summary->tree.total[FSVG_ROOT];
-    fsvg_short_text after = fsvg_measure_text(&summary->measure, total, true);
-    bool says_metric = fsvg_str_ends(fsvg_str_of(after.text), metric);
-    const char *lead = says_metric ? "" : metric, *colon = says_metric ? "" : ": ";
-    if (!plan->profile->is_diff)
-        return fsvg_arena_print(arena, &plan->subtitle, "%s%s%s", lead, colon, after.text);
-    int64_t before = summary->tree.before_total[FSVG_ROOT];
-    return fsvg_arena_print(arena, &plan->subtitle, "%s%s%s → %s (%s)", lead, colon,
-                            fsvg_measure_text(&summary->measure, before, false).text, after.text,
+    const fsvg_profile *profile = plan->profile;
+    const fsvg_metric *weights = &profile->metrics.items[metric];
+    *subtitle = fsvg_str_of(plan->picture->subtitle);
+    if (subtitle->len > 0)
+        return FSVG_OK;
+    int64_t before = 0;
+    for (size_t i = 0; profile->is_diff && i < weights->by_sample.len; i++)
+        before += profile->samples.items[i].side == FSVG_BEFORE ? weights->by_sample.items[i] : 0;
+    int64_t total = weights->sum - before;
+    fsvg_short_text after = fsvg_measure_text(measure, total, true);
+    bool says_metric = fsvg_str_ends(fsvg_str_of(after.text), weights->name) ||
+                       strcmp(measure->unit, weights->name) == 0;
+    const char *lead = says_metric ? "" : weights->name, *colon = says_metric ? "" : ": ";
+    if (!profile->is_diff)
+        return fsvg_arena_print(arena, subtitle, "%s%s%s", lead, colon, after.text);
+    return fsvg_arena_print(arena, subtitle, "%s%s%s → %s (%s)", lead, colon,
+                            fsvg_measure_text(measure, before, false).text, after.text,
                             fsvg_percent_change(total - before, before).text);
 }
 
@@ -210,16 +236,18 @@ fsvg_status fsvg_plan_report(const fsvg_report *report, fsvg_arena *arena, fsvg_
     plan->picture = report->picture;
     plan->extra = report->extra;
     plan->title = fsvg_str_of(report->picture->title);
-    plan->subtitle = fsvg_str_of(report->picture->subtitle);
+    plan->app = report->app;
     if (plan->title.len == 0)
         FSVG_TRY(name_after_sources(plan, arena));
-    if (plan->subtitle.len == 0)
-        FSVG_TRY(describe_total(plan, arena));
+    FSVG_TRY(fsvg_report_subtitle(plan, plan->profile->metric, &plan->answer.summary.measure, arena,
+                                  &plan->subtitle));
     if (has_telling_order(plan))
         FSVG_TRY(fsvg_find_lanes(plan->profile, arena, &plan->lanes));
+    FSVG_TRY(fsvg_measure_activity(&plan->answer.summary, arena, &plan->activity));
     choose_tabs(plan);
     choose_first_function(plan);
     FSVG_TRY(choose_colors(plan, arena, err));
+    FSVG_TRY(explain_changes(plan, arena));
     int64_t sum = fsvg_shown_metric(plan->profile)->sum;
     return fsvg_turn_bottom_up(tree, sum / FINEST_PART, arena, &plan->bottom_up);
 }

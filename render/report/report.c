@@ -30,7 +30,7 @@ typedef struct drawn_tabs {
 
 typedef struct archive {
     fsvg_arena arena;
-    fsvg_str profile, annex;
+    fsvg_str profile, analysis;
     fsvg_str loss; /* the note that says what it lacks, if anything */
 } archive;
 
@@ -94,7 +94,7 @@ static void put_page(const draft *made, fsvg_output *out, fsvg_output *sheet)
     fsvg_put_str(out, made->tabs.html);
     fsvg_put_str(out, made->archive.profile);
     if (has_scripts)
-        fsvg_put_str(out, made->archive.annex);
+        fsvg_put_str(out, made->archive.analysis);
     fsvg_page_end(&page);
 }
 
@@ -172,7 +172,7 @@ static fsvg_status pack_thinned(draft *made, fsvg_thinning thinning, fsvg_thinne
     const fsvg_strs *notes = &thinned->profile.notes;
     FSVG_TRY(fsvg_arena_copy(&to->arena, notes->items[notes->len - 1], &to->loss));
     FSVG_TRY(fsvg_pack_profile(&thinned->profile, &to->arena, &to->profile));
-    return fsvg_pack_annex(&made->plan, thinned, &to->arena, &to->annex);
+    return fsvg_pack_analysis(&made->plan, thinned, &to->arena, &to->analysis);
 }
 
 /* Packs the profile without the calls lighter than `share` of it, and gives the page's size. */
@@ -213,7 +213,7 @@ static fsvg_status pack_whole(draft *made)
     made->archive = (archive){0};
     FSVG_TRY(
         fsvg_pack_profile(made->report->profile, &made->archive.arena, &made->archive.profile));
-    return fsvg_pack_annex(&made->plan, NULL, &made->archive.arena, &made->archive.annex);
+    return fsvg_pack_analysis(&made->plan, NULL, &made->archive.arena, &made->archive.analysis);
 }
 
 /* Starts from the whole archive. Gives the page's size, which is its least if that is too large. */
@@ -265,7 +265,7 @@ static fsvg_status make_tabs(draft *made)
     FSVG_TRY(fsvg_plan_report(report, &made->arena, &made->plan, made->err));
     if (!report->picture->no_javascript) {
         FSVG_TRY(fsvg_report_modules(&made->arena, &made->modules));
-        FSVG_TRY(fsvg_pack_annex(&made->plan, NULL, &made->arena, &made->archive.annex));
+        FSVG_TRY(fsvg_pack_analysis(&made->plan, NULL, &made->arena, &made->archive.analysis));
     }
     return draw_tabs(made, 1);
 }

@@ -45,7 +45,8 @@ static fsvg_status put_flame_pane(fsvg_tabs *tabs, const flame_pane *pane)
     };
     FSVG_TRY(fsvg_cut_rows(tabs, &tree, graph.frames / 2, &left_out));
     FSVG_TRY(fsvg_put_tab_graph(tabs, &graph, &left_out));
-    fsvg_put_tab_legend(tabs, tabs->plan->profile->is_diff);
+    fsvg_put_tab_legend(tabs,
+                        tabs->plan->profile->is_diff ? FSVG_LEGEND_CHANGE : FSVG_LEGEND_COLORS);
     fsvg_put_left_out(tabs, left_out,
                       pane->is_bottom_up ? "frames, with their callers" : "or deepest frames");
     return FSVG_OK;
@@ -112,8 +113,14 @@ fsvg_status fsvg_put_sides_tab(fsvg_tabs *tabs)
         FSVG_TRY(fsvg_put_tab_graph(tabs, &graph, &left_out));
     }
     fsvg_put(tabs->out, "</div>\n");
-    fsvg_put_tab_legend(tabs, false);
+    fsvg_put_tab_legend(tabs, FSVG_LEGEND_COLORS);
     fsvg_put_left_out(tabs, left_out, "frames");
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_put_heat_tab(fsvg_tabs *tabs)
+{
+    fsvg_put(tabs->out, "<p class=\"aside\">The heat map needs scripts.</p>\n");
     return FSVG_OK;
 }
 
@@ -151,7 +158,7 @@ fsvg_status fsvg_put_time_tab(fsvg_tabs *tabs)
                         "in which they were taken, without its pauses.</p>\n");
     for (size_t i = 0; i < count; i++)
         FSVG_TRY(put_lane(tabs, &lanes->items[i], &left_out));
-    fsvg_put_tab_legend(tabs, false);
+    fsvg_put_tab_legend(tabs, FSVG_LEGEND_COLORS);
     fsvg_put_left_out(tabs, left_out, "frames");
     fsvg_put_left_out(tabs, lanes->len - count, "threads");
     return FSVG_OK;
@@ -181,7 +188,7 @@ fsvg_status fsvg_put_treemap_tab(fsvg_tabs *tabs)
     fsvg_put(tabs->out, "<p class=\"aside\">Areas are self weight, by package and function.</p>\n");
     FSVG_TRY(fsvg_put_tab_graph(tabs, &graph, &left_out));
     if (tree.before_total)
-        fsvg_put_tab_legend(tabs, true);
+        fsvg_put_tab_legend(tabs, FSVG_LEGEND_SELF_CHANGE);
     fsvg_put_left_out(tabs, left_out, "functions and packages");
     return FSVG_OK;
 }

@@ -9,9 +9,7 @@
 #include <time.h>
 
 enum {
-    SUMMARY_ROWS = 10,
     FEWEST_SUMMARY_ROWS = 3,
-    SUMMARY_LABELS = 8,
     MOST_LISTED = 12,
 };
 
@@ -121,8 +119,8 @@ static fsvg_status put_gate(const fsvg_tabs *tabs, const fsvg_gate *gate)
 static size_t row_budget(const fsvg_tabs *tabs)
 {
     /* These rows cost little, so they are the last to go. */
-    size_t rows = fsvg_tabs_budget(tabs, 8 * (size_t)SUMMARY_ROWS, FEWEST_SUMMARY_ROWS);
-    return FSVG_MIN(rows, SUMMARY_ROWS);
+    size_t rows = fsvg_tabs_budget(tabs, 8 * (size_t)FSVG_SUMMARY_ROWS, FEWEST_SUMMARY_ROWS);
+    return FSVG_MIN(rows, FSVG_SUMMARY_ROWS);
 }
 
 static void add_card(fsvg_document *cards, const fsvg_table *table)
@@ -134,7 +132,7 @@ static void add_card(fsvg_document *cards, const fsvg_table *table)
 static void add_hottest(const fsvg_tabs *tabs, fsvg_document *cards)
 {
     const fsvg_functions *functions = &tabs->summary->functions;
-    fsvg_label_share items[SUMMARY_ROWS];
+    fsvg_label_share items[FSVG_SUMMARY_ROWS];
     fsvg_label_shares shares = {fsvg_str_of(fsvg_wording_of(tabs->summary)->item), items, 0};
     for (uint32_t i = 0; i < FSVG_MIN(functions->len, row_budget(tabs)); i++) {
         const fsvg_function *function = &functions->items[i];
@@ -146,9 +144,7 @@ static void add_hottest(const fsvg_tabs *tabs, fsvg_document *cards)
     fsvg_table table =
         fsvg_share_table(tabs->summary, shares, "Self", FSVG_COLUMN_CODE, tabs->arena);
     fsvg_link_functions(tabs, &table);
-    fsvg_document_section(cards, NULL,
-                          tabs->plan->profile->is_diff ? "Largest changes in self"
-                                                       : fsvg_wording_of(tabs->summary)->ranking);
+    fsvg_document_section(cards, NULL, fsvg_ranking_title(tabs->summary));
     add_card(cards, &table);
 }
 
@@ -159,7 +155,7 @@ static fsvg_status add_packages(const fsvg_tabs *tabs, fsvg_document *cards)
     FSVG_TRY(fsvg_shorten_shares(&shares, row_budget(tabs), tabs->arena));
     fsvg_table table =
         fsvg_share_table(tabs->summary, shares, "Self", FSVG_COLUMN_CODE, tabs->arena);
-    fsvg_html_share parts[SUMMARY_ROWS];
+    fsvg_html_share parts[FSVG_SUMMARY_ROWS];
     double total = (double)FSVG_MAX(tabs->summary->tree.total[FSVG_ROOT], 1);
     size_t count = 0;
     for (; count < shares.len && shares.items[count].id != FSVG_NONE; count++) {
@@ -183,7 +179,7 @@ static fsvg_status put_cards(const fsvg_tabs *tabs)
     fsvg_document cards = fsvg_tab_document(tabs);
     add_hottest(tabs, &cards);
     FSVG_TRY(add_packages(tabs, &cards));
-    size_t count = FSVG_MIN(labels->len, fsvg_tabs_budget(tabs, SUMMARY_LABELS, 1));
+    size_t count = FSVG_MIN(labels->len, fsvg_tabs_budget(tabs, FSVG_SUMMARY_LABELS, 1));
     for (size_t i = 0; i < count; i++) {
         fsvg_label_shares label = labels->items[i];
         fsvg_document_print(&cards, FSVG_BLOCK_SECTION, "By %.*s", FSVG_EXCERPT(label.key));

@@ -11,6 +11,7 @@ fsvg_status fsvg_put_tabs(fsvg_tabs *tabs);
 fsvg_status fsvg_put_summary_tab(fsvg_tabs *tabs);
 fsvg_status fsvg_put_flame_tab(fsvg_tabs *tabs);
 fsvg_status fsvg_put_sides_tab(fsvg_tabs *tabs);
+fsvg_status fsvg_put_heat_tab(fsvg_tabs *tabs);
 fsvg_status fsvg_put_time_tab(fsvg_tabs *tabs);
 fsvg_status fsvg_put_calls_tab(fsvg_tabs *tabs);
 fsvg_status fsvg_put_functions_tab(fsvg_tabs *tabs);

@@ -1,18 +1,23 @@
 // Joins the state, the profile and the views.
 import { block, element, fill, remember } from './dom.js';
+import { explainEmptiness } from './emptiness.js';
+import { isPartial, readFilter } from './filter.js';
 import { makeHelp } from './help.js';
 import { Inspector } from './inspector.js';
 import { pressKey } from './keys.js';
 import { Labeller } from './labels.js';
+import { Menu } from './menu.js';
 import { readTheme } from './paint.js';
 import { RangeStrip } from './range.js';
 import { PACKAGE_PREFIX, matchFrames } from './search.js';
 import { Slice } from './slice.js';
 import { State } from './state.js';
-import { FOLDS, Toolbar } from './toolbar.js';
+import { Toolbar } from './toolbar.js';
+import { Trail } from './trail.js';
 import { makeCallsView } from './view-calls.js';
 import { makeFunctionsView } from './view-functions.js';
 import { makeFlameView, makeSidesView } from './view-graphs.js';
+import { makeHeatView } from './view-heat.js';
 import { makeTimeView } from './view-time.js';
 import { makeSummaryView } from './view-summary.js';
 import { makeTreemapView } from './view-treemap.js';
@@ -22,9 +27,10 @@ import { makeTreemapView } from './view-treemap.js';
  * @typedef {object} View
  * @property {HTMLElement} root
  * @property {HTMLElement[]} controls for the toolbar
- * @property {'colors' | 'change'} [legend]
+ * @property {() => import('./legends.js').LegendKind | undefined} [legend]
  * @property {string} [hint] for the status bar; the empty text hides it
  * @property {boolean} [isFixed] no filter changes it
+ * @property {boolean} [showsEmpty] it has something to show when nothing is selected
  * @property {() => void} show
  * @property {(key: string) => boolean} [press]
  */
@@ -37,6 +43,7 @@ const VIEW_MAKERS = new Map([
     ['summary', makeSummaryView],
     ['flame', makeFlameView],
     ['sides', makeSidesView],
+    ['heatmap', makeHeatView],
     ['time', makeTimeView],
     ['calls', makeCallsView],
     ['functions', makeFunctionsView],
@@ -62,13 +69,14 @@ function keepSection(_app, section) {
 
 export class App {
     theme = readTheme();
-    labeller = new Labeller(`12px ${getComputedStyle(document.body).fontFamily}`);
     help = makeHelp();
     state = new State(() => this.show());
     /** @type {View | undefined} */
     view;
     #stage = block('view');
+    #emptiness = element('p', { class: 'empty cover', role: 'status' });
     #legend = block('legends');
+    #subtitle = document.querySelector('.heading p');
     /** @type {Slice | undefined} */
     #shownSlice;
 
@@ -76,17 +84,25 @@ export class App {
      * @param {Report} report
      * @param {Tab[]} tabs
      * @param {string} home
-     * @param {Map<string, Element>} legends
+     * @param {import('./legends.js').Legends} legends
      */
     constructor(report, tabs, home, legends) {
         this.report = report;
         this.tabs = tabs;
         this.home = home;
         this.legends = legends;
+        this.labeller = new Labeller(report, `12px ${getComputedStyle(document.body).fontFamily}`);
+        this.menu = new Menu(this);
         this.inspector = new Inspector(this);
+        this.trail = new Trail(this);
         this.toolbar = new Toolbar(this);
-        this.range = report.annex.hasOrder ? new RangeStrip(this) : null;
-        this.filters = block('filtering', this.toolbar.root, this.range?.root ?? null);
+        this.range = report.analysis.timeline ? new RangeStrip(this) : null;
+        this.filters = block(
+            'filtering',
+            this.toolbar.root,
+            this.range?.root ?? null,
+            this.trail.root,
+        );
         this.root = block(
             'app',
             this.filters,
@@ -94,6 +110,7 @@ export class App {
             this.#legend,
             this.inspector.status,
             this.inspector.tooltip,
+            this.menu.root,
             this.help,
         );
 
@@ -105,7 +122,7 @@ export class App {
         this.#legend.addEventListener('click', ({ target }) => {
             const name = /** @type {Element} */ (target).closest('button')?.name;
             if (name)
-                this.state.go({
+                this.state.change({
                     q: this.state.get('q') === PACKAGE_PREFIX + name ? null : PACKAGE_PREFIX + name,
                 });
         });
@@ -117,33 +134,15 @@ export class App {
     #matchesFor = remember((/** @type {string} */ query) => matchFrames(this.report, query));
 
     get slice() {
-        const {
-            state,
-            report: { profile, annex },
-        } = this;
-        const metric = profile.metrics.findIndex(({ name }) => name === state.get('metric'));
-        return this.#sliceFor(
-            JSON.stringify({
-                metric: metric < 0 ? profile.shownMetric : metric,
-                where: [...state.values]
-                    .filter(([name]) => name.startsWith('where.'))
-                    .map(([name, value]) => [name.slice('where.'.length), value]),
-                range: annex.hasOrder ? state.interval('range') : null,
-                folds: state
-                    .get('fold')
-                    .split(' ')
-                    .filter((name) => FOLDS.has(name)),
-            }),
-        );
+        return this.#sliceFor(JSON.stringify(readFilter(this.report, this.state)));
     }
 
     /** Whether the slice is just what the page itself shows. */
     get isWhole() {
-        const { metric, where, range, folds } = this.slice.filter;
+        const { filter } = this.slice;
+        const isReshaped = filter.hide.length + filter.folds.length > 0;
         return (
-            metric === this.report.profile.shownMetric &&
-            !range &&
-            where.length + folds.length === 0
+            filter.metric === this.report.profile.shownMetric && !isPartial(filter) && !isReshaped
         );
     }
 
@@ -167,58 +166,86 @@ export class App {
     /** @param {boolean} isBottomUp */
     setBottomUp(isBottomUp) {
         if (isBottomUp !== this.isBottomUp)
-            this.state.go({ direction: isBottomUp ? 'bottom-up' : null, zoom: null });
+            this.state.go({ direction: isBottomUp ? 'bottom-up' : null });
     }
 
     get isIcicle() {
         const layout = this.state.get('layout');
-        return layout ? layout === 'icicle' : this.report.annex.isIcicle;
+        return layout ? layout === 'icicle' : this.report.analysis.isIcicle;
     }
 
     /** @param {boolean} isIcicle */
     setIcicle(isIcicle) {
-        this.state.go({
-            layout: isIcicle === this.report.annex.isIcicle ? null : isIcicle ? 'icicle' : 'flame',
+        this.state.change({
+            layout:
+                isIcicle === this.report.analysis.isIcicle ? null : isIcicle ? 'icicle' : 'flame',
         });
     }
 
     /** @param {number} from @param {number} to */
     setRange(from, to) {
-        const isAll = from <= 0 && to >= this.report.clock.extent;
-        const range = isAll || to <= from ? null : `${Math.floor(from)}..${Math.ceil(to)}`;
-        if ((range ?? '') !== this.state.get('range')) this.state.go({ range, zoom: null });
+        const { span, extent } = this.report.clock;
+        const isAll = (from <= 0 && to >= Math.min(span, extent)) || to <= from;
+        const range = isAll ? null : `${Math.floor(from)}..${Math.ceil(to)}`;
+        if ((range ?? '') !== this.state.get('range'))
+            this.state.go(range ? { range } : { range, compare: null });
+    }
+
+    toggleComparison() {
+        const { range, comparesRange } = this.slice.filter;
+        if (range) this.state.go({ compare: comparesRange ? null : 'rest' });
     }
 
     /** @param {string} name */
     toggleFold(name) {
-        const { folds } = this.slice.filter;
-        this.state.go({
-            fold: (folds.includes(name)
-                ? folds.filter((each) => each !== name)
-                : [...folds, name]
-            ).join(' '),
-            zoom: null,
+        this.state.go(this.state.toggled('fold', name));
+    }
+
+    /** @param {'focus' | 'ignore' | 'hide'} step @param {number | undefined} frame */
+    reshape(step, frame) {
+        if (!frame) return;
+        const { state, report, slice } = this;
+        const name = report.plainName(frame);
+        const chosen = report.analysis.functions[Number(state.get('function'))];
+        const removesChosen = step !== 'focus' && chosen && report.plainName(chosen) === name;
+        state.go({
+            [step]: [...slice.filter[step], name],
+            ...(removesChosen ? { function: null } : {}),
         });
+    }
+
+    /** The changes that choose a function, ending a search that would hide it. @param {number} id */
+    choosing(id) {
+        return { function: String(id), ...(this.isMatch?.[id] ? {} : { q: null }) };
     }
 
     /** @param {View} view */
     #open(view) {
         this.view = view;
-        fill(this.#stage, view.root);
-        fill(this.#legend, this.legends.get(view.legend ?? '') ?? null);
+        fill(this.#stage, view.root, this.#emptiness);
         this.toolbar.setViewControls(view.controls);
         this.filters.hidden = view.isFixed === true;
         this.inspector.status.hidden = view.hint === '';
     }
 
+    #showLegend() {
+        const kind = this.view?.legend?.();
+        const legend = kind ? this.legends(kind, this.slice.noise !== undefined) : null;
+        if (legend !== this.#legend.firstChild) fill(this.#legend, legend);
+        for (const entry of this.#legend.querySelectorAll('button')) {
+            const isSearched = this.state.get('q') === PACKAGE_PREFIX + entry.name;
+            entry.setAttribute('aria-pressed', String(isSearched));
+        }
+    }
+
     show() {
-        const { state, slice } = this;
+        const { state, slice, report } = this;
         state.view = this.viewId;
         for (const tab of this.tabs) {
             tab.link?.setAttribute('aria-current', tab.id === state.view ? 'page' : 'false');
             if (tab.id !== state.view) continue;
             // --max-bytes may have dropped the order from the archive, though not from the page.
-            const lacksData = tab.id === 'time' && !this.report.annex.hasOrder;
+            const lacksData = ['time', 'heatmap'].includes(tab.id) && !report.analysis.timeline;
             const makeView = (!lacksData && VIEW_MAKERS.get(tab.id)) || keepSection;
             tab.view ??= makeView(this, tab.section);
             const isNew = tab.view !== this.view;
@@ -227,17 +254,14 @@ export class App {
         }
         this.#shownSlice = slice;
         this.inspector.hover(null);
-        this.#stage.dataset.empty = String(
-            slice.total + slice.beforeTotal === 0 && !this.view?.isFixed,
-        );
-        for (const entry of this.#legend.querySelectorAll('button')) {
-            entry.setAttribute(
-                'aria-pressed',
-                String(state.get('q') === PACKAGE_PREFIX + entry.name),
-            );
-        }
+        const { isFixed, showsEmpty } = this.view ?? {};
+        const metric = isFixed ? report.profile.shownMetric : slice.filter.metric;
+        this.#subtitle?.replaceChildren(report.analysis.metrics[metric].subtitle);
+        this.#emptiness.textContent = isFixed || showsEmpty ? '' : explainEmptiness(slice);
+        this.#showLegend();
         this.toolbar.show();
         this.range?.show();
+        this.trail.show();
         this.view?.show();
     }
 }

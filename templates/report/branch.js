@@ -5,7 +5,7 @@ import { addUp, findOutermost, isLive } from './tree.js';
 
 /** @import { Costs, Tree } from './tree.js' */
 /**
- * @typedef {object} Growth
+ * @typedef {object} Source
  * @property {Tree} tree
  * @property {boolean} towardCallers
  * @property {Float64Array} widths by node, like the next two
@@ -26,9 +26,9 @@ export class Branch {
     after = 0;
     before = 0;
 
-    /** @param {Growth} growth @param {Branch | null} parent @param {number} frame */
-    constructor(growth, parent, frame) {
-        this.growth = growth;
+    /** @param {Source} source @param {Branch | null} parent @param {number} frame */
+    constructor(source, parent, frame) {
+        this.source = source;
         this.parent = parent;
         this.frame = frame;
         /** @type {number} */
@@ -41,7 +41,7 @@ export class Branch {
 
     /** Its own weight. A path of callers has none. */
     get self() {
-        const { tree, towardCallers } = this.growth;
+        const { tree, towardCallers } = this.source;
         return towardCallers
             ? null
             : this.nodes.reduce((sum, node) => sum + tree.after.self[node], 0);
@@ -49,7 +49,7 @@ export class Branch {
 
     /** @param {number} node @param {number} origin */
     add(node, origin) {
-        const { widths, after, before, towardCallers } = this.growth;
+        const { widths, after, before, towardCallers } = this.source;
         this.nodes.push(node);
         if (towardCallers) this.origins.push(origin);
         this.width += widths[origin];
@@ -59,23 +59,23 @@ export class Branch {
 
     /** Heaviest first. */
     get children() {
-        return (this.#children ??= this.#grow());
+        return (this.#children ??= this.#findChildren());
     }
 
-    #grow() {
-        const { growth, nodes, origins } = this;
-        const { parent, frame, firstChild, nextSibling } = growth.tree.shape;
+    #findChildren() {
+        const { source, nodes, origins } = this;
+        const { parent, frame, firstChild, nextSibling } = source.tree.shape;
         /** @type {Map<number, Branch>} */
         const byFrame = new Map();
         /** @param {number} node @param {number} origin */
         const arrive = (node, origin) => {
-            if (growth.widths[origin] === 0) return;
+            if (source.widths[origin] === 0) return;
             let child = byFrame.get(frame[node]);
-            if (!child) byFrame.set(frame[node], (child = new Branch(growth, this, frame[node])));
+            if (!child) byFrame.set(frame[node], (child = new Branch(source, this, frame[node])));
             child.add(node, origin);
         };
         for (let at = 0; at < nodes.length; at++) {
-            if (growth.towardCallers) {
+            if (source.towardCallers) {
                 // The root of a bottom-up tree is not a caller of anything: its children are the leaves.
                 const caller = this.frame === 0 ? nodes[at] : parent[nodes[at]];
                 if (caller) arrive(caller, origins[at]);
@@ -85,7 +85,7 @@ export class Branch {
             }
         }
         const children = [...byFrame.values()];
-        children.sort((a, b) => b.width - a.width || growth.compareFrames(a.frame, b.frame));
+        children.sort((a, b) => b.width - a.width || source.compareFrames(a.frame, b.frame));
         children.reduce((start, child) => (child.start = start) + child.width, this.start);
         return children;
     }
@@ -105,9 +105,9 @@ export function roomFor({ shape, after, before }) {
     );
 }
 
-/** Grows the trees that one selection can be seen as. */
-export class Grove {
-    /** @param {Tree} tree @param {Costs} room @param {Growth['compareFrames']} compareFrames */
+/** The trees that one selection can be seen as. */
+export class Trees {
+    /** @param {Tree} tree @param {Costs} room @param {Source['compareFrames']} compareFrames */
     constructor(tree, room, compareFrames) {
         this.tree = tree;
         this.room = room;
@@ -120,7 +120,7 @@ export class Grove {
      * @param {boolean} towardCallers
      * @param {keyof Costs} cost
      */
-    #plant(frame, nodes, towardCallers, cost) {
+    #makeRoot(frame, nodes, towardCallers, cost) {
         const { tree, room, compareFrames } = this;
         const weights = {
             widths: room[cost],
@@ -133,7 +133,7 @@ export class Grove {
     }
 
     topDown() {
-        return this.#plant(0, [0], false, 'total');
+        return this.#makeRoot(0, [0], false, 'total');
     }
 
     bottomUp() {
@@ -141,7 +141,7 @@ export class Grove {
         for (let node = 0; node < this.room.self.length; node++) {
             if (this.room.self[node] > 0) leaves.push(node);
         }
-        return this.#plant(0, leaves, true, 'self');
+        return this.#makeRoot(0, leaves, true, 'self');
     }
 
     /**
@@ -152,15 +152,15 @@ export class Grove {
     sandwich(id, functionOf) {
         const cuts = findOutermost(this.tree, (frame) => functionOf[frame] === id);
         return {
-            callers: this.#plant(id, cuts, true, 'total'),
-            callees: this.#plant(id, cuts, false, 'total'),
+            callers: this.#makeRoot(id, cuts, true, 'total'),
+            callees: this.#makeRoot(id, cuts, false, 'total'),
         };
     }
 }
 
 /** How many rows lie at and beyond a root. @param {Branch} root */
-export function countRows({ growth, nodes, frame }) {
-    const { tree, towardCallers } = growth;
+export function countRows({ source, nodes, frame }) {
+    const { tree, towardCallers } = source;
     const { count, parent, depth } = tree.shape;
     if (towardCallers)
         return nodes.reduce((most, node) => Math.max(most, depth[node]), 0) + (frame ? 0 : 1);

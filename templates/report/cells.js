@@ -1,6 +1,5 @@
 // The contents of table cells that several views share.
 import { element, meter, swatch } from './dom.js';
-import { toneOf } from './inspector.js';
 import { growthText, percentText } from './quantity.js';
 
 /** @import { App } from './app.js' */
@@ -20,14 +19,15 @@ export function weightCell(slice, weight, whole = slice.total) {
 /** @param {Slice} slice @param {number} before @param {number} after */
 export function changeCell(slice, before, after) {
     if (before === after) return [element('span', { class: 'muted' }, '–')];
-    const change = element('span', { class: toneOf(after - before) }, slice.change(after - before));
+    const tone = ['better', 'muted', 'worse'][1 + slice.trend(before, after)];
+    const change = element('span', { class: tone }, slice.change(after - before));
     return [change, ' ', element('small', {}, growthText(before, after))];
 }
 
 /** @param {App} app @param {number} frame @param {boolean} marksMatch */
 export function functionCell({ report, isMatch }, frame, marksMatch) {
     return [
-        swatch(report.annex.colors[frame]),
+        swatch(report.analysis.colors[frame]),
         element(marksMatch && isMatch?.[frame] ? 'mark' : 'span', {}, report.name(frame)),
         ' ',
         element('small', {}, report.shortPlace(frame)),

@@ -28,6 +28,7 @@ import { countRows } from './branch.js';
  * @typedef {object} Chart
  * @property {number} extent
  * @property {number} rows
+ * @property {number} openingRow where its work starts, past the frames that only lead there
  * @property {number} smallest the narrowest part worth zooming to
  * @property {{row: number, title: string, amount: string, isOpen: boolean}[]} headings rows that hold no boxes
  * @property {(window: Window, visit: Visitor) => void} visit
@@ -38,9 +39,11 @@ import { countRows } from './branch.js';
  */
 
 /** The frame of a box that stands for siblings too narrow to tell apart. */
-export const DUST = -1;
+export const SLIVERS = -1;
 export const MAX_MATCHES = 2000;
 const MAX_BRANCHES_SEARCHED = 200000;
+/** A callee with this share of its caller is no fork. */
+const TRUNK_SHARE = 0.75;
 
 /**
  * The first index in [low, high) that `isPast`, or `high`.
@@ -62,6 +65,19 @@ function firstEndingAfter(branches, place) {
     return bisect(0, branches.length, (index) => branches[index].end > place);
 }
 
+/**
+ * How many rows lead to the first real fork, if most of the weight goes there.
+ * @param {Branch} root
+ */
+function countLeadingRows(root) {
+    let branch = root;
+    for (let child; (child = branch.children[0]); branch = child) {
+        const isTrunk = branch === root || child.width >= TRUNK_SHARE * branch.width;
+        if (!isTrunk || child.width < root.width / 2) break;
+    }
+    return branch.row;
+}
+
 /** A left-heavy flame graph. @implements {Chart} */
 export class TreeChart {
     /** @type {Chart['headings']} */
@@ -76,6 +92,7 @@ export class TreeChart {
         this.root = root;
         this.extent = Math.max(extent, 1);
         this.rows = countRows(root);
+        this.openingRow = root.frame || root.source.towardCallers ? 0 : countLeadingRows(root);
     }
 
     /** @param {Window} window @param {Visitor} visit */
@@ -91,7 +108,7 @@ export class TreeChart {
                 if (child.start >= right) break;
                 if (child.width < grain) {
                     if (child.row >= firstRow)
-                        visit(child.row, child.start, children[children.length - 1].end, DUST);
+                        visit(child.row, child.start, children[children.length - 1].end, SLIVERS);
                     break;
                 }
                 waiting.push(child);

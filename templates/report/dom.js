@@ -78,6 +78,22 @@ export function switcher(label, choices, choose) {
     };
 }
 
+/**
+ * The clipboard API needs a secure origin, which many CI servers lack; the copy event does not.
+ * @param {string} text
+ * @returns {string} the outcome, for a button to show
+ */
+export function copyText(text) {
+    const put = (/** @type {ClipboardEvent} */ event) => {
+        event.clipboardData?.setData('text/plain', text);
+        event.preventDefault();
+    };
+    document.addEventListener('copy', put);
+    const isCopied = document.execCommand('copy');
+    document.removeEventListener('copy', put);
+    return isCopied ? 'Copied' : 'Not copied';
+}
+
 /** @param {number} value @param {number} low @param {number} high */
 export function clamp(value, low, high) {
     return Math.max(low, Math.min(high, value));

@@ -1,6 +1,5 @@
 // Moving through a graph by keyboard.
 import { remember } from './dom.js';
-import { ROW_HEIGHT } from './graph.js';
 
 /** @import { Box, Chart } from './chart.js' */
 /** @import { Graph } from './graph.js' */
@@ -14,13 +13,16 @@ const matchesIn = remember((/** @type {Chart} */ chart, /** @type {Uint8Array} *
 }));
 
 /** @param {Graph} graph @param {Chart} chart @param {string} key @returns {Box | null} */
-function boxToward({ selected, scene, viewport }, chart, key) {
+function boxToward({ selected, scene, viewport, scroll }, chart, key) {
     if (!selected) {
-        const row = chart.headings.length > 0 ? 1 : 0;
+        const isTimeline = chart.headings.length > 0;
+        const row = isTimeline ? 1 : Math.ceil(scroll);
         const before = { row: row - 1, start: viewport.left * chart.extent, end: chart.extent };
         return (
             chart.boxAt(before.start, row) ??
-            (row ? chart.firstInside(/** @type {Box} */ (before)) : null)
+            (isTimeline
+                ? chart.firstInside(/** @type {Box} */ (before))
+                : chart.boxAt(before.start, 0))
         );
     }
     if (key === 'ArrowLeft' || key === 'ArrowRight')
@@ -58,8 +60,8 @@ export function pressOnGraph(graph, key) {
         Enter: () => selected && graph.zoomTo(selected),
         a: () => viewport.pan(-PAN_STEP),
         d: () => viewport.pan(PAN_STEP),
-        w: () => graph.moveBy(0, -3 * ROW_HEIGHT),
-        s: () => graph.moveBy(0, 3 * ROW_HEIGHT),
+        w: () => graph.moveBy(0, -3 * graph.rowHeight),
+        s: () => graph.moveBy(0, 3 * graph.rowHeight),
         PageUp: () => graph.moveBy(0, -0.8 * surface.height),
         PageDown: () => graph.moveBy(0, 0.8 * surface.height),
         n: () => reveal(nextMatch(graph, scene.chart, 1)),

@@ -1,5 +1,5 @@
 // A chart on a canvas, to be zoomed, panned and pointed at.
-import { clamp, cssColor, element, remember } from './dom.js';
+import { block, button, clamp, cssColor, element, remember } from './dom.js';
 import { watchGestures } from './gestures.js';
 import { Bitmap, Surface, fadeColor, inkOn } from './paint.js';
 import { axisTicks } from './quantity.js';
@@ -7,7 +7,7 @@ import { axisTicks } from './quantity.js';
 /** @import { App } from './app.js' */
 /** @import { Box, Chart } from './chart.js' */
 /** @import { Point } from './gestures.js' */
-/** @import { Fill, Plate } from './paint.js' */
+/** @import { Fill, LabelBox } from './paint.js' */
 /** @import { Measure } from './quantity.js' */
 /** @import { Viewport } from './viewport.js' */
 /**
@@ -17,28 +17,33 @@ import { axisTicks } from './quantity.js';
  * @property {Measure} [axis]
  * @property {number} [origin] the time at which the chart starts, if its axis is the clock
  * @property {(title: string) => void} [toggleLane]
+ * @property {(box: Box) => number} [widthToShow] on zooming to a box, if more than its own
+ * @property {number} [openingRow] in place of the chart's own
  * @property {boolean} [isPlain] a comparison, but coloured like any profile
+ * @property {boolean} [isOneSided] its boxes are of the later side alone
+ * @property {string} [emptiness] why it shows nothing, or nothing beyond its root
  */
 
-export const ROW_HEIGHT = 20;
 const AXIS_HEIGHT = 22;
 const TICK_SPACING = 110;
 const LEAST_LABELLED = 26;
 const LABEL_INSET = 4;
+/** Rows of callers that stay in view when a deep chart opens on its work. */
+const CONTEXT_ROWS = 2;
 
 /**
- * @param {App['report']} report
+ * @param {App['slice']} slice
  * @param {App['theme']} theme
  * @param {Uint8Array | null} isMatch
  * @param {boolean} byChange
  * @returns {Fill}
  */
-function makeFill(report, theme, isMatch, byChange) {
+function makeFill(slice, theme, isMatch, byChange) {
     return (frame, branch) => {
         const color =
             byChange && branch
-                ? report.changeColor(branch.before, branch.after)
-                : report.annex.colors[frame];
+                ? slice.changeColor(branch.before, branch.after)
+                : slice.report.analysis.colors[frame];
         return isMatch && !isMatch[frame] ? fadeColor(color, theme) : color;
     };
 }
@@ -52,12 +57,20 @@ export class Graph {
     #hovered = null;
     #bitmap = new Bitmap();
     #thumb = element('i', { class: 'thumb', hidden: true });
+    #emptiness = element('p', { class: 'empty' });
+    #reset = button('Reset zoom', () => this.viewport.reset(), {
+        class: 'button reset',
+        title: 'Show everything (0)',
+        hidden: true,
+    });
+    #toRoot = button('', () => this.scrollTo(0, ''), { class: 'button to-root', hidden: true });
 
     /** @param {App} app @param {Viewport} viewport @param {string} label */
     constructor(app, viewport, label) {
         this.app = app;
         this.viewport = viewport;
-        this.root = element(
+        this.rowHeight = app.report.analysis.rowHeight;
+        this.area = element(
             'div',
             {
                 class: 'canvas',
@@ -67,9 +80,10 @@ export class Graph {
             },
             this.#thumb,
         );
-        this.surface = new Surface(this.root, () => this.#draw());
+        this.root = block('stage', this.area, this.#emptiness, this.#reset, this.#toRoot);
+        this.surface = new Surface(this.area, () => this.#draw());
         viewport.watchers.push(() => this.surface.redraw());
-        watchGestures(this.root, {
+        watchGestures(this.area, {
             hover: (at, event) => this.#hover(at && this.#boxAt(at), event),
             click: (at) => this.#click(at),
             drag: (at, last) => this.moveBy(last.x - at.x, last.y - at.y),
@@ -83,6 +97,7 @@ export class Graph {
     show(scene) {
         if (scene.chart !== this.scene?.chart) this.selected = this.#hovered = null;
         this.scene = scene;
+        this.#emptiness.textContent = scene.emptiness ?? '';
         this.viewport.narrowest = scene.chart.smallest / scene.chart.extent;
         this.surface.redraw();
     }
@@ -91,29 +106,51 @@ export class Graph {
         return this.scene?.axis ? AXIS_HEIGHT : 0;
     }
 
-    get rowsInView() {
-        return (this.surface.height - this.#top) / ROW_HEIGHT;
+    get #baseline() {
+        return Math.round(this.rowHeight / 2) + 4;
     }
 
+    get rowsInView() {
+        return (this.surface.height - this.#top) / this.rowHeight;
+    }
+
+    /** @param {number} rows */
+    #scrollable(rows) {
+        return clamp(rows, 0, (this.scene?.chart.rows ?? 0) - this.rowsInView);
+    }
+
+    /** Unless the reader has moved, the root is in view where that leaves room for the work. */
     get scroll() {
-        return clamp(this.viewport.scroll, 0, (this.scene?.chart.rows ?? 0) - this.rowsInView);
+        const opening = this.scene?.openingRow ?? this.scene?.chart.openingRow ?? 0;
+        const usual = opening > this.rowsInView / 3 ? opening - CONTEXT_ROWS : 0;
+        return this.#scrollable(this.viewport.scroll ?? usual);
+    }
+
+    /** @param {number} rows */
+    scrollTo(rows, gesture = 'pan') {
+        if (this.#scrollable(rows) !== this.scroll)
+            this.viewport.scrollTo(this.#scrollable(rows), gesture);
+    }
+
+    /** Scrolls as a part of the step that follows. @param {number} rows */
+    scrollAlong(rows) {
+        if (this.#scrollable(rows) > 0 || this.scroll > 0)
+            this.viewport.scroll = this.#scrollable(rows);
     }
 
     /** @param {number} across @param {number} down in pixels */
     moveBy(across, down) {
         if (across) this.viewport.pan(across / this.surface.width);
         if (down)
-            this.viewport.scrollTo(
-                this.scroll + (this.scene?.isIcicle ? down : -down) / ROW_HEIGHT,
-            );
+            this.scrollTo(this.scroll + (this.scene?.isIcicle ? down : -down) / this.rowHeight);
     }
 
     /** @param {number} row */
     #rowTop(row) {
-        const offset = row * ROW_HEIGHT - Math.round(this.scroll * ROW_HEIGHT);
+        const offset = row * this.rowHeight - Math.round(this.scroll * this.rowHeight);
         return this.scene?.isIcicle
             ? this.#top + offset
-            : this.surface.height - offset - ROW_HEIGHT;
+            : this.surface.height - offset - this.rowHeight;
     }
 
     /** @param {number} place */
@@ -127,7 +164,7 @@ export class Graph {
         if (y < this.#top || this.#headingAt(y)) return -1;
         return Math.floor(
             this.scroll +
-                (this.scene?.isIcicle ? y - this.#top : this.surface.height - y) / ROW_HEIGHT,
+                (this.scene?.isIcicle ? y - this.#top : this.surface.height - y) / this.rowHeight,
         );
     }
 
@@ -147,7 +184,7 @@ export class Graph {
         if (box?.row !== this.#hovered?.row || box?.start !== this.#hovered?.start)
             this.surface.redraw();
         this.#hovered = box;
-        this.root.classList.toggle('pointing', box !== null);
+        this.area.classList.toggle('pointing', box !== null);
         this.app.inspector.hover(box && this.#subject(box), event);
     }
 
@@ -156,6 +193,7 @@ export class Graph {
         const origin = this.scene?.origin;
         return {
             box,
+            isOneSided: this.scene?.isOneSided,
             when:
                 origin === undefined
                     ? undefined
@@ -170,17 +208,17 @@ export class Graph {
         this.select(box);
         if (box) this.zoomTo(box);
         if (!heading) return;
-        if (heading.countBelow || heading.row < this.scroll) this.viewport.scrollTo(heading.row);
+        if (heading.countBelow || heading.row < this.scroll) this.scrollTo(heading.row, 'lane');
         if (!heading.countBelow) this.scene?.toggleLane?.(heading.title);
     }
 
     /** Also makes room for its callees, if it is near the far edge. @param {Box} box */
-    zoomTo({ start, end, row }) {
+    zoomTo(box) {
         const extent = this.scene?.chart.extent ?? 1;
-        this.viewport.glideTo(start / extent, end / extent);
-        if (row - this.scroll > 0.6 * this.rowsInView) {
-            this.viewport.scrollTo(row - Math.floor(this.rowsInView / 4));
-        }
+        const width = this.scene?.widthToShow?.(box) ?? box.end - box.start;
+        const isFar = box.row - this.scroll > 0.6 * this.rowsInView;
+        this.scrollAlong(isFar ? box.row - Math.floor(this.rowsInView / 4) : this.scroll);
+        this.viewport.glideTo(box.start / extent, (box.start + width) / extent);
     }
 
     /** @param {Box | null} box */
@@ -204,14 +242,14 @@ export class Graph {
         } else if (right < LEAST_LABELLED || left > width - LEAST_LABELLED) {
             viewport.pan((left + right - width) / 2 / width);
         }
-        viewport.scrollTo(clamp(this.scroll, box.row + 3 - this.rowsInView, box.row - 1));
+        this.scrollTo(clamp(this.scroll, box.row + 3 - this.rowsInView, box.row - 1));
     }
 
     #fillFor = remember(makeFill);
 
     get fill() {
-        const { report, theme, isMatch } = this.app;
-        return this.#fillFor(report, theme, isMatch, report.profile.isDiff && !this.scene?.isPlain);
+        const { slice, theme, isMatch } = this.app;
+        return this.#fillFor(slice, theme, isMatch, !!slice.tree.before && !this.scene?.isPlain);
     }
 
     #draw() {
@@ -231,50 +269,51 @@ export class Graph {
         const look = {
             width: canvas.width,
             gap: Math.round(ratio),
-            leastPlate: LEAST_LABELLED * ratio,
+            leastLabelled: LEAST_LABELLED * ratio,
             isIcicle,
-            dust: theme.line,
+            slivers: theme.line,
         };
-        const plates = this.#bitmap.paint(chart, window, look, this.fill);
+        const labelBoxes = this.#bitmap.paint(chart, window, look, this.fill);
 
         const rows = lastRow - firstRow + 1;
         const top = this.#rowTop(isIcicle ? firstRow : lastRow);
         context.imageSmoothingEnabled = false;
-        context.drawImage(this.#bitmap.canvas, 0, top, width, rows * ROW_HEIGHT);
+        context.drawImage(this.#bitmap.canvas, 0, top, width, rows * this.rowHeight);
         for (let row = 1; row <= rows; row++)
-            context.clearRect(0, top + row * ROW_HEIGHT - 1, width, 1);
+            context.clearRect(0, top + row * this.rowHeight - 1, width, 1);
 
         context.font = this.app.labeller.font;
-        this.#drawPlates(plates, ratio);
+        this.#drawLabels(labelBoxes, ratio);
         this.#outline(this.#hovered, 1);
         this.#outline(this.selected, 2);
         this.#drawHeadings();
         this.#drawAxis(this.scene, left, right);
         this.#placeThumb(chart.rows, isIcicle);
+        this.#placeButtons(this.scene);
     }
 
     /**
      * Other calls of the selected function are underlined.
-     * @param {Plate[]} plates
+     * @param {LabelBox[]} labelBoxes
      * @param {number} ratio
      */
-    #drawPlates(plates, ratio) {
+    #drawLabels(labelBoxes, ratio) {
         const { report, labeller, isMatch, theme } = this.app;
         const { context } = this.surface;
-        const chosen = this.selected && report.annex.functions[this.selected.frame];
+        const chosen = this.selected && report.analysis.functions[this.selected.frame];
         const muted = cssColor(theme.muted);
         let lastInk = '';
-        for (const { row, left, right, frame, color } of plates) {
+        for (const { row, left, right, frame, color } of labelBoxes) {
             const ink = isMatch && !isMatch[frame] ? muted : inkOn(color);
             if (ink !== lastInk) context.fillStyle = lastInk = ink;
             const [x, y, width] = [left / ratio, this.#rowTop(row), (right - left) / ratio];
             context.fillText(
-                labeller.fit(report.label(frame), width - 2 * LABEL_INSET),
+                labeller.fit(frame, width - 2 * LABEL_INSET),
                 x + LABEL_INSET,
-                y + 14,
+                y + this.#baseline,
             );
-            if (chosen && chosen === report.annex.functions[frame])
-                context.fillRect(x, y + ROW_HEIGHT - 3, width, 2);
+            if (chosen && chosen === report.analysis.functions[frame])
+                context.fillRect(x, y + this.rowHeight - 3, width, 2);
         }
     }
 
@@ -283,7 +322,7 @@ export class Graph {
      */
     #placeHeadings() {
         const headings = this.scene?.chart.headings ?? [];
-        const bottom = this.surface.height - ROW_HEIGHT + 1;
+        const bottom = this.surface.height - this.rowHeight + 1;
         const tops = headings.map(({ row }) => this.#rowTop(row));
         const first = Math.max(
             0,
@@ -305,18 +344,22 @@ export class Graph {
         for (const { y, title, amount, isOpen, countBelow } of this.#placeHeadings()) {
             const lead = `${countBelow ? '↓' : isOpen ? '▾' : '▸'} ${title}`;
             const rest = countBelow > 1 ? `${amount}, and ${countBelow - 1} more below` : amount;
-            surface.rectangle(theme.shade, 0, y, surface.width, ROW_HEIGHT - 1);
+            surface.rectangle(theme.shade, 0, y, surface.width, this.rowHeight - 1);
             surface.context.fillStyle = cssColor(theme.ink);
-            surface.context.fillText(lead, LABEL_INSET, y + 14);
+            surface.context.fillText(lead, LABEL_INSET, y + this.#baseline);
             surface.context.fillStyle = cssColor(theme.muted);
-            surface.context.fillText(rest, labeller.width(lead) + 3 * LABEL_INSET, y + 14);
+            surface.context.fillText(
+                rest,
+                labeller.width(lead) + 3 * LABEL_INSET,
+                y + this.#baseline,
+            );
         }
     }
 
     /** @param {number} y */
     #headingAt(y) {
         return this.#placeHeadings().findLast(
-            (heading) => y >= heading.y && y < heading.y + ROW_HEIGHT,
+            (heading) => y >= heading.y && y < heading.y + this.rowHeight,
         );
     }
 
@@ -334,7 +377,7 @@ export class Graph {
             left + inset,
             this.#rowTop(box.row) + inset,
             Math.max(1, right - left - 1 - thickness),
-            ROW_HEIGHT - 1 - thickness,
+            this.rowHeight - 1 - thickness,
         );
     }
 
@@ -361,6 +404,16 @@ export class Graph {
             if (x + labeller.width(text) + LABEL_INSET < width)
                 context.fillText(text, x + LABEL_INSET, 16);
         }
+    }
+
+    /** @param {Scene} scene */
+    #placeButtons({ chart, isIcicle }) {
+        const rows = chart.headings.length > 0 ? 0 : Math.floor(this.scroll);
+        const text = `${isIcicle ? '↑' : '↓'} ${rows} row${rows === 1 ? '' : 's'} to the root`;
+        this.#reset.hidden = this.viewport.span === 1;
+        this.#toRoot.hidden = rows === 0;
+        this.#toRoot.classList.toggle('above', isIcicle);
+        if (this.#toRoot.textContent !== text) this.#toRoot.textContent = text;
     }
 
     /** Shows that there are more rows. @param {number} rows @param {boolean} isIcicle */

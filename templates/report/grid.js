@@ -37,7 +37,7 @@ export class Grid {
     #head = element('tr');
     #body = element('tbody');
     #sheet = element('div');
-    #empty = element('p', { class: 'empty' }, 'Nothing matches.');
+    #empty = element('p', { class: 'empty' });
 
     /** @param {GridOptions<Row>} options */
     constructor(options) {
@@ -90,11 +90,15 @@ export class Grid {
         this.#head.querySelectorAll('button')[focused]?.focus();
     }
 
-    /** @param {Row[]} rows @param {number} chosen an index, or -1 */
-    setRows(rows, chosen) {
+    /**
+     * @param {Row[]} rows
+     * @param {number} chosen an index, or -1
+     * @param {string} emptiness what to say if there are none
+     */
+    setRows(rows, chosen, emptiness) {
         this.rows = rows.length > MOST_GRID_ROWS ? rows.slice(0, MOST_GRID_ROWS) : rows;
         this.chosen = chosen;
-        this.#empty.hidden = rows.length > 0;
+        this.#empty.textContent = rows.length > 0 ? '' : emptiness;
         this.#sheet.style.minHeight = `${(this.rows.length + 1) * GRID_ROW_HEIGHT}px`;
         this.table.setAttribute('aria-rowcount', String(this.rows.length + 1));
         this.#render();

@@ -12,9 +12,20 @@ const SHORTCUTS = [
             ['b', 'Top-down or bottom-up'],
             ['f', 'Flame or icicle'],
             ['p l', 'Fold pass-through, dependency frames'],
+            ['x', 'Compare the range with the rest'],
+            ['?', 'This sheet'],
+        ],
+    ],
+    [
+        'On a frame or row',
+        [
+            ['m', 'Its menu, as a right click opens'],
+            ['F', 'Focus: keep only its stacks'],
+            ['D', 'Drop its stacks'],
+            ['H', 'Hide it, and keep its weight'],
+            ['R', 'Fold recursion'],
             ['c', 'Copy the name'],
             ['o', 'Open callers and callees'],
-            ['?', 'This sheet'],
         ],
     ],
     [
@@ -26,6 +37,13 @@ const SHORTCUTS = [
             ['w a s d', 'Pan, as dragging does'],
             ['0 Esc', 'Show everything'],
             ['r', 'Select the time that is in view'],
+        ],
+    ],
+    [
+        'Heat map',
+        [
+            ['← → ↑ ↓', 'Move between cells'],
+            ['Enter', 'Start a range, and end it'],
         ],
     ],
     [

@@ -1,22 +1,20 @@
 // What is known of one frame: in a tooltip while it is pointed at, and in the status bar once chosen.
-import { block, button, clamp, element, fill, swatch } from './dom.js';
-import { NANOSECONDS, growthText, percentText, quantityText } from './quantity.js';
+import { block, button, clamp, copyText, element, fill, swatch } from './dom.js';
+import { growthText, percentText, quantityText } from './quantity.js';
 
 /** @import { App } from './app.js' */
 /**
  * @typedef {object} Subject
  * @property {{frame: number, after: number, before: number, self: number | null, nodes?: number[]}} box
  *   without `nodes` it is a whole function
+ * @property {boolean} [isOneSided] of the later side alone
+ * @property {boolean} [isSelf] its sides are self weights
  * @property {{start: number, length: number}} [when] in nanoseconds
  */
 
 const MOST_FOLDED_LISTED = 8;
-const HINT = 'Click a frame to zoom. Drag to pan, Ctrl + wheel to zoom, ? for all keys.';
-
-/** @param {number} change */
-export function toneOf(change) {
-    return change > 0 ? 'worse' : change < 0 ? 'better' : '';
-}
+const HINT =
+    'Click a frame to zoom, right-click to reshape. Drag to pan, Ctrl + wheel to zoom, ? for all keys.';
 
 export class Inspector {
     tooltip = element('div', { class: 'tooltip', role: 'tooltip', hidden: true });
@@ -31,36 +29,48 @@ export class Inspector {
         title: 'Show its sandwich (o)',
     });
 
+    #reshape = button('Reshape…', () => this.openMenu(), {
+        title: 'Focus on it, drop its stacks or hide it (m)',
+        'aria-haspopup': 'menu',
+    });
+
     /** @param {App} app */
     constructor(app) {
         this.app = app;
-        fill(this.status, this.#words, this.#copy, this.#sandwich);
+        fill(this.status, this.#words, this.#reshape, this.#copy, this.#sandwich);
     }
 
     /** Rows of a label, an amount and a share. @param {Subject} subject */
-    #figures({ box: { frame, after, before, self, nodes }, when }) {
+    #figures({ box: { frame, after, before, self, nodes }, when, isOneSided, isSelf }) {
         const { slice, report } = this.app;
         const row = (
             /** @type {string} */ label,
             /** @type {number} */ weight,
             whole = slice.total,
         ) => [label, slice.amount(weight), percentText(weight, whole, 2)];
-        if (report.profile.isDiff) {
+        if (slice.tree.before && !isOneSided) {
+            const [earlier, later, change] = [...slice.sideNames, 'Change'].map((label) =>
+                isSelf ? `${label}, self` : label,
+            );
+            const isNoise = before !== after && slice.trend(before, after) === 0;
+            const growth = isNoise ? 'within noise' : growthText(before, after);
             return [
-                row('Before', before, slice.beforeTotal),
-                row('After', after),
-                ['Change', slice.change(after - before), growthText(before, after)],
+                row(earlier, before, slice.beforeTotal),
+                row(later, after),
+                [change, slice.change(after - before), growth],
             ];
         }
         const rows = [row('Total', after)];
         if (self !== null && frame > 0) rows.push(row('Self', self));
-        const everywhere = nodes ? slice.functions().after.total[report.annex.functions[frame]] : 0;
-        if (report.annex.functions[frame] && everywhere > after)
+        const everywhere = nodes
+            ? slice.functions().after.total[report.analysis.functions[frame]]
+            : 0;
+        if (report.analysis.functions[frame] && everywhere > after)
             rows.push(row('All its calls', everywhere));
         if (when)
             rows.push(
-                ['Starts at', quantityText(when.start, NANOSECONDS), ''],
-                ['Lasts', quantityText(when.length, NANOSECONDS), ''],
+                ['Starts at', quantityText(when.start, report.timeline.measure), ''],
+                ['Lasts', quantityText(when.length, report.timeline.measure), ''],
             );
         return rows;
     }
@@ -94,17 +104,30 @@ export class Inspector {
             place !== '' && block('place', place),
             block('figures', ...cells),
             folded !== '' && block('place', folded),
-            tags.length > 0 && block('tags', swatch(report.annex.colors[frame]), tags.join(' · ')),
+            tags.length > 0 &&
+                block('tags', swatch(report.analysis.colors[frame]), tags.join(' · ')),
         );
     }
 
     /** @param {Subject | null} subject @param {MouseEvent} [event] */
     hover(subject, event) {
-        const { tooltip } = this;
         if (subject && subject.box !== this.hovered?.box) this.#fillTooltip(subject);
         this.hovered = subject;
-        tooltip.hidden = !subject;
-        if (!subject || !event) return;
+        this.tooltip.hidden = !subject || this.app.menu.isOpen;
+        if (subject && event) this.#placeTooltip(event);
+    }
+
+    /** A tooltip for what is no frame. @param {MouseEvent} event @param {string} title @param {string[]} lines */
+    explain(event, title, lines) {
+        this.hovered = null;
+        fill(this.tooltip, block('title', title), ...lines.map((line) => block('tags', line)));
+        this.tooltip.hidden = false;
+        this.#placeTooltip(event);
+    }
+
+    /** @param {MouseEvent} event */
+    #placeTooltip(event) {
+        const { tooltip } = this;
         const { offsetWidth: width, offsetHeight: height } = tooltip;
         const x = clamp(event.clientX + 14, 4, innerWidth - width - 4);
         const y =
@@ -114,18 +137,24 @@ export class Inspector {
         tooltip.style.translate = `${x}px ${y}px`;
     }
 
+    /** @param {string} text for the status bar */
+    say(text) {
+        fill(this.#words, element('span', { class: 'muted' }, text));
+    }
+
     /** @param {Subject | null} subject */
     select(subject) {
         const { report, view } = this.app;
         this.selected = subject;
         this.#copy.hidden = !subject;
+        this.#reshape.hidden = !subject?.box.frame;
         this.#copy.textContent = 'Copy name';
         this.#sandwich.hidden =
             !subject ||
-            !report.annex.functions[subject.box.frame] ||
+            !report.analysis.functions[subject.box.frame] ||
             (this.app.viewId === 'functions' && !subject.box.nodes);
         if (!subject) {
-            fill(this.#words, element('span', { class: 'muted' }, view?.hint ?? HINT));
+            this.say(view?.hint ?? HINT);
             return;
         }
         const { frame } = subject.box;
@@ -145,7 +174,7 @@ export class Inspector {
         );
         fill(
             this.#words,
-            swatch(report.annex.colors[frame]),
+            swatch(report.analysis.colors[frame]),
             name,
             ...figures,
             element('span', { class: 'where' }, report.place(frame)),
@@ -153,25 +182,22 @@ export class Inspector {
     }
 
     /** The frame that a key acts on. */
-    get #frame() {
+    get frame() {
         return (this.hovered ?? this.selected)?.box.frame;
     }
 
-    copy() {
-        if (this.#frame === undefined) return;
-        const name = this.app.report.name(this.#frame);
-        // The clipboard API needs a secure origin, which many CI servers lack; the copy event does not.
-        const put = (/** @type {ClipboardEvent} */ event) => {
-            event.clipboardData?.setData('text/plain', name);
-            event.preventDefault();
-        };
-        document.addEventListener('copy', put);
-        this.#copy.textContent = document.execCommand('copy') ? 'Copied' : 'Not copied';
-        document.removeEventListener('copy', put);
+    copy(frame = this.frame) {
+        if (frame !== undefined) this.#copy.textContent = copyText(this.app.report.name(frame));
     }
 
-    openSandwich() {
-        const id = this.app.report.annex.functions[this.#frame ?? 0];
-        if (id) this.app.state.go({ function: String(id), zoom: null }, 'functions');
+    openSandwich(frame = this.frame) {
+        const id = this.app.report.analysis.functions[frame ?? 0];
+        if (id) this.app.state.go(this.app.choosing(id), 'functions');
+    }
+
+    openMenu() {
+        const { left, top } = this.#reshape.getBoundingClientRect();
+        const at = this.tooltip.hidden ? { left, top } : this.tooltip.getBoundingClientRect();
+        if (this.frame) this.app.menu.open(this.frame, at.left, at.top);
     }
 }

@@ -1,6 +1,6 @@
 // Takes the page over from its script-free layer, which stays if anything goes wrong.
 import { App } from './app.js';
-import { element } from './dom.js';
+import { makeLegends } from './legends.js';
 import { Report } from './report.js';
 
 /**
@@ -8,25 +8,12 @@ import { Report } from './report.js';
  * @param {Report} report
  * @param {string} id
  */
-function translateTarget({ annex }, id) {
+function translateTarget({ analysis }, id) {
     const target = document.getElementById(id);
     const [section, pane] = [target?.closest('.tab'), target?.closest('.pane')];
-    const frame = annex.sandwiches.find(([row]) => pane?.id === `function-${row}`)?.[1];
+    const frame = analysis.sandwiches.find(([row]) => pane?.id === `function-${row}`)?.[1];
     const state = frame ? `function=${frame}` : pane?.getAttribute('data-state');
     return section ? `#${section.id}${state ? `?${state}` : ''}` : `#${id}`;
-}
-
-/**
- * A legend of packages becomes a row of buttons that search for them.
- * @param {HTMLElement} legend
- */
-function adoptLegend(legend) {
-    for (const entry of legend.matches('.packages') ? legend.querySelectorAll('span') : []) {
-        const name = entry.textContent?.trim() ?? '';
-        if (name !== 'other')
-            entry.replaceWith(element('button', { type: 'button', name }, ...entry.childNodes));
-    }
-    return /** @type {[string, Element]} */ ([legend.dataset.legend, legend]);
 }
 
 /** @param {Report} report */
@@ -41,26 +28,18 @@ function takeOver(report) {
         ),
     }));
     const home = main.querySelector('.home')?.id ?? 'flame';
-    const legends = new Map(
-        [.../** @type {NodeListOf<HTMLElement>} */ (main.querySelectorAll('[data-legend]'))].map(
-            adoptLegend,
-        ),
-    );
-    for (const link of main.querySelectorAll('.findings a')) {
-        link.setAttribute(
-            'href',
-            translateTarget(report, link.getAttribute('href')?.slice(1) ?? ''),
-        );
+    const legends = makeLegends(report, main);
+    for (const link of main.querySelectorAll('#summary a[href^="#"]')) {
+        const address = translateTarget(report, link.getAttribute('href')?.slice(1) ?? '');
+        link.setAttribute('href', link.getAttribute('data-address') ?? address);
     }
 
     const app = new App(report, tabs, home, legends);
-    const [view, query] = translateTarget(report, app.state.view).slice(1).split('?');
-    app.state.view = view;
-    if (query) app.state.adjust(Object.fromEntries(new URLSearchParams(query)));
+    app.state.redirect(translateTarget(report, app.state.view));
     for (const { id, link } of tabs) {
         link?.addEventListener('click', (event) => {
             event.preventDefault();
-            if (id !== app.viewId) app.state.go({ zoom: null }, id);
+            if (id !== app.viewId) app.state.go({}, id);
         });
     }
     sections.forEach((section) => section.remove());

@@ -35,14 +35,14 @@ export class Minimap {
                 const fromRoot = graph.scene?.isIcicle
                     ? y / this.surface.height
                     : 1 - y / this.surface.height;
-                viewport.scrollTo(fromRoot * this.#rows - graph.rowsInView / 2);
+                graph.scrollAlong(fromRoot * this.#rows - graph.rowsInView / 2);
                 viewport.glideTo(place(x) - viewport.span / 2, place(x) + viewport.span / 2);
             },
             drag: (at, last, first) => {
                 if (this.#isMoving) {
                     viewport.pan((at.x - last.x) / this.surface.width / viewport.span);
                     const rows = ((at.y - last.y) / this.surface.height) * this.#rows;
-                    viewport.scrollTo(graph.scroll + (graph.scene?.isIcicle ? rows : -rows));
+                    graph.scrollTo(graph.scroll + (graph.scene?.isIcicle ? rows : -rows));
                 } else {
                     viewport.drag(place(Math.min(at.x, first.x)), place(Math.max(at.x, first.x)));
                 }
@@ -77,9 +77,9 @@ export class Minimap {
             const look = {
                 width,
                 gap: 0,
-                leastPlate: Infinity,
+                leastLabelled: Infinity,
                 isIcicle,
-                dust: this.graph.app.theme.line,
+                slivers: this.graph.app.theme.line,
             };
             this.#bitmap.paint(chart, window, look, fill);
         },

@@ -1,6 +1,6 @@
 // Draws a chart on a canvas. Boxes go into a bitmap one pixel high per row, which is then
 // stretched, so a step costs the same however many frames are in view.
-import { DUST } from './chart.js';
+import { SLIVERS } from './chart.js';
 import { cssColor, element } from './dom.js';
 
 /** @import { Branch } from './branch.js' */
@@ -8,7 +8,7 @@ import { cssColor, element } from './dom.js';
 /** @typedef {Record<'surface' | 'shade' | 'line' | 'ink' | 'muted' | 'accent', number>} Theme */
 /** @typedef {(frame: number, branch: Branch | undefined) => number} Fill */
 /**
- * @typedef {{row: number, left: number, right: number, frame: number, color: number}} Plate a box with room for a label
+ * @typedef {{row: number, left: number, right: number, frame: number, color: number}} LabelBox a box with room for a label
  */
 
 /** The page's colours, as they are now. @returns {Theme} */
@@ -108,10 +108,10 @@ export class Bitmap {
     /**
      * @param {Chart} chart
      * @param {Window} window
-     * @param {{width: number, gap: number, leastPlate: number, isIcicle: boolean, dust: number}} look in device pixels
+     * @param {{width: number, gap: number, leastLabelled: number, isIcicle: boolean, slivers: number}} look in device pixels
      * @param {Fill} fill
      */
-    paint(chart, window, { width, gap, leastPlate, isIcicle, dust }, fill) {
+    paint(chart, window, { width, gap, leastLabelled, isIcicle, slivers }, fill) {
         const height = window.lastRow - window.firstRow + 1;
         if (this.#image.width !== width || this.#image.height !== height) {
             this.#image = new ImageData(width, height);
@@ -119,29 +119,29 @@ export class Bitmap {
         }
         const pixels = new Uint32Array(this.#image.data.buffer).fill(0);
         const scale = width / (window.right - window.left);
-        /** @type {Plate[]} */
-        const plates = [];
+        /** @type {LabelBox[]} */
+        const labelBoxes = [];
         chart.visit(window, (row, start, end, frame, branch) => {
             const left = Math.min(
                 width - 1,
                 Math.max(0, Math.round((start - window.left) * scale)),
             );
             const edge = Math.round((end - window.left) * scale);
-            if (frame === DUST && edge <= left) return;
+            if (frame === SLIVERS && edge <= left) return;
             const right =
                 edge > width
                     ? width
                     : edge - left > 3 * gap
                       ? edge - gap
                       : Math.max(edge, left + 1);
-            const color = frame === DUST ? dust : fill(frame, branch);
+            const color = frame === SLIVERS ? slivers : fill(frame, branch);
             const line = (isIcicle ? row - window.firstRow : window.lastRow - row) * width;
             const pixel = 0xff000000 | ((color & 255) << 16) | (color & 0xff00) | (color >> 16);
             for (let at = line + left; at < line + right; at++) pixels[at] = pixel;
-            if (right - left >= leastPlate && frame !== DUST)
-                plates.push({ row, left, right, frame, color });
+            if (right - left >= leastLabelled && frame !== SLIVERS)
+                labelBoxes.push({ row, left, right, frame, color });
         });
         this.#context.putImageData(this.#image, 0, 0);
-        return plates;
+        return labelBoxes;
     }
 }

@@ -1,23 +1,16 @@
-// Weights as people read them: the twin of model/quantity.c, so both layers show the same digits.
+// Weights as people read them, with the same digits as model/quantity.c gives.
 
-/** @typedef {{unit: string, scale: number, factor?: number}} Measure */
-
-const TIME_UNITS = ['ns', 'µs', 'ms', 's'];
-const SIZE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB'];
-const NANOSECONDS_IN = new Map([
-    ['nanoseconds', 1],
-    ['microseconds', 1e3],
-    ['milliseconds', 1e6],
-    ['seconds', 1e9],
-]);
-
-/** @type {Measure} */
-export const NANOSECONDS = { unit: 'nanoseconds', scale: 0 };
-
-/** What a weight of 1 comes to; 0 unless the unit is a time. @param {Measure} measure */
-export function nanosecondsPer({ unit, scale }) {
-    return (NANOSECONDS_IN.get(unit) ?? 0) / 10 ** scale;
-}
+/**
+ * @typedef {object} Measure
+ * @property {string[]} units smallest first; a count has only one
+ * @property {string} singular of a count's unit
+ * @property {number} step from each unit to the next
+ * @property {number} first how many of the first unit the metric's own is
+ * @property {number} scale weights are in 10^-scale of the metric's unit
+ * @property {number} factor
+ * @property {number} decimals the most that a count shows
+ * @property {string} zeroUnit
+ */
 
 /** @param {number} size not negative @param {number} decimals */
 function rounded(size, decimals) {
@@ -36,12 +29,10 @@ export function grouped(size, decimals = 0) {
  * @param {number} weight
  * @param {Measure} measure
  */
-function inBestUnit(weight, { unit, scale, factor = 1 }) {
-    const perUnit = NANOSECONDS_IN.get(unit);
-    const units = perUnit ? TIME_UNITS : unit === 'bytes' ? SIZE_UNITS : [unit];
-    let size = ((weight * factor) / 10 ** scale) * (perUnit ?? 1);
+function inBestUnit(weight, { units, step, first, scale, factor }) {
+    let size = ((weight * factor) / 10 ** scale) * first;
     let index = 0;
-    for (; index + 1 < units.length && size >= 999.5; index++) size /= perUnit ? 1000 : 1024;
+    for (; index + 1 < units.length && size >= 999.5; index++) size /= step;
     return { size, unit: units[index], isSmallest: index === 0, isCount: units.length === 1 };
 }
 
@@ -51,10 +42,12 @@ function inBestUnit(weight, { unit, scale, factor = 1 }) {
  * @param {Measure} measure
  */
 export function quantityText(weight, measure) {
-    if (weight === 0 && nanosecondsPer(measure)) return '0 s';
     const { size, unit, isSmallest, isCount } = inBestUnit(weight, measure);
-    if (isCount)
-        return `${grouped(size, (measure.factor ?? 1) === 1 ? measure.scale : 6)} ${unit}`.trimEnd();
+    if (isCount) {
+        const count = grouped(size, measure.decimals);
+        return `${count} ${count === '1' ? measure.singular : unit}`.trimEnd();
+    }
+    if (size === 0) return `0 ${measure.zeroUnit}`;
     if (size >= 99.95) return `${grouped(Math.round(size))} ${unit}`;
     const isWhole = isSmallest && Number.isInteger(size);
     return `${rounded(size, isWhole ? 0 : size < 9.995 ? 2 : 1)} ${unit}`;
@@ -66,10 +59,22 @@ export function quantityText(weight, measure) {
  * @param {Measure} measure
  */
 export function figureText(weight, measure) {
-    return quantityText(
-        weight,
-        inBestUnit(weight, measure).isCount ? { ...measure, unit: '' } : measure,
-    );
+    const { size, isCount } = inBestUnit(weight, measure);
+    return isCount ? grouped(size, measure.decimals) : quantityText(weight, measure);
+}
+
+/**
+ * "3.2 – 3.46 s", with as many digits as tell the ends apart.
+ * @param {number[]} range
+ * @param {Measure} measure
+ */
+export function rangeText([from, to], measure) {
+    const { size, unit } = inBestUnit(to, measure);
+    if (to <= from) return '';
+    const decimals = Math.ceil(-Math.log10((size * (to - from)) / to)) + 2;
+    const text = (/** @type {number} */ place) =>
+        grouped((size * place) / to, Math.min(12, Math.max(0, decimals)));
+    return `${text(from)} – ${text(to)} ${unit}`.trimEnd();
 }
 
 /** @param {number} part @param {number} whole */
@@ -83,8 +88,8 @@ function signOf(change) {
 }
 
 /** @param {number} change @param {Measure} measure */
-export function changeText(change, measure) {
-    return signOf(change) + figureText(Math.abs(change), measure);
+export function changeText(change, measure, text = figureText) {
+    return signOf(change) + text(Math.abs(change), measure);
 }
 
 /** @param {number} before @param {number} after */

@@ -1,32 +1,19 @@
 // A strip that shows activity over time, on which a range is selected by dragging.
+import { measureActivity } from './activity.js';
 import { block, button, clamp, element, remember } from './dom.js';
 import { watchGestures } from './gestures.js';
 import { Surface } from './paint.js';
-import { NANOSECONDS, quantityText } from './quantity.js';
+import { quantityText, rangeText } from './quantity.js';
 
 /** @import { App } from './app.js' */
 /** @import { Slice } from './slice.js' */
 
 const BAR_PITCH = 4;
 
-/**
- * Each event's weight is spread over the bars that it lasts through.
- * @param {Slice} slice
- * @param {number} count
- */
-function measureActivity({ report: { clock, profile }, metric, keepsLabels }, count) {
-    const bars = new Float64Array(count);
-    const scale = count / clock.extent;
-    profile.events.sample.forEach((sample, event) => {
-        if (!keepsLabels[profile.samples.labels[sample]]) return;
-        const start = clock.start[event] * scale;
-        const end = Math.max(clock.end[event] * scale, start + 1e-9);
-        for (let bar = Math.floor(start); bar < end && bar < count; bar++) {
-            bars[bar] +=
-                (metric.byEvent[event] * (Math.min(end, bar + 1) - Math.max(start, bar))) /
-                (end - start);
-        }
-    });
+/** From 0 to 1. @param {Slice} slice @param {number} count */
+function measureBars(slice, count) {
+    const width = slice.report.clock.extent / count;
+    const bars = measureActivity(slice, { count, width, isSmooth: true });
     const most = Math.max(...bars) || 1;
     return bars.map((bar) => bar / most);
 }
@@ -35,23 +22,31 @@ export class RangeStrip {
     #track = element('div', { class: 'track', title: 'Drag to select a range' });
     #words = element('span');
     #clear = button('Clear', () => this.app.setRange(0, Infinity));
+    #compare = button('Compare with the rest', () => this.app.toggleComparison(), {
+        title: 'Show what runs more in this range than in the rest of the time (x)',
+    });
     root = block(
         'range',
         element('span', { class: 'muted' }, 'Range'),
         this.#track,
-        block('extent', this.#words, this.#clear),
+        block('extent', this.#words, this.#clear, this.#compare),
     );
     /** @type {[number, number] | null} */
     #dragged = null;
-    #activity = remember(measureActivity);
+    #activity = remember(measureBars);
     #isReady = false;
 
     /** @param {App} app */
     constructor(app) {
         this.app = app;
         this.surface = new Surface(this.#track, () => this.#isReady && this.#draw());
-        const place = (/** @type {number} */ x) =>
-            clamp(x / this.surface.width, 0, 1) * app.report.clock.extent;
+        // To about a pixel, so that the range is in round figures.
+        const place = (/** @type {number} */ x) => {
+            const { extent } = app.report.clock;
+            const step = 10 ** Math.max(0, Math.floor(Math.log10(extent / this.surface.width)));
+            const share = clamp(x / this.surface.width, 0, 1);
+            return step * (share === 1 ? Math.ceil : Math.round)((share * extent) / step);
+        };
         watchGestures(this.#track, {
             drag: (at, _last, first) => {
                 this.#dragged = [place(Math.min(at.x, first.x)), place(Math.max(at.x, first.x))];
@@ -78,15 +73,20 @@ export class RangeStrip {
         return this.#dragged ?? this.app.slice.filter.range;
     }
 
+    /** Of places on the clock. */
+    get measure() {
+        const { clock, timeline, analysis, profile } = this.app.report;
+        return clock.isTime ? timeline.measure : analysis.metrics[profile.shownMetric].measure;
+    }
+
     show() {
-        this.#clear.hidden = !this.app.slice.filter.range;
+        const { range, comparesRange } = this.app.slice.filter;
+        this.#clear.hidden = this.#compare.hidden = !range;
+        this.#compare.setAttribute('aria-pressed', String(comparesRange));
         if (!this.#isReady) return;
-        const { clock, profile } = this.app.report;
-        const measure = clock.isTime ? NANOSECONDS : profile.metrics[profile.shownMetric];
-        const text = (/** @type {number} */ place) => quantityText(Math.round(place), measure);
         this.#words.textContent = this.#range
-            ? this.#range.map(text).join(' – ')
-            : `All of ${text(clock.extent)}`;
+            ? rangeText(this.#range, this.measure)
+            : `All of ${quantityText(Math.round(this.app.report.clock.extent), this.measure)}`;
         this.surface.redraw();
     }
 

@@ -1,6 +1,5 @@
 // Which frames a search names.
 import { grouped, percentText } from './quantity.js';
-import { NO_PACKAGE } from './report.js';
 import { findOutermost } from './tree.js';
 
 /** @import { Report } from './report.js' */
@@ -30,7 +29,7 @@ export function matchFrames(report, query) {
     const test = makeTest(query);
     const wanted = query.slice(PACKAGE_PREFIX.length);
     const matches = query.startsWith(PACKAGE_PREFIX)
-        ? (/** @type {number} */ frame) => (report.packageName(frame) || NO_PACKAGE) === wanted
+        ? (/** @type {number} */ frame) => report.packageName(frame) === wanted
         : (/** @type {number} */ frame) => test(report.name(frame));
     return new Uint8Array(report.frameCount).map((_, frame) => Number(frame > 0 && matches(frame)));
 }
@@ -45,9 +44,15 @@ export function describeMatches(slice, isMatch) {
     const nodes = findOutermost(slice.tree, (frame) => isMatch[frame] > 0);
     if (nodes.length === 0) return 'No match';
     const count = slice.functions().ids.filter((id) => isMatch[id]).length;
-    const share = percentText(
-        nodes.reduce((sum, node) => sum + slice.tree.after.total[node], 0),
-        slice.total,
-    );
+    const shareOf = (/** @type {import('./tree.js').Costs} */ { total }) =>
+        percentText(
+            nodes.reduce((sum, node) => sum + total[node], 0),
+            total[0],
+        );
+    const { before, after } = slice.tree;
+    const [earlier, later] = slice.sideNames.map((name) => name.toLowerCase());
+    const share = before
+        ? `${shareOf(before)} of ${earlier}, ${shareOf(after)} of ${later}`
+        : shareOf(after);
     return count === 0 ? share : `${grouped(count)} function${count === 1 ? '' : 's'}, ${share}`;
 }

@@ -1,104 +1,88 @@
 // The part of the profile that the reader has chosen, and all that the views derive from it.
-import { Grove, roomFor } from './branch.js';
-import { Timing } from './decode.js';
+import { Trees, roomFor } from './branch.js';
 import { remember } from './dom.js';
-import { foldStacks, framesFoldedInto } from './fold.js';
+import { absentValue } from './filter.js';
+import { isNoise, noiseOf } from './noise.js';
 import { changeText, figureText, quantityText } from './quantity.js';
+import { listFolded, reshapeStacks } from './reshape.js';
+import { eventWeigher, keepSamples, weighSamples } from './samples.js';
 import { addUp, costsByFunction, markRecursion } from './tree.js';
 
+/** @import { Filter } from './filter.js' */
 /** @import { Report } from './report.js' */
-/** @import { Shape, Tree } from './tree.js' */
-/**
- * @typedef {object} Filter
- * @property {number} metric
- * @property {[string, string][]} where keys, with the value that each must have
- * @property {[number, number] | null} range on the clock
- * @property {string[]} folds
- */
+/** @import { Tree } from './tree.js' */
 /** @typedef {{name: string, after: number, before: number}} Share */
 
 /** @param {Share} a @param {Share} b */
-export function heavierFirst(a, b) {
+function heavierFirst(a, b) {
     return b.after - a.after || b.before - a.before || (a.name < b.name ? -1 : 1);
 }
 
+/** @param {Share} a @param {Share} b */
+function heavierOnEitherSide(a, b) {
+    const weigh = (/** @type {Share} */ { after, before }) => Math.max(after, before);
+    return weigh(b) - weigh(a) || (a.name < b.name ? -1 : 1);
+}
+
 export class Slice {
+    #folded;
+
     /** @param {Report} report @param {Filter} filter */
     constructor(report, filter) {
-        const { profile, annex } = report;
         this.report = report;
         this.filter = filter;
-        this.metric = profile.metrics[filter.metric];
-        const isShown = filter.metric === profile.shownMetric;
-        this.measure = {
-            unit: (isShown && annex.countName) || this.metric.unit,
-            scale: this.metric.scale,
-            factor: isShown ? annex.factor : 1,
+        this.metric = report.profile.metrics[filter.metric];
+        const { measure } = report.analysis.metrics[filter.metric];
+        // The rest is scaled, so its counts are no longer whole.
+        this.measure = { ...measure, decimals: measure.decimals + Number(filter.comparesRange) };
+        this.sideNames = filter.comparesRange ? ['Rest', 'Range'] : ['Before', 'After'];
+        this.noise = noiseOf(report, filter);
+        this.isKept = keepSamples(report, filter);
+        this.weights = weighSamples(report, filter, this.isKept);
+        const { shape, nodeOf, folded } = reshapeStacks(report, filter, this.weights);
+        this.nodeOf = nodeOf;
+        this.#folded = folded;
+        const weighNodes = (/** @type {Float64Array} */ weights) => {
+            const self = new Float64Array(shape.count);
+            for (let sample = 0; sample < weights.length; sample++)
+                self[nodeOf[sample]] += weights[sample];
+            return addUp(shape, self);
         };
-        this.keepsLabels = profile.labelSets.map((set) =>
-            filter.where.every(([key, value]) => set.get(key) === value),
-        );
-        this.weights = this.#weighSamples();
-        const whole = this.#growTree(report.shape, null);
-        this.folded =
-            filter.folds.length > 0 ? foldStacks(report, filter.folds, roomFor(whole)) : null;
-        this.tree = this.folded ? this.#growTree(this.folded.shape, this.folded.nodeOf) : whole;
-        this.grove = new Grove(this.tree, roomFor(this.tree), report.compareFrames);
+        const { after, before } = this.weights;
+        /** @type {Tree} */
+        this.tree = { shape, after: weighNodes(after), before: before && weighNodes(before) };
+        this.trees = new Trees(this.tree, roomFor(this.tree), report.compareFrames);
         this.total = this.tree.after.total[0];
         this.beforeTotal = this.tree.before?.total[0] ?? 0;
-    }
-
-    /** A span that crosses an end of the range counts for the part inside. @param {number} event */
-    #weighEvent(event) {
-        const weight = this.metric.byEvent[event];
-        if (!this.filter.range) return weight;
-        const [from, to] = this.filter.range;
-        const start = this.report.clock.start[event];
-        const end = this.report.clock.end[event];
-        if (this.report.profile.timing === Timing.instants || end === start)
-            return start >= from && start < to ? weight : 0;
-        return Math.round(
-            (weight * Math.max(0, Math.min(end, to) - Math.max(start, from))) / (end - start),
-        );
-    }
-
-    #weighSamples() {
-        const { samples, events } = this.report.profile;
-        let weights = this.metric.bySample;
-        if (this.filter.range) {
-            weights = new Float64Array(weights.length);
-            events.sample.forEach((sample, event) => (weights[sample] += this.#weighEvent(event)));
-        }
-        if (this.filter.where.length === 0) return weights;
-        return weights.map((weight, sample) =>
-            this.keepsLabels[samples.labels[sample]] ? weight : 0,
-        );
-    }
-
-    /** @param {Shape} shape @param {Uint32Array | null} nodeOf @returns {Tree} */
-    #growTree(shape, nodeOf) {
-        const { samples, isDiff } = this.report.profile;
-        const after = new Float64Array(shape.count);
-        const before = isDiff ? new Float64Array(shape.count) : null;
-        for (let sample = 0; sample < this.weights.length; sample++) {
-            const stack = samples.stack[sample];
-            const side = samples.isBefore[sample] ? before : after;
-            if (side) side[nodeOf ? nodeOf[stack] : stack] += this.weights[sample];
-        }
-        return { shape, after: addUp(shape, after), before: before && addUp(shape, before) };
     }
 
     amount = (/** @type {number} */ weight) => quantityText(weight, this.measure);
     figure = (/** @type {number} */ weight) => figureText(weight, this.measure);
     change = (/** @type {number} */ change) => changeText(change, this.measure);
 
-    topDown = remember(() => this.grove.topDown());
-    bottomUp = remember(() => this.grove.bottomUp());
+    /** 1 for growth, -1 for a fall, and 0 within noise. @param {number} before @param {number} after */
+    trend(before, after) {
+        return this.noise && isNoise(this.noise, before, after) ? 0 : Math.sign(after - before);
+    }
+
+    /** @param {number} before @param {number} after */
+    changeColor(before, after) {
+        const { changeSteps, changePercents } = this.report.analysis;
+        const same = changeSteps.length >> 1;
+        const percent = (100 * Math.abs(after - before)) / before;
+        let steps = 0;
+        while (steps < changePercents.length && percent >= changePercents[steps]) steps++;
+        if (before === 0 || after === 0) steps = same;
+        return changeSteps[same + this.trend(before, after) * steps].color;
+    }
+
+    topDown = remember(() => this.trees.topDown());
+    bottomUp = remember(() => this.trees.bottomUp());
 
     /** Costs by function, and the functions that have any, in the order of the page's own table. */
     functions = remember(() => {
         const { shape, after: afterByNode, before: beforeByNode } = this.tree;
-        const functionOf = Uint32Array.from(this.report.annex.functions);
+        const functionOf = Uint32Array.from(this.report.analysis.functions);
         const isNested = markRecursion(shape, functionOf);
         const after = costsByFunction(shape, afterByNode, functionOf, isNested);
         const nothing = new Float64Array(functionOf.length);
@@ -129,7 +113,7 @@ export class Slice {
     /** Self weight by package, heaviest first, each with its functions. */
     packages = remember(() => {
         const { ids, after, before } = this.functions();
-        const { packages, packageNames } = this.report.annex;
+        const { packages, packageNames } = this.report.analysis;
         const shares = packageNames.map((name, id) => ({
             id,
             name,
@@ -143,63 +127,59 @@ export class Slice {
             share.before += before.self[id];
             if (after.self[id] + before.self[id] > 0) share.functions.push(id);
         }
-        return shares.filter((share) => share.functions.length > 0).sort(heavierFirst);
+        return shares.filter((share) => share.functions.length > 0).sort(heavierOnEitherSide);
     });
 
-    /** For each label's key, the weight of each value. */
+    /** For each label's key, the weight of each value, and last that of the samples without it. */
     labels = remember(() => {
         const { labelSets, samples } = this.report.profile;
-        const bySet = labelSets.map(() => [0, 0]);
-        this.weights.forEach(
-            (weight, sample) => (bySet[samples.labels[sample]][samples.isBefore[sample]] += weight),
-        );
-        /** @type {Map<string, Map<string, Share>>} */
-        const keys = new Map();
-        bySet.forEach(([after, before], set) => {
-            for (const [key, name] of after + before > 0 ? labelSets[set] : []) {
-                const values = keys.get(key) ?? new Map();
-                const share = values.get(name) ?? { name, after: 0, before: 0 };
-                keys.set(
-                    key,
-                    values.set(name, {
-                        name,
-                        after: share.after + after,
-                        before: share.before + before,
-                    }),
-                );
-            }
+        const bySet = labelSets.map(() => ({ after: 0, before: 0 }));
+        samples.labels.forEach((set, sample) => {
+            bySet[set].after += this.weights.after[sample];
+            bySet[set].before += this.weights.before?.[sample] ?? 0;
         });
-        return [...keys.keys()].sort().map((key) => ({
-            key,
-            shares: [...(keys.get(key)?.values() ?? [])].sort(heavierFirst),
-        }));
+        const weighed = [...bySet.keys()].filter((set) => bySet[set].after + bySet[set].before > 0);
+        /** @type {Map<string, {values: Map<string, Share>, sets: number}>} */
+        const keys = new Map();
+        for (const set of weighed) {
+            for (const [key, name] of labelSets[set]) {
+                const label = keys.get(key) ?? { values: new Map(), sets: 0 };
+                const share = label.values.get(name) ?? { name, after: 0, before: 0 };
+                share.after += bySet[set].after;
+                share.before += bySet[set].before;
+                label.values.set(name, share);
+                label.sets++;
+                keys.set(key, label);
+            }
+        }
+        return [...keys]
+            .sort(([a], [b]) => (a < b ? -1 : 1))
+            .map(([key, { values, sets }]) => {
+                const shares = [...values.values()].sort(heavierFirst);
+                const rest = (/** @type {'after' | 'before'} */ side, /** @type {number} */ all) =>
+                    Math.max(0, all - shares.reduce((sum, share) => sum + share[side], 0));
+                const after = rest('after', this.total);
+                const before = rest('before', this.beforeTotal);
+                const absent = sets < weighed.length && { name: absentValue(key), after, before };
+                return { key, shares, absent };
+            });
     });
 
     /** Heaviest first. Times count from the start of the range. */
     lanes = remember(() => {
-        const {
-            clock,
-            profile: { samples, events },
-        } = this.report;
+        const { clock, profile } = this.report;
+        const sampleOf = profile.events.sample;
         const [from, to] = this.filter.range ?? [0, clock.extent];
-        const lanes = clock.threads.map(({ title, events: all }) => {
-            const kept = all.filter(
-                (event) =>
-                    this.keepsLabels[samples.labels[events.sample[event]]] &&
-                    this.#weighEvent(event) > 0,
-            );
+        const weigh = eventWeigher(this.report, this.filter);
+        const lanes = clock.threads.map(({ title, events }) => {
+            const kept = events.filter((event) => this.isKept[sampleOf[event]] && weigh(event) > 0);
             const [start, end, sum] = [0, 0, 1].map((more) => new Float64Array(kept.length + more));
             const node = kept.map((event, at) => {
+                const next = at + 1 < kept.length ? clock.start[kept[at + 1]] : to;
                 start[at] = Math.max(clock.start[event], from) - from;
-                end[at] =
-                    Math.min(
-                        clock.end[event],
-                        at + 1 < kept.length ? clock.start[kept[at + 1]] : to,
-                        to,
-                    ) - from;
-                sum[at + 1] = sum[at] + this.#weighEvent(event);
-                const stack = samples.stack[events.sample[event]];
-                return this.folded ? this.folded.nodeOf[stack] : stack;
+                end[at] = Math.min(clock.end[event], next, to) - from;
+                sum[at + 1] = sum[at] + weigh(event);
+                return this.nodeOf[sampleOf[event]];
             });
             return { title, start, end, sum, node };
         });
@@ -208,8 +188,10 @@ export class Slice {
             .sort((a, b) => b.sum[b.node.length] - a.sum[a.node.length]);
     });
 
+    #foldedLister = remember(listFolded);
+
     /** @param {number} node */
     foldedInto(node) {
-        return this.folded ? framesFoldedInto(this.report, this.folded, node) : [];
+        return this.#folded ? this.#foldedLister(this.#folded)(node) : [];
     }
 }

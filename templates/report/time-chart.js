@@ -94,6 +94,7 @@ export class TimeChart {
     #rows = [];
     /** @type {Chart['headings']} */
     headings = [];
+    openingRow = 0;
 
     /**
      * @param {Track[]} tracks

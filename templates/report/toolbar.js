@@ -1,17 +1,14 @@
 // The controls that apply to every view: metric, labels, folding and search.
 import { block, button, element, fill, remember } from './dom.js';
-import { percentText } from './quantity.js';
+import { FOLDS, WHERE_PREFIX, absentValue, wholeFilter } from './filter.js';
 import { describeMatches } from './search.js';
 import { Slice } from './slice.js';
+import { TYPING } from './state.js';
 
 /** @import { App } from './app.js' */
 
 const MOST_LABEL_KEYS = 8;
 const MOST_LABEL_VALUES = 500;
-export const FOLDS = new Map([
-    ['passthrough', 'pass-through'],
-    ['dependencies', 'dependencies'],
-]);
 
 /**
  * @param {App} app
@@ -22,7 +19,7 @@ export const FOLDS = new Map([
 function picker(app, label, name, options) {
     const select = element('select', {
         name,
-        change: () => app.state.go({ [name]: select.value, zoom: null }),
+        change: () => app.state.go({ [name]: select.value }),
     });
     fill(select, ...options.map(([value, text]) => element('option', { value }, text)));
     return {
@@ -32,45 +29,39 @@ function picker(app, label, name, options) {
     };
 }
 
+/** For each key that tells samples apart, its values, the heaviest first. @param {App} app */
+function listLabelValues(app) {
+    const { labelSets, samples } = app.report.profile;
+    if (labelSets.length === 1) return [];
+    const used = [...new Set(samples.labels)].map((set) => labelSets[set]);
+    const whole = app.isWhole ? app.slice : new Slice(app.report, wholeFilter(app.report));
+    const weighed = new Map(whole.labels().map(({ key, shares }) => [key, shares]));
+    const keys = [...new Set(used.flatMap((set) => [...set.keys()]))].sort();
+    return keys
+        .map((key) => {
+            const heaviest = (weighed.get(key) ?? []).map(({ name }) => name);
+            const others = used.map((set) => set.get(key) || absentValue(key));
+            return { key, values: [...new Set([...heaviest, ...others])].filter(Boolean) };
+        })
+        .filter(({ values }) => values.length > 1);
+}
+
 /** @param {App} app */
 function makePickers(app) {
-    const { metrics, shownMetric, labelSets } = app.report.profile;
-    const pickers = [];
-    if (metrics.length > 1) {
-        pickers.push(
-            picker(
-                app,
-                'Metric',
-                'metric',
-                metrics.map(({ name }, id) => [id === shownMetric ? '' : name, name]),
-            ),
-        );
-    }
-    if (labelSets.length === 1) return pickers;
-    const whole = app.isWhole
-        ? app.slice
-        : new Slice(app.report, { metric: shownMetric, where: [], range: null, folds: [] });
-    const weighed = new Map(whole.labels().map(({ key, shares }) => [key, shares]));
-    for (const key of [...new Set(labelSets.flatMap((set) => [...set.keys()]))].sort()) {
-        const heaviest = (weighed.get(key) ?? []).map(({ name }) => name);
-        const values = new Set(
-            [...heaviest, ...labelSets.map((set) => set.get(key) ?? '')].filter(Boolean),
-        );
-        const tellsApart =
-            values.size > 1 ||
-            labelSets.slice(1).some((set) => !set.has(key)) ||
-            whole.total > (weighed.get(key)?.[0].after ?? 0);
-        const options = [...values].slice(0, MOST_LABEL_VALUES).map((value) => [value, value]);
-        if (tellsApart && pickers.length <= MOST_LABEL_KEYS)
-            pickers.push(picker(app, key, `where.${key}`, [['', 'all'], ...options]));
-    }
-    return pickers;
+    const { metrics, shownMetric } = app.report.profile;
+    const pickers = listLabelValues(app)
+        .slice(0, MOST_LABEL_KEYS)
+        .map(({ key, values }) => {
+            const options = values.slice(0, MOST_LABEL_VALUES).map((value) => [value, value]);
+            return picker(app, key, WHERE_PREFIX + key, [['', 'all'], ...options]);
+        });
+    const choices = metrics.map(({ name }, id) => [id === shownMetric ? '' : name, name]);
+    return metrics.length > 1 ? [picker(app, 'Metric', 'metric', choices), ...pickers] : pickers;
 }
 
 export class Toolbar {
     #viewControls = block('controls');
     #matches = element('output', { class: 'muted' });
-    #kept = element('span', { class: 'muted' });
     #describe = remember(describeMatches);
 
     /** @param {App} app */
@@ -86,10 +77,7 @@ export class Toolbar {
             placeholder: 'Search functions',
             'aria-label': 'Search functions, by text or regular expression',
             spellcheck: 'false',
-            input: () => {
-                state.adjust({ q: this.search.value });
-                app.show();
-            },
+            input: () => state.change({ q: this.search.value, function: null, call: null }, TYPING),
         });
         const boxes = this.folds.map((box) => element('label', {}, box, FOLDS.get(box.name) ?? ''));
         const folds = element(
@@ -98,12 +86,7 @@ export class Toolbar {
             element('span', {}, 'Fold'),
             ...boxes,
         );
-        const filters = block(
-            'controls filters',
-            ...this.pickers.map(({ root }) => root),
-            folds,
-            this.#kept,
-        );
+        const filters = block('controls filters', ...this.pickers.map(({ root }) => root), folds);
         const more = button(
             'Filters',
             () => more.setAttribute('aria-expanded', String(filters.classList.toggle('open'))),
@@ -130,19 +113,13 @@ export class Toolbar {
 
     show() {
         const { state, slice, isMatch } = this.app;
-        const { metric, filter, total } = slice;
         for (const { select, name } of this.pickers) {
             select.value = state.get(name);
             if (select.selectedIndex < 0) select.value = '';
             select.classList.toggle('set', select.value !== '');
         }
-        for (const fold of this.folds) fold.checked = filter.folds.includes(fold.name);
+        for (const fold of this.folds) fold.checked = slice.filter.folds.includes(fold.name);
         if (this.search.value !== state.get('q')) this.search.value = state.get('q');
         this.#matches.textContent = this.#describe(slice, isMatch);
-        const isPart = filter.range !== null || filter.where.length > 0;
-        const whole = isPart ? metric.bySample.reduce((sum, weight) => sum + weight, 0) : 0;
-        this.#kept.textContent = isPart
-            ? `${slice.amount(total)} selected, ${percentText(total + slice.beforeTotal, whole)} of the profile`
-            : '';
     }
 }

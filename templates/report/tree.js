@@ -38,6 +38,18 @@ export function isLive({ after, before }, node) {
 }
 
 /**
+ * Marks the nodes whose frame is chosen, and all below them.
+ * @param {Shape} shape
+ * @param {Uint8Array} isChosen by frame
+ */
+export function markBelow({ count, parent, frame }, isChosen) {
+    const isInside = new Uint8Array(count);
+    for (let node = 1; node < count; node++)
+        isInside[node] = isInside[parent[node]] | isChosen[frame[node]];
+    return isInside;
+}
+
+/**
  * The nodes with weight whose frame is chosen and that have no such ancestor.
  * @param {Tree} tree
  * @param {(frame: number) => boolean} isChosen

@@ -2,6 +2,7 @@
 import { changeCell, functionCell, weightCell } from './cells.js';
 import { findBranches } from './chart.js';
 import { button, element, remember } from './dom.js';
+import { NO_FRAMES } from './emptiness.js';
 import { Grid } from './grid.js';
 import { directionSwitch } from './view-graphs.js';
 
@@ -29,6 +30,13 @@ function listOpenRows(root, open) {
     return rows;
 }
 
+/** Its frames from the root on, as the URL has them. @param {Branch | undefined} branch */
+function pathOf(branch) {
+    const frames = [];
+    for (let at = branch; at?.parent; at = at.parent) frames.push(at.frame);
+    return frames.reverse().join('.');
+}
+
 /**
  * @param {App} app
  * @param {(branch: Branch) => import('./dom.js').Child[]} name
@@ -40,11 +48,11 @@ function callColumns(app, name) {
     const figures = slice.tree.before
         ? [
               [
-                  'Before',
+                  slice.sideNames[0],
                   'amount extra',
                   (branch) => weightCell(slice, branch.before, slice.beforeTotal),
               ],
-              ['After', 'amount extra', (branch) => weightCell(slice, branch.after)],
+              [slice.sideNames[1], 'amount extra', (branch) => weightCell(slice, branch.after)],
               [
                   'Change',
                   'amount change',
@@ -88,6 +96,7 @@ class CallTree {
                         /** @type {Element} */ (event.target).matches('.twisty'));
                 if (isToggle && !this.open.delete(branch)) this.open.add(branch);
                 this.list(branch);
+                if (event) this.record('');
             },
             hover: (box, event) => app.inspector.hover(box && { box }, event),
             attributes: (branch) => ({
@@ -112,8 +121,23 @@ class CallTree {
     /** @param {Branch | undefined} chosen */
     list(chosen) {
         const rows = this.top ? listOpenRows(this.top, this.open) : [];
-        this.grid.setRows(rows, chosen ? rows.indexOf(chosen) : -1);
+        this.grid.setRows(rows, chosen ? rows.indexOf(chosen) : -1, NO_FRAMES);
         this.app.inspector.select(chosen ? { box: chosen } : null);
+    }
+
+    /** Keeps the chosen row in the URL. @param {string} gesture */
+    record(gesture) {
+        this.app.state.record({ call: pathOf(this.chosen) }, gesture);
+    }
+
+    /** Goes to the row that the URL names, or if it no longer names one, back to the start. */
+    follow() {
+        const path = this.app.state.get('call');
+        if (path === pathOf(this.chosen)) return;
+        let branch = this.top;
+        for (const frame of path.split('.'))
+            branch = branch?.children.find((child) => String(child.frame) === frame);
+        this.reveal(branch ?? this.matches[0]);
     }
 
     /** @param {Branch} branch */
@@ -206,7 +230,12 @@ export function makeCallsView(app) {
             direction.show(Number(app.isBottomUp));
             tree.grid.setColumns(callColumns(app, (branch) => tree.nameCell(branch)));
             start(app.isBottomUp ? app.slice.bottomUp() : app.slice.topDown(), app.isMatch);
+            tree.follow();
         },
-        press: (key) => tree.press(key),
+        press(key) {
+            const isUsed = tree.press(key);
+            if (isUsed) tree.record('keys');
+            return isUsed;
+        },
     };
 }

@@ -2,9 +2,11 @@
 import { changeCell, functionCell, weightCell } from './cells.js';
 import { TreeChart } from './chart.js';
 import { block, remember } from './dom.js';
+import { NO_FRAMES } from './emptiness.js';
 import { pressOnGraph } from './graph-keys.js';
 import { Grid } from './grid.js';
 import { captionedGraph } from './view-graphs.js';
+import { linkViewports } from './viewport.js';
 
 /** @import { App, View } from './app.js' */
 /** @import { Column } from './grid.js' */
@@ -49,11 +51,15 @@ function functionColumns(app) {
     return [
         change('Self change', 'amount change', 'self'),
         {
-            ...weight('Self before', 'amount plain spare', before.self),
+            ...weight(
+                `Self ${slice.sideNames[0].toLowerCase()}`,
+                'amount plain spare',
+                before.self,
+            ),
             cell: (id) => [slice.figure(before.self[id])],
         },
         {
-            ...weight('Self after', 'amount plain spare', after.self),
+            ...weight(`Self ${slice.sideNames[1].toLowerCase()}`, 'amount plain spare', after.self),
             cell: (id) => [slice.figure(after.self[id])],
         },
         change('Total change', 'amount change extra', 'total'),
@@ -67,9 +73,15 @@ function orderOf(app, sort) {
     return { name, isRising: sort.startsWith(RISING) };
 }
 
-/** @param {App} app @param {Slice} slice @param {Uint8Array | null} isMatch @param {string} sort */
-function listFunctions(app, slice, isMatch, sort) {
-    const ids = slice.ranking().filter((id) => !isMatch || isMatch[id]);
+/**
+ * @param {App} app
+ * @param {Slice} slice
+ * @param {Uint8Array | null} isMatch
+ * @param {string} sort
+ * @param {number} spared a function that is listed though it does not match, or 0
+ */
+function listFunctions(app, slice, isMatch, sort, spared) {
+    const ids = slice.ranking().filter((id) => !isMatch || isMatch[id] || id === spared);
     const { name, isRising } = orderOf(app, sort);
     const column = functionColumns(app).find((each) => each.sort === name);
     const key = column?.key;
@@ -87,17 +99,26 @@ export function functionSubject(slice, id) {
     };
 }
 
+/** Why a half of a sandwich has nothing beyond its root. @param {App} app @param {TreeChart} chart */
+function explainHalf({ report }, { root }) {
+    if (root.frame < 0) return 'No function is chosen.';
+    if (root.width === 0) return `${report.name(root.frame)} is not in what is selected.`;
+    if (root.children.length > 0) return '';
+    return root.source.towardCallers
+        ? 'It starts its stacks, so it has no callers.'
+        : 'All its weight is its own, so it has no callees.';
+}
+
 /** @param {App} app @returns {View} */
 export function makeFunctionsView(app) {
     const { state, report, inspector } = app;
-    const halves = ['Callers', 'Callees'].map((title) => captionedGraph(app, title));
+    const halves = ['Callers', 'Callees'].map((title) => {
+        const { viewports, follow } = linkViewports(state, [`.${title.toLowerCase()}`]);
+        return { ...captionedGraph(app, viewports[0], title), follow };
+    });
     const rowsOf = remember(listFunctions);
     const chartsOf = remember((/** @type {Slice} */ slice, /** @type {number} */ id) => {
-        const { callers, callees } = slice.grove.sandwich(id, report.annex.functions);
-        halves.forEach(({ graph: { viewport } }) => {
-            viewport.place(0, 1);
-            viewport.scrollTo(0);
-        });
+        const { callers, callees } = slice.trees.sandwich(id, report.analysis.functions);
         return [new TreeChart(callers), new TreeChart(callees)];
     });
     /** @type {Grid<number>} */
@@ -105,16 +126,14 @@ export function makeFunctionsView(app) {
         label: 'Functions',
         role: 'grid',
         choose(id, event) {
-            if (event) return state.go({ function: String(id) });
-            state.adjust({ function: String(id) });
-            return app.show();
+            state.go({ function: String(id) }, 'functions', event ? '' : 'keys');
         },
         hover: (id, event) =>
             inspector.hover(id === null ? null : functionSubject(app.slice, id), event),
         sort(name) {
             const order = orderOf(app, state.get('sort'));
             const isRising = order.name === name ? !order.isRising : name === 'name';
-            state.go({ sort: (isRising ? RISING : '') + name });
+            state.change({ sort: (isRising ? RISING : '') + name });
         },
     });
     let lastChosen = 0;
@@ -124,21 +143,23 @@ export function makeFunctionsView(app) {
         controls: [],
         hint: 'Choose a function to see its callers and callees.',
         show() {
-            const { slice } = app;
-            const rows = rowsOf(app, slice, app.isMatch, state.get('sort'));
-            const { functions, sandwiches, asksForSandwich } = report.annex;
-            const id =
-                functions[
-                    Number(state.get('function') || (asksForSandwich && sandwiches[0]?.[1]))
-                ] ||
-                (rows[0] ?? slice.ranking()[0] ?? -1);
+            const { slice, isMatch } = app;
+            const { functions, sandwiches, asksForSandwich } = report.analysis;
+            const asked = functions[Number(state.get('function'))] ?? 0;
+            const spared = isMatch && !isMatch[asked] ? asked : 0;
+            const rows = rowsOf(app, slice, isMatch, state.get('sort'), spared);
+            const usual = asksForSandwich && !isMatch ? functions[sandwiches[0]?.[1]] : 0;
+            const id = asked || usual || (rows[0] ?? -1);
+            const emptiness = isMatch ? `No function matches “${state.get('q')}”.` : NO_FRAMES;
             grid.setColumns(functionColumns(app), orderOf(app, state.get('sort')));
-            grid.setRows(rows, rows.indexOf(id));
+            grid.setRows(rows, rows.indexOf(id), emptiness);
             if (id !== lastChosen) grid.revealChosen();
             lastChosen = id;
             chartsOf(slice, id).forEach((chart, index) => {
-                halves[index].caption.textContent = id > 0 ? `of ${report.name(id)}` : '';
-                halves[index].graph.show({ chart, isIcicle: index === 1 });
+                const { caption, graph, follow } = halves[index];
+                caption.textContent = id > 0 ? `of ${report.name(id)}` : '';
+                graph.show({ chart, isIcicle: index === 1, emptiness: explainHalf(app, chart) });
+                follow();
             });
             inspector.select(id > 0 ? functionSubject(slice, id) : null);
         },

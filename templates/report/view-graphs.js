@@ -1,40 +1,18 @@
 // The views that are a graph: the flame graph, and before beside after.
-import { Grove } from './branch.js';
+import { Trees } from './branch.js';
 import { TreeChart } from './chart.js';
-import { block, button, element, remember, switcher } from './dom.js';
+import { block, element, remember, switcher } from './dom.js';
+import { explainEmptiness } from './emptiness.js';
 import { pressOnGraph } from './graph-keys.js';
 import { Graph } from './graph.js';
 import { Minimap } from './minimap.js';
 import { percentText } from './quantity.js';
-import { Viewport } from './viewport.js';
+import { linkViewports } from './viewport.js';
 
 /** @import { App, View } from './app.js' */
 /** @import { Branch } from './branch.js' */
 /** @import { Slice } from './slice.js' */
-
-/** A viewport whose zoom is kept in the URL. @param {App} app */
-export function linkedViewport({ state }) {
-    const text = () =>
-        viewport.goal[1] - viewport.goal[0] < 1
-            ? viewport.goal.map((edge) => Number(edge.toFixed(13))).join('..')
-            : '';
-    const viewport = new Viewport((isStep) =>
-        isStep ? state.go({ zoom: text() }) : state.adjust({ zoom: text() }),
-    );
-    const reset = button('Reset zoom', () => viewport.reset(), {
-        class: 'button reset',
-        title: 'Show everything (0)',
-        hidden: true,
-    });
-    viewport.watchers.push(() => (reset.hidden = viewport.span === 1));
-    const follow = () => {
-        if (state.get('zoom') === text()) return;
-        const zoom = state.interval('zoom');
-        viewport.place(...(zoom ?? [0, 1]));
-        if (!zoom) viewport.scrollTo(0);
-    };
-    return { viewport, reset, follow };
-}
+/** @import { Viewport } from './viewport.js' */
 
 /** @param {App} app */
 export function directionSwitch(app) {
@@ -43,85 +21,138 @@ export function directionSwitch(app) {
     );
 }
 
-/** @param {App} app */
-function layoutSwitch(app) {
-    return switcher('Layout', ['Flame', 'Icicle'], (index) => app.setIcicle(index === 1));
+/** The switches of direction and layout. @param {App} app */
+function graphSwitches(app) {
+    const direction = directionSwitch(app);
+    const layout = switcher('Layout', ['Flame', 'Icicle'], (index) => app.setIcicle(index === 1));
+    return {
+        controls: [direction.root, layout.root],
+        show() {
+            direction.show(Number(app.isBottomUp));
+            layout.show(Number(app.isIcicle));
+        },
+    };
+}
+
+/** The flame graph of the slice, which is a part of two views. @param {App} app */
+export function makeFlameGraph(app) {
+    const { viewports, follow } = linkViewports(app.state, ['']);
+    const graph = new Graph(app, viewports[0], 'Flame graph');
+    const switches = graphSwitches(app);
+    const chartOf = remember((/** @type {Branch} */ root) => new TreeChart(root));
+    return {
+        graph,
+        controls: switches.controls,
+        /** @type {View['legend']} */
+        legend: () => (app.slice.tree.before ? 'totalChange' : 'colors'),
+        show() {
+            const { slice, isBottomUp, isIcicle } = app;
+            switches.show();
+            graph.show({
+                chart: chartOf(isBottomUp ? slice.bottomUp() : slice.topDown()),
+                isIcicle,
+                axis: slice.tree.before ? undefined : slice.measure,
+                emptiness: explainEmptiness(slice),
+            });
+            follow();
+        },
+    };
 }
 
 /** @param {App} app @returns {View} */
 export function makeFlameView(app) {
-    const { viewport, reset, follow } = linkedViewport(app);
-    const graph = new Graph(app, viewport, 'Flame graph');
+    const { graph, controls, legend, show } = makeFlameGraph(app);
     const minimap = new Minimap(graph);
-    const [direction, layout] = [directionSwitch(app), layoutSwitch(app)];
-    const chartOf = remember((/** @type {Branch} */ root) => new TreeChart(root));
     return {
-        root: block('panel column', minimap.root, block('stage', graph.root, reset)),
-        controls: [direction.root, layout.root],
-        legend: app.report.profile.isDiff ? 'change' : 'colors',
+        root: block('panel column', minimap.root, graph.root),
+        controls,
+        legend,
+        showsEmpty: true,
         show() {
-            const { slice, isBottomUp, isIcicle } = app;
-            const chart = chartOf(isBottomUp ? slice.bottomUp() : slice.topDown());
-            direction.show(Number(isBottomUp));
-            layout.show(Number(isIcicle));
-            graph.show({ chart, isIcicle, axis: slice.tree.before ? undefined : slice.measure });
+            show();
             minimap.surface.redraw();
-            follow();
         },
         press: (key) => pressOnGraph(graph, key),
     };
 }
 
-/** A graph with a caption. @param {App} app @param {string} title */
-export function captionedGraph(app, title) {
-    const viewport = new Viewport();
+/** A graph with a caption. @param {App} app @param {Viewport} viewport @param {string} title */
+export function captionedGraph(app, viewport, title) {
     const graph = new Graph(app, viewport, title);
     const caption = element('span', { class: 'muted' });
-    const reset = button('Reset zoom', () => viewport.reset(), {
-        class: 'button reset',
-        hidden: true,
-    });
-    viewport.watchers.push(() => (reset.hidden = viewport.span === 1));
-    const root = block(
-        'panel column',
-        element('h3', {}, title, ' ', caption),
-        block('stage', graph.root, reset),
-    );
+    const root = block('panel column', element('h3', {}, title, ' ', caption), graph.root);
     return { root, graph, caption };
 }
 
-/** Both sides are drawn to one scale. @param {App} app @returns {View} */
+/**
+ * The same call under another root, or else its nearest caller there.
+ * @param {Branch} branch
+ * @param {Branch} root
+ */
+function findTwin(branch, root) {
+    const frames = [];
+    for (let at = branch; at.parent; at = at.parent) frames.push(at.frame);
+    let twin = root;
+    for (const frame of frames.reverse()) {
+        const child = twin.children.find((each) => each.frame === frame);
+        if (!child) break;
+        twin = child;
+    }
+    return twin;
+}
+
+/** Both sides are drawn to one scale, however they are zoomed. @param {App} app @returns {View} */
 export function makeSidesView(app) {
-    const sides = ['Before', 'After'].map((title) => captionedGraph(app, title));
-    const [direction, layout] = [directionSwitch(app), layoutSwitch(app)];
+    const { viewports, follow } = linkViewports(app.state, ['', '.after']);
+    const sides = ['Before', 'After'].map((title, at) => captionedGraph(app, viewports[at], title));
+    const switches = graphSwitches(app);
     const chartsOf = remember(
         (/** @type {Slice} */ { tree, total, beforeTotal }, /** @type {boolean} */ isBottomUp) =>
             [tree.before ?? tree.after, tree.after].map((room) => {
-                const grove = new Grove(tree, room, app.report.compareFrames);
+                const trees = new Trees(tree, room, app.report.compareFrames);
                 return new TreeChart(
-                    isBottomUp ? grove.bottomUp() : grove.topDown(),
+                    isBottomUp ? trees.bottomUp() : trees.topDown(),
                     Math.max(total, beforeTotal),
                 );
             }),
     );
+    /**
+     * Takes the other side to the same call, and gives the width that holds it on both.
+     * @param {Branch} branch
+     * @param {TreeChart} chart the other side's
+     * @param {Viewport} viewport
+     */
+    const bringTwin = (branch, { root, extent }, viewport) => {
+        const twin = findTwin(branch, root);
+        const width = Math.max(branch.width, twin.row === branch.row ? twin.width : 0);
+        viewport.place(twin.start / extent, (twin.start + width) / extent);
+        return width;
+    };
     return {
         root: block('halves', ...sides.map((side) => side.root)),
-        controls: [direction.root, layout.root],
-        legend: 'colors',
+        controls: switches.controls,
+        legend: () => 'colors',
         show() {
             const { slice, isBottomUp, isIcicle } = app;
-            direction.show(Number(isBottomUp));
-            layout.show(Number(isIcicle));
-            chartsOf(slice, isBottomUp).forEach((chart, index) => {
-                const { graph, caption } = sides[index];
-                const share = index
-                    ? `, ${percentText(slice.total, slice.beforeTotal)} of before`
-                    : '';
+            const charts = chartsOf(slice, isBottomUp);
+            switches.show();
+            charts.forEach((chart, at) => {
+                const { graph, caption } = sides[at];
+                const share = `, ${percentText(slice.total, slice.beforeTotal)} of before`;
                 caption.textContent =
-                    slice.amount(chart.root.width) + (slice.beforeTotal ? share : '');
-                if (chart !== graph.scene?.chart) graph.viewport.place(0, 1);
-                graph.show({ chart, isIcicle, axis: slice.measure, isPlain: true });
+                    slice.amount(chart.root.width) + (at && slice.beforeTotal ? share : '');
+                graph.show({
+                    chart,
+                    isIcicle,
+                    axis: slice.measure,
+                    isPlain: true,
+                    openingRow: Math.min(...charts.map(({ openingRow }) => openingRow)),
+                    widthToShow: (box) =>
+                        bringTwin(/** @type {Branch} */ (box), charts[1 - at], viewports[1 - at]),
+                    emptiness: chart.root.width ? '' : 'This side has none of what is selected.',
+                });
             });
+            follow();
         },
         press: (key) =>
             pressOnGraph(sides[sides[0].root.contains(document.activeElement) ? 0 : 1].graph, key),

@@ -1,9 +1,9 @@
-// The summary. The page's own describes the whole profile; its figures are made again here for
-// whatever is selected, and its findings and facts are kept as they are.
-import { changeCell, weightCell } from './cells.js';
+// The summary. The page's own describes the whole profile; its totals and cards are made again here
+// for whatever is selected, and the rest, such as findings and facts, is kept as it is.
+import { weightCell } from './cells.js';
 import { block, cssColor, element, fill, swatch } from './dom.js';
-import { grouped, growthText, percentText } from './quantity.js';
-import { NO_PACKAGE } from './report.js';
+import { WHERE_PREFIX } from './filter.js';
+import { changeText, grouped, growthText, percentText, quantityText } from './quantity.js';
 import { PACKAGE_PREFIX } from './search.js';
 
 /** @import { App, View } from './app.js' */
@@ -11,21 +11,23 @@ import { PACKAGE_PREFIX } from './search.js';
 /** @import { Share, Slice } from './slice.js' */
 /** @typedef {Share & {href?: string, color?: number}} Line */
 
-const SUMMARY_ROWS = 10;
-const SUMMARY_LABELS = 8;
-
-/** @param {Slice} slice @param {Line[]} lines @returns {Line[]} */
-function joinTheRest(slice, lines) {
-    if (lines.length <= SUMMARY_ROWS) return lines;
-    const rest = lines.slice(SUMMARY_ROWS - 1);
+/** @param {App} app @param {Line[]} lines @returns {Line[]} */
+function joinTheRest({ report }, lines) {
+    const { rows } = report.analysis.summary;
+    if (lines.length <= rows) return lines;
+    const rest = lines.slice(rows - 1);
     const sum = (/** @type {'after' | 'before'} */ side) =>
         rest.reduce((total, line) => total + line[side], 0);
-    const others = {
-        name: `[${grouped(rest.length)} others]`,
-        after: sum('after'),
-        before: slice.tree.before ? sum('before') : 0,
-    };
-    return [...lines.slice(0, SUMMARY_ROWS - 1), others];
+    const name = `[${grouped(rest.length)} others]`;
+    return [...lines.slice(0, rows - 1), { name, after: sum('after'), before: sum('before') }];
+}
+
+/** @param {Slice} slice @param {Line} line @returns {Child[][]} */
+function shareFigures(slice, { before, after }) {
+    if (!slice.tree.before) return [weightCell(slice, after)];
+    const tone = ['better', 'muted', 'worse'][1 + slice.trend(before, after)];
+    const change = element('span', { class: tone }, slice.change(after - before));
+    return [[slice.figure(before)], [slice.figure(after)], [change]];
 }
 
 /**
@@ -35,74 +37,70 @@ function joinTheRest(slice, lines) {
  * @param {Line[]} lines
  */
 function shareCard(slice, title, [subject, weight], lines) {
-    const figure = (/** @type {Child[]} */ ...cell) => element('td', { class: 'amount' }, ...cell);
-    const rows = lines.map(({ name, href, color, after, before }) =>
+    const titles = slice.tree.before ? [...slice.sideNames, 'Change'] : [weight];
+    const kindOf = (/** @type {number} */ column) => ({
+        class: column === 0 && slice.tree.before ? 'amount extra' : 'amount',
+    });
+    const rows = lines.map((line) =>
         element(
             'tr',
             {},
+            ...shareFigures(slice, line).map((cell, at) => element('td', kindOf(at), ...cell)),
             element(
                 'td',
                 { class: 'name' },
-                color !== undefined && swatch(color),
-                href ? element('a', { href }, name) : name,
+                line.color !== undefined && swatch(line.color),
+                line.href ? element('a', { href: line.href }, line.name) : line.name,
             ),
-            ...(slice.tree.before
-                ? [
-                      figure(slice.figure(before)),
-                      figure(slice.figure(after)),
-                      figure(...changeCell(slice, before, after)),
-                  ]
-                : [figure(...weightCell(slice, after))]),
         ),
     );
-    const figures = (slice.tree.before ? ['Before', 'After', 'Change'] : [weight]).map((text) =>
-        element('th', { class: 'amount' }, text),
-    );
     const head = element(
-        'thead',
+        'tr',
         {},
-        element('tr', {}, element('th', { class: 'name' }, subject), ...figures),
+        ...titles.map((text, at) => element('th', kindOf(at), text)),
+        element('th', { class: 'name' }, subject),
     );
     const table = element(
         'div',
         { class: 'table', tabindex: 0, role: 'group', 'aria-label': title },
-        element('table', {}, head, element('tbody', {}, ...rows)),
+        element('table', {}, element('thead', {}, head), element('tbody', {}, ...rows)),
     );
-    return block('card', element('h3', {}, title), table);
+    const none = slice.tree.before ? 'Nothing changed.' : 'Nothing here has any weight.';
+    const body = rows.length > 0 ? table : element('p', { class: 'empty' }, none);
+    return block('card', element('h3', {}, title), body);
 }
 
 /** @param {App} app */
-function functionsCard({ slice, report, state }) {
+function functionsCard(app) {
+    const { slice, report, state } = app;
     const { after, before } = slice.functions();
+    const { ranking, item } = report.analysis.metrics[slice.filter.metric];
     const lines = slice
         .ranking()
-        .slice(0, SUMMARY_ROWS)
+        .slice(0, report.analysis.summary.rows)
         .filter((id) => after.self[id] !== before.self[id])
         .map((id) => ({
             name: report.name(id),
             after: after.self[id],
             before: before.self[id],
-            color: report.annex.colors[id],
-            href: state.link({ function: String(id) }, 'functions'),
+            color: report.analysis.colors[id],
+            href: state.link(app.choosing(id), 'functions'),
         }));
-    return shareCard(
-        slice,
-        slice.tree.before ? 'Largest changes in self' : 'Hottest functions',
-        ['Function', 'Self'],
-        lines,
-    );
+    const title = slice.filter.comparesRange ? 'Largest differences in self' : ranking;
+    return shareCard(slice, title, [item, 'Self'], lines);
 }
 
 /** @param {App} app */
-function packagesCard({ slice, report, state }) {
+function packagesCard(app) {
+    const { slice, report, state } = app;
     const lines = joinTheRest(
-        slice,
+        app,
         slice.packages().map(({ id, name, after, before }) => ({
-            name: name || NO_PACKAGE,
+            name,
             after,
             before,
-            color: report.annex.packageColors[id],
-            href: state.link({ q: PACKAGE_PREFIX + (name || NO_PACKAGE) }, 'functions'),
+            color: report.analysis.packageColors[id],
+            href: state.link({ q: PACKAGE_PREFIX + name, function: null }, 'functions'),
         })),
     );
     const card = shareCard(slice, 'By package', ['Package', 'Self'], lines);
@@ -119,27 +117,32 @@ function packagesCard({ slice, report, state }) {
 }
 
 /** @param {App} app */
-function labelCards({ slice, state }) {
+function labelCards(app) {
+    const { slice, state, report } = app;
     return slice
         .labels()
-        .slice(0, SUMMARY_LABELS)
-        .map(({ key, shares }) => {
-            const lines = shares.map((share) => ({
+        .slice(0, report.analysis.summary.labels)
+        .map(({ key, shares, absent }) => {
+            const linked = (/** @type {Share} */ share) => ({
                 ...share,
-                href: state.link({ [`where.${key}`]: share.name }, 'flame'),
-            }));
-            return shareCard(slice, `By ${key}`, ['Value', 'Total'], joinTheRest(slice, lines));
+                href: state.link({ [WHERE_PREFIX + key]: share.name }, 'flame'),
+            });
+            const lines = joinTheRest(app, shares.map(linked));
+            if (absent) lines.push(linked(absent));
+            return shareCard(slice, `By ${key}`, ['Value', 'Total'], lines);
         });
 }
 
 /** @param {App} app */
 function selectedStats({ slice }) {
-    const { total, beforeTotal, metric } = slice;
+    const { total, beforeTotal, metric, sideNames, measure, filter } = slice;
+    const scaled = filter.comparesRange ? ', scaled to the length of the range' : '';
+    const change = changeText(total - beforeTotal, measure, quantityText);
     const stats = slice.tree.before
         ? [
-              ['Before', slice.amount(beforeTotal), metric.name],
-              ['After', slice.amount(total), metric.name],
-              ['Change', slice.change(total - beforeTotal), growthText(beforeTotal, total)],
+              [sideNames[0], slice.amount(beforeTotal), metric.name + scaled],
+              [sideNames[1], slice.amount(total), metric.name],
+              ['Change', change, growthText(beforeTotal, total)],
           ]
         : [['Total', slice.amount(total), metric.name]];
     stats.push(['Functions', grouped(slice.functions().ids.length), 'in what is selected']);
@@ -157,24 +160,35 @@ function selectedStats({ slice }) {
 
 /** @param {App} app @param {HTMLElement} section @returns {View} */
 export function makeSummaryView(app, section) {
-    const [stats, facts] = ['.stats', '.facts'].map((selector) => section.querySelector(selector));
-    const findings = [...section.querySelectorAll('.findings')];
-    const scope = element('span', { class: 'muted' }, ' in the whole profile');
-    findings.at(-1)?.querySelector('h3')?.append(scope);
+    const { metrics, shownMetric } = app.report.profile;
+    const parts = [...section.querySelectorAll(':scope > :not(h2, hr)')];
+    const scopes = [...section.querySelectorAll(':scope > .card:not(.facts) > h3')].map((heading) =>
+        heading.appendChild(
+            element(
+                'span',
+                { class: 'muted' },
+                ` of the whole profile's ${metrics[shownMetric].name}`,
+            ),
+        ),
+    );
     const root = element('div', {
         class: 'scroller summary',
         tabindex: 0,
         role: 'group',
         'aria-label': 'Summary',
     });
+    const remake = (/** @type {Element} */ part) => {
+        if (part.matches('.cards'))
+            return block('cards', functionsCard(app), packagesCard(app), ...labelCards(app));
+        return part.matches('.stats') && !app.isWhole ? selectedStats(app) : part;
+    };
     return {
         root,
         controls: [],
         hint: '',
         show() {
-            scope.hidden = app.isWhole;
-            const cards = block('cards', functionsCard(app), packagesCard(app), ...labelCards(app));
-            fill(root, app.isWhole ? stats : selectedStats(app), ...findings, cards, facts);
+            for (const scope of scopes) scope.hidden = app.isWhole;
+            fill(root, ...parts.map(remake));
         },
     };
 }

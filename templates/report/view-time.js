@@ -3,9 +3,8 @@ import { block, button, remember, switcher } from './dom.js';
 import { pressOnGraph } from './graph-keys.js';
 import { Graph } from './graph.js';
 import { Minimap } from './minimap.js';
-import { NANOSECONDS } from './quantity.js';
 import { TimeChart, layOutLane } from './time-chart.js';
-import { linkedViewport } from './view-graphs.js';
+import { linkViewports } from './viewport.js';
 
 /** @import { App, View } from './app.js' */
 /** @import { Slice } from './slice.js' */
@@ -50,27 +49,27 @@ function layOutTracks(slice, hasPauses) {
 export function makeTimeView(app) {
     const {
         state,
-        report: { clock },
+        report: { clock, timeline },
     } = app;
-    const { viewport, reset, follow } = linkedViewport(app);
+    const { viewports, follow } = linkViewports(state, ['']);
+    const [viewport] = viewports;
     const graph = new Graph(app, viewport, 'Stacks in time order');
     const minimap = new Minimap(graph);
     const axis = switcher('Axis', ['Wall time', 'No pauses'], (index) =>
-        state.go({ axis: index ? 'weight' : 'clock', zoom: null }),
+        state.go({ axis: index ? 'weight' : 'clock' }),
     );
     const [tracksOf, isBusyOf] = [remember(layOutTracks), remember(isBusy)];
     const hasPauses = () =>
         clock.isTime && (state.get('axis') ? state.get('axis') === 'clock' : isBusyOf(app.slice));
-    /** @type {string[]} the titles of the lanes that are closed */
-    let closed = [];
 
     const chartOf = remember(
         (
             /** @type {Slice} */ slice,
             /** @type {boolean} */ byClock,
-            /** @type {string[]} */ titles,
+            /** @type {string} */ closed,
         ) => {
             const [from, to] = rangeOf(slice);
+            const titles = JSON.parse(closed);
             const tracks = tracksOf(slice, byClock).map((track) =>
                 titles.includes(track.title) ? { ...track, rows: [] } : track,
             );
@@ -81,12 +80,8 @@ export function makeTimeView(app) {
             );
         },
     );
-    const toggleLane = (/** @type {string} */ title) => {
-        closed = closed.includes(title)
-            ? closed.filter((each) => each !== title)
-            : [...closed, title];
-        app.show();
-    };
+    const toggleLane = (/** @type {string} */ title) =>
+        state.change(state.toggled('closed', title), 'lane');
 
     /**
      * Without pauses each lane has its own clock, and the heaviest one's is taken.
@@ -109,19 +104,20 @@ export function makeTimeView(app) {
     viewport.watchers.push(() => (select.disabled = viewport.span === 1));
 
     return {
-        root: block('panel column', minimap.root, block('stage', graph.root, reset)),
+        root: block('panel column', minimap.root, graph.root),
         controls: clock.isTime ? [axis.root, select] : [select],
-        legend: 'colors',
+        legend: () => 'colors',
         show() {
             const { slice } = app;
             const byClock = hasPauses();
             const scale = byClock
-                ? { axis: NANOSECONDS, origin: rangeOf(slice)[0] }
+                ? { axis: timeline.measure, origin: rangeOf(slice)[0] }
                 : { axis: slice.measure };
             axis.show(Number(!byClock));
             graph.show({
-                chart: chartOf(slice, byClock, closed),
+                chart: chartOf(slice, byClock, JSON.stringify(state.values.getAll('closed'))),
                 isIcicle: true,
+                isOneSided: true,
                 toggleLane,
                 ...scale,
             });

@@ -1,13 +1,14 @@
 // Self weight as areas: a tile for each package, divided among its functions.
 import { block, button, cssColor, element, fill } from './dom.js';
+import { NO_FRAMES } from './emptiness.js';
 import { fadeColor, inkOn } from './paint.js';
-import { grouped, percentText } from './quantity.js';
-import { NO_PACKAGE } from './report.js';
+import { grouped, growthText, percentText } from './quantity.js';
 import { squarify } from './squarify.js';
 import { functionSubject } from './view-functions.js';
 
 /** @import { App, View } from './app.js' */
 /** @import { Rectangle } from './squarify.js' */
+/** @typedef {{before: number, after: number}} Weights */
 /** @typedef {ReturnType<App['slice']['packages']>[number]} Package */
 
 const HEADER_HEIGHT = 24;
@@ -53,20 +54,31 @@ function placeTile(tile, { left, top, right, bottom }, color) {
     return tile;
 }
 
-/** @param {App} app @param {Rectangle} box @param {string} name @param {string} amount */
+/**
+ * @param {App} app
+ * @param {Rectangle} box
+ * @param {string | number} name or a frame
+ * @param {string} amount
+ */
 function tileWords({ labeller }, { left, top, right, bottom }, name, amount) {
     if (right - left < LEAST_TITLED.width || bottom - top < LEAST_TITLED.height) return [];
-    const hasAmount =
-        bottom - top >= 2 * LEAST_TITLED.height && labeller.width(amount) < right - left - 10;
-    return [
-        element('span', {}, labeller.fit(name, right - left - 10)),
-        hasAmount && element('small', {}, amount),
-    ];
+    const room = right - left - 10;
+    const hasAmount = bottom - top >= 2 * LEAST_TITLED.height && labeller.width(amount) < room;
+    const label = typeof name === 'string' ? labeller.cut(name, room) : labeller.fit(name, room);
+    return [element('span', {}, label), hasAmount && element('small', {}, amount)];
 }
 
-/** @param {App} app @param {Rectangle} box @param {number} count @param {number} weight */
-function othersTile(app, box, count, weight) {
-    const [name, amount] = [`[${grouped(count)} others]`, app.slice.amount(weight)];
+/** Every tile of a comparison gives a change. @param {App} app @param {Weights} weights */
+function tileAmount({ slice }, { before, after }) {
+    return slice.tree.before ? slice.change(after - before) : slice.amount(after);
+}
+
+/** @param {App} app @param {Rectangle} box @param {Weights[]} rest */
+function othersTile(app, box, rest) {
+    const sum = (/** @type {keyof Weights} */ side) =>
+        rest.reduce((total, each) => total + each[side], 0);
+    const name = `[${grouped(rest.length)} others]`;
+    const amount = tileAmount(app, { before: sum('before'), after: sum('after') });
     return placeTile(
         element(
             'div',
@@ -82,27 +94,24 @@ function othersTile(app, box, count, weight) {
 function functionTiles(app, ids, within) {
     const { slice, report, inspector, isMatch, theme } = app;
     const { after, before } = slice.functions();
+    const selfOf = (/** @type {number} */ id) => ({
+        before: before.self[id],
+        after: after.self[id],
+    });
     return tileItems(ids, (id) => Math.max(after.self[id], before.self[id]), within).map(
         ({ box, item: id, rest }) => {
-            if (id === undefined)
-                return othersTile(
-                    app,
-                    box,
-                    rest.length,
-                    rest.reduce((sum, each) => sum + after.self[each], 0),
-                );
-            const subject = functionSubject(slice, id);
-            if (slice.tree.before)
-                Object.assign(subject.box, { after: after.self[id], before: before.self[id] });
-            const amount = slice.tree.before
-                ? slice.change(after.self[id] - before.self[id])
-                : slice.amount(after.self[id]);
-            const words = tileWords(app, box, report.label(id), amount);
+            if (id === undefined) return othersTile(app, box, rest.map(selfOf));
+            const whole = functionSubject(slice, id);
+            const subject = slice.tree.before
+                ? { box: { ...whole.box, ...selfOf(id) }, isSelf: true }
+                : whole;
+            const amount = tileAmount(app, selfOf(id));
+            const words = tileWords(app, box, id, amount);
             const tile = element(
                 'a',
                 {
                     class: 'tile',
-                    href: app.state.link({ function: String(id) }, 'functions'),
+                    href: app.state.link(app.choosing(id), 'functions'),
                     'aria-label': words.length === 0 && `${report.name(id)}, ${amount}`,
                     mousemove: (event) => inspector.hover(subject, event),
                     mouseleave: () => inspector.hover(null),
@@ -111,8 +120,8 @@ function functionTiles(app, ids, within) {
                 ...words,
             );
             const color = slice.tree.before
-                ? report.changeColor(before.self[id], after.self[id])
-                : report.annex.colors[id];
+                ? slice.changeColor(before.self[id], after.self[id])
+                : report.analysis.colors[id];
             return placeTile(tile, box, isMatch && !isMatch[id] ? fadeColor(color, theme) : color);
         },
     );
@@ -121,18 +130,19 @@ function functionTiles(app, ids, within) {
 /** @param {App} app @param {Package} share @param {Rectangle} box */
 function packageTiles(app, share, box) {
     const { slice, state, theme, report } = app;
-    const name = share.name || NO_PACKAGE;
-    const amount = `${slice.amount(share.after)} · ${percentText(share.after, slice.total)}`;
+    const { name, before, after } = share;
+    const percent = slice.tree.before ? growthText(before, after) : percentText(after, slice.total);
+    const amount = `${tileAmount(app, share)} · ${percent}`;
     const link = element('a', {
         class: 'tile',
         href: state.link({ package: name }),
         title: `${name}: ${amount}`,
     });
     if (box.bottom - box.top < 2 * HEADER_HEIGHT || box.right - box.left < 2 * HEADER_HEIGHT) {
-        fill(link, ...tileWords(app, box, name, slice.amount(share.after)));
+        fill(link, ...tileWords(app, box, name, tileAmount(app, share)));
         const color = slice.tree.before
-            ? report.changeColor(share.before, share.after)
-            : report.annex.packageColors[share.id];
+            ? slice.changeColor(share.before, share.after)
+            : report.analysis.packageColors[share.id];
         const isDimmed = app.isMatch && !share.functions.some((id) => app.isMatch?.[id]);
         return [placeTile(link, box, isDimmed ? fadeColor(color, theme) : color)];
     }
@@ -153,7 +163,7 @@ export function makeTreemapView(app) {
     const draw = () => {
         const whole = { left: 0, top: 0, right: map.clientWidth, bottom: map.clientHeight };
         const all = app.slice.packages();
-        const chosen = all.filter(({ name }) => (name || NO_PACKAGE) === app.state.get('package'));
+        const chosen = all.filter(({ name }) => name === app.state.get('package'));
         back.hidden = chosen.length === 0;
         const { after, before } = app.slice.functions();
         const room = new Map(
@@ -176,22 +186,16 @@ export function makeTreemapView(app) {
         fill(
             map,
             ...tiles.flatMap(({ box, item, rest }) =>
-                item
-                    ? packageTiles(app, item, box)
-                    : othersTile(
-                          app,
-                          box,
-                          rest.length,
-                          rest.reduce((sum, share) => sum + share.after, 0),
-                      ),
+                item ? packageTiles(app, item, box) : othersTile(app, box, rest),
             ),
+            all.length === 0 && element('p', { class: 'empty' }, NO_FRAMES),
         );
     };
     new ResizeObserver(draw).observe(map);
     return {
         root: block('panel column padded', map),
         controls: [back],
-        legend: app.report.profile.isDiff ? 'change' : undefined,
+        legend: () => (app.slice.tree.before ? 'selfChange' : undefined),
         hint: 'Areas are self weight. Click a package to open it, or a function for its callers and callees.',
         show: draw,
         press(key) {

@@ -5,8 +5,18 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { it } from 'node:test';
 
-import { eventually, inEachBrowser } from '../support/browser.js';
+import { inEachBrowser } from '../support/browser.js';
 import { root } from '../support/program.js';
+import {
+    becomes,
+    drag,
+    goTo,
+    hashOf,
+    names,
+    pointAt,
+    texts,
+    visitorOf,
+} from '../support/report-page.js';
 import {
     HOSTILE,
     diffReportOf,
@@ -18,62 +28,10 @@ import {
 
 const report = reportOf(shop);
 const comparison = diffReportOf('a;b 30\na;gone 10\n', 'a;b 60\na;fresh 20\n');
-const VIEWS = ['summary', 'flame', 'time', 'calls', 'functions', 'treemap'];
-const ROW_HEIGHT = 20;
-const AXIS_HEIGHT = 22;
-
-const texts = (page, selector) =>
-    page.evaluate(
-        (all) =>
-            [...document.querySelectorAll(all)].map((each) =>
-                each.textContent.replace(/\s+/g, ' ').trim(),
-            ),
-        selector,
-    );
-const names = (page) => texts(page, '.grid td.name > :is(span, mark):not(.twisty)');
-const boxOf = (page, selector, index = 0) =>
-    page.evaluate(
-        (all, at) => document.querySelectorAll(all)[at].getBoundingClientRect().toJSON(),
-        selector,
-        index,
-    );
-const hashOf = (page) => page.evaluate(() => decodeURIComponent(location.hash));
-const becomes = (read, want) => eventually(async () => `${await read()}` === `${want}`);
-
-async function goTo(page, view, query = '') {
-    await page.evaluate((hash) => void (location.hash = hash), `#${view}${query}`);
-    await page.waitForSelector(`[aria-current=page][href="#${view}"]`);
-    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
-}
-
-/** Points at a share of a graph's width, some rows from its top or, if negative, its bottom. */
-async function pointAt(page, across, row, graph = 0) {
-    const box = await boxOf(page, '.canvas', graph);
-    const y =
-        row < 0 ? box.height + (row + 0.5) * ROW_HEIGHT : AXIS_HEIGHT + (row + 0.5) * ROW_HEIGHT;
-    await page.mouse.move(box.x + across * box.width + 1, box.y + y);
-    await page.mouse.move(box.x + across * box.width, box.y + y);
-    return (await texts(page, '.tooltip:not([hidden]) :is(.title, .place, b)')).join(' | ');
-}
-
-async function drag(page, selector, from, to) {
-    const { x, y, width } = await boxOf(page, selector);
-    await page.mouse.move(x + from * width, y + 10);
-    await page.mouse.down();
-    await page.mouse.move(x + to * width, y + 10, { steps: 2 });
-    await page.mouse.up();
-}
+const VIEWS = ['summary', 'flame', 'heatmap', 'time', 'calls', 'functions', 'treemap'];
 
 inEachBrowser((session) => {
-    async function using(html, visit, options) {
-        const requests = session.server.requests.length;
-        const page = await session.show('report.html', html, options);
-        await page.waitForSelector('.app');
-        await visit(page);
-        assert.deepEqual(page.errors, []);
-        assert.equal(session.server.requests.length, requests + 1);
-        await page.close();
-    }
+    const using = visitorOf(session);
 
     it('draws, zooms and pans the flame graph, and Back undoes a zoom', () =>
         using(report, async (page) => {
@@ -95,7 +53,7 @@ inEachBrowser((session) => {
             await becomes(() => pointAt(page, 0.99, -3), PARSE);
             await drag(page, '.canvas', 0.9, 0.1);
             assert.match(await pointAt(page, 0.5, -3), /^render/);
-            await page.evaluate(() => history.back());
+            await page.evaluate(() => history.go(-2));
             await becomes(() => pointAt(page, 0.1, -3), PARSE);
 
             await drag(page, '.minimap', 0.55, 0.65);
@@ -109,7 +67,7 @@ inEachBrowser((session) => {
             await page.type('.finder input', 'speck\n');
             await becomes(
                 async () => (await pointAt(page, 0.95, -3)).split(' | ', 2),
-                'speck,1 samples',
+                'speck,1 sample',
             );
         }));
 
@@ -133,6 +91,7 @@ inEachBrowser((session) => {
                 ['2 100.0%', '1 50.0%'],
             );
             assert.equal(await hashOf(page), '#functions?where.thread=worker&metric=samples');
+            assert.deepEqual(await texts(page, '.heading p'), ['6 samples']);
         }));
 
     it('opens the call tree, folds, sorts, searches and shows any sandwich', () =>
@@ -203,15 +162,10 @@ inEachBrowser((session) => {
                     selector,
                 );
             await using(html, async (page) => {
-                for (const [view, ...selectors] of [
-                    ['summary', '.cards tr', '#summary .cards tr'],
-                    ['functions', '.grid tbody tr', '#functions tbody tr'],
-                ]) {
-                    await goTo(page, view);
-                    const [scripted, plain] = await cellsOf(page, selectors);
-                    assert.ok(plain.length > 20);
-                    assert.deepEqual(scripted, plain);
-                }
+                await goTo(page, 'summary');
+                const [scripted, plain] = await cellsOf(page, ['.cards tr', '#summary .cards tr']);
+                assert.ok(plain.length > 15);
+                assert.deepEqual(scripted, plain);
             });
         }
     });
@@ -234,7 +188,7 @@ inEachBrowser((session) => {
     });
 
     it('keeps the drawn time order when --max-bytes drops it from the archive', () =>
-        using(reportOf(randomProfile(8, 6000), '--max-bytes', '220000'), async (page) => {
+        using(reportOf(randomProfile(8, 6000), '--max-bytes', '270000'), async (page) => {
             await goTo(page, 'time');
             assert.match((await texts(page, '.notes'))[0], /the order of its samples is gone/);
             await page.click('.app .graph a');

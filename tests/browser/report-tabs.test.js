@@ -112,7 +112,12 @@ inEachBrowser((session) => {
         const after = await findFrame(page, 'b (60 samples, 75.00%)');
         assert.ok(before.x < after.x && Math.abs(after.share - 2 * before.share) < 0.02);
         await click(page, 'a[href="#functions"]');
-        await becomes(page, 'td:nth-child(3)', ['+30 +75.0%', '+20 +50.0%', '-10 -25.0%', '0 0.0%']);
+        await becomes(page, 'td:nth-child(3)', [
+            '+30 +75.0%',
+            '+20 +50.0%',
+            '-10 -25.0%',
+            '0 0.0%',
+        ]);
     });
 
     it("reads from top to bottom under Jenkins's policy, and zooms there with --css", async () => {

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 
 import { decodeProfile } from '../../templates/report/decode.js';
+import { wholeFilter } from '../../templates/report/filter.js';
 import { Report } from '../../templates/report/report.js';
 import { Slice } from '../../templates/report/slice.js';
 import { scratchDir, seededRandom, succeed } from './program.js';
@@ -61,6 +62,25 @@ export function randomProfile(seed, count) {
     return timedProfile({ one: thread(), two: thread() });
 }
 
+/**
+ * Twelve seconds of V8 samples, one every 10 ms. It idles, but for `check` in the first tenth of
+ * each second, and `compact` from 5 s to 6.5 s.
+ */
+export const stalling = (() => {
+    const names = ['(root)', '(idle)', 'serve', 'check', 'compact'];
+    const children = [[2, 3], [], [4, 5], [], []];
+    const nodes = names.map((functionName, at) => ({
+        id: at + 1,
+        callFrame: { functionName, url: at > 1 ? 'file:///shop/serve.js' : '', lineNumber: at },
+        children: children[at],
+    }));
+    const samples = Array.from({ length: 1200 }, (_, at) =>
+        at >= 500 && at < 650 ? 5 : at % 100 < 10 ? 4 : 2,
+    );
+    const timeDeltas = samples.map((_, at) => (at ? 1e4 : 0));
+    return JSON.stringify({ nodes, startTime: 0, endTime: 12e6, samples, timeDeltas });
+})();
+
 export function saved(name, content) {
     const file = path.join(scratchDir(), name);
     writeFileSync(file, content);
@@ -77,10 +97,26 @@ export function blockOf(html, id) {
     return gunzipSync(Buffer.from(base64, 'base64'));
 }
 
-/** What the scripted layer makes of a report under a filter. */
-export function sliceOf(html, filter = {}) {
+/** What the scripted layer loads of a report. */
+export function modelOf(html) {
     const profile = decodeProfile(blockOf(html, 'flamesvg-profile'));
-    const report = new Report(profile, JSON.parse(blockOf(html, 'flamesvg-annex')));
-    const whole = { metric: profile.shownMetric, where: [], range: null, folds: [] };
-    return new Slice(report, { ...whole, ...filter });
+    return new Report(profile, JSON.parse(blockOf(html, 'flamesvg-analysis')));
+}
+
+/** What it makes of a report under a filter. */
+export function sliceOf(html, filter = {}) {
+    const report = modelOf(html);
+    return new Slice(report, { ...wholeFilter(report), ...filter });
+}
+
+/** A tree of the scripted layer as folded lines, with two counts if it is a comparison. */
+export function foldedLines(slice, branch, above = []) {
+    const frames = branch.row > 0 ? [...above, slice.report.plainName(branch.frame)] : above;
+    const own = (slice.tree.before ? ['before', 'after'] : ['after']).map(
+        (side) =>
+            branch.children.reduce((rest, child) => rest - child[side], branch[side]) /
+            10 ** slice.metric.scale,
+    );
+    const lines = branch.children.flatMap((child) => foldedLines(slice, child, frames));
+    return own.some(Boolean) ? [`${frames.join(';')} ${own.join(' ')}`, ...lines] : lines;
 }

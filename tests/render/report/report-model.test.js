@@ -1,113 +1,22 @@
-// The scripted layer works its numbers out again; here they meet the program's.
+// The scripted layer's trees, charts and labels, outside a browser.
 
 import assert from 'node:assert/strict';
-import { readFileSync, readdirSync } from 'node:fs';
 import { it } from 'node:test';
 
+import { measureActivity } from '../../../templates/report/activity.js';
 import { TreeChart } from '../../../templates/report/chart.js';
-import { shortenings } from '../../../templates/report/labels.js';
-import { axisTicks, percentText } from '../../../templates/report/quantity.js';
+import { explainEmptiness } from '../../../templates/report/emptiness.js';
+import { axisTicks } from '../../../templates/report/quantity.js';
 import { matchFrames } from '../../../templates/report/search.js';
 import { squarify } from '../../../templates/report/squarify.js';
 import { TimeChart, layOutLane } from '../../../templates/report/time-chart.js';
-import { fixture, seededRandom, succeed } from '../../support/program.js';
-import { randomProfile, reportOf, shop, sliceOf } from '../../support/reports.js';
-
-const sorted = (rows) => rows.map((row) => JSON.stringify(row)).sort();
-
-function functionRows(slice) {
-    const { ids, after } = slice.functions();
-    const amount = (weight) => weight / 10 ** slice.metric.scale;
-    return sorted(ids.map((id) => [amount(after.self[id]), amount(after.total[id])]));
-}
-
-function foldedLines(slice, branch, above = []) {
-    const path = branch.row > 0 ? [...above, slice.report.name(branch.frame)] : above;
-    const own = branch.children.reduce((rest, child) => rest - child.after, branch.after);
-    const lines = branch.children.flatMap((child) => foldedLines(slice, child, path));
-    return own > 0 ? [`${path.join(';')} ${own / 10 ** slice.metric.scale}`, ...lines] : lines;
-}
-
-it('weighs the functions of every format as the program does, in every metric', () => {
-    for (const format of readdirSync(fixture('profiles')).filter(
-        (name) => name !== 'folded-diff',
-    )) {
-        const [name] = readdirSync(fixture(`profiles/${format}`)).slice(-1);
-        const input = reportOf(
-            readFileSync(fixture(`profiles/${format}/${name}`)),
-            '--from',
-            format,
-        );
-        sliceOf(input).report.profile.metrics.forEach(({ name: metric, bySample }, id) => {
-            if (!bySample.some(Boolean)) return;
-            const { functions } = JSON.parse(
-                succeed(['--format=json', '--metric', metric], { input }),
-            );
-            const want = sorted(functions.map(({ self, total }) => [self, total]));
-            assert.deepEqual(
-                functionRows(sliceOf(input, { metric: id })),
-                want,
-                `${format} ${metric}`,
-            );
-        });
-    }
-});
-
-it('filters, folds and reverses as the options do', () => {
-    for (const seed of [1, 2, 3]) {
-        const input = randomProfile(seed, 200);
-        const html = reportOf(input);
-        for (const [args, filter, root = 'topDown'] of [
-            [[], {}],
-            [['--reverse'], {}, 'bottomUp'],
-            [['--where', 'thread=two'], { where: [['thread', 'two']] }],
-            [['--range', '20s..41.5s'], { range: [20e9, 41.5e9] }],
-            [['--fold', 'dependencies'], { folds: ['dependencies'] }],
-            [['--fold', 'passthrough'], { folds: ['passthrough'] }],
-        ]) {
-            const slice = sliceOf(html, filter);
-            const want = new Map();
-            for (const line of succeed(['--format=folded', ...args], { input })
-                .trim()
-                .split('\n')) {
-                const [stack, weight] = line.replace(/ \[\+\d+\]/g, '').split(' ');
-                want.set(stack, (want.get(stack) ?? 0) + Number(weight));
-            }
-            const lines = [...want].map((pair) => pair.join(' '));
-            assert.deepEqual(
-                foldedLines(slice, slice[root]()).sort(),
-                lines.sort(),
-                args.join(' '),
-            );
-        }
-    }
-});
-
-it('words amounts as the page does, in every unit', () => {
-    const random = seededRandom(4);
-    const weights = Array.from({ length: 60 }, (_, i) => Math.ceil(random() * 10 ** (i / 5)));
-    const input = [...weights, 999, 1000, 1023, 99950]
-        .map((weight, i) => `f${i} ${weight}\n`)
-        .join('');
-    for (const unit of ['samples', 'bytes', 'nanoseconds', 'milliseconds']) {
-        const html = reportOf(input, '--countname', unit);
-        const slice = sliceOf(html);
-        const { self } = slice.functions().after;
-        const table = html.slice(html.indexOf('id="functions"'));
-        const cells = [...table.matchAll(/<tr><td align="right" nowrap>([^<]*) <small>([^<]*)/g)];
-        assert.deepEqual(
-            slice
-                .ranking()
-                .map((id) => [slice.figure(self[id]), percentText(self[id], slice.total)]),
-            cells.map((cell) => cell.slice(1)),
-        );
-    }
-});
+import { seededRandom } from '../../support/program.js';
+import { foldedLines, modelOf, reportOf, shop, sliceOf, stalling } from '../../support/reports.js';
 
 it('counts a recursive function once in its sandwich', () => {
     const slice = sliceOf(reportOf(shop));
     const work = slice.ranking().find((id) => slice.report.name(id) === 'work');
-    const { callers, callees } = slice.grove.sandwich(work, slice.report.annex.functions);
+    const { callers, callees } = slice.trees.sandwich(work, slice.report.analysis.functions);
     assert.deepEqual([callers.after, callers.children], [100, []]);
     assert.deepEqual(foldedLines(slice, callees), [' 25', 'work;lex 75']);
 });
@@ -145,22 +54,77 @@ it('searches by text, pattern and package, and visits matches widest first', () 
     }
 });
 
-it('shortens a name to its telling part', () => {
-    for (const [name, want] of [
+it('is handed ever shorter labels, which keep the name of the function itself', () => {
+    const cases = [
         ['io/netty/codec/HttpObjectDecoder.decode', 'decode'],
         ['std::vector<std::pair<int, int> >::push_back(int const&)', 'push_back'],
         ['net/http.(*Server).Serve.func1', 'Serve.func1'],
-        ['lib/run.js', 'run.js'],
-        ['slices.Sort[go.shape.string]', 'Sort'],
+        ['hash_lookup_entry.cold', 'hash_lookup_entry.cold'],
+        ['shop::cart::total::h0123456789abcdef', 'total'],
         ['parse (lib/lexer.py:12)', 'parse'],
+        ['read_[k]', 'read'],
         ['(garbage collector)', '(garbage collector)'],
+    ];
+    const report = modelOf(reportOf(cases.map(([name]) => `${name} 1\n`).join('')));
+    assert.deepEqual(
+        cases.map((_, at) => report.labels(at + 1).at(-1)),
+        cases.map(([, want]) => want),
+    );
+});
+
+it('counts no idle sample as activity, and for a search only the stacks that match', () => {
+    const slice = sliceOf(reportOf(stalling));
+    const seconds = (isMatch) =>
+        [...measureActivity(slice, { count: 12, width: 1e9 }, isMatch)].map(slice.amount);
+    const usual = Array(5).fill('100 ms');
+    assert.deepEqual(seconds(null), [...usual, '1.00 s', '500 ms', ...usual]);
+    const none = Array(5).fill('0 s');
+    const isMatch = matchFrames(slice.report, 'compact');
+    assert.deepEqual(seconds(isMatch), [...none, '1.00 s', '500 ms', ...none]);
+});
+
+it('compares a range with as long a stretch of the rest', () => {
+    const slice = sliceOf(reportOf(stalling), { range: [4e9, 8e9], comparesRange: true });
+    const { after, before } = slice.functions();
+    assert.deepEqual(
+        slice
+            .ranking()
+            .map((id) =>
+                [slice.report.name(id), before.self[id], after.self[id]].map((value, at) =>
+                    at ? slice.amount(value) : value,
+                ),
+            ),
+        [
+            ['compact', '0 s', '1.50 s'],
+            ['(idle)', '3.60 s', '2.30 s'],
+            ['check', '400 ms', '200 ms'],
+            ['serve', '0 s', '0 s'],
+        ],
+    );
+});
+
+it('opens a graph past the frames that only lead to its work', () => {
+    const loaders = Array.from({ length: 25 }, (_, at) => `load${at}`).join(';');
+    const chartOf = (input) => new TreeChart(sliceOf(reportOf(input)).topDown());
+    assert.equal(chartOf(`${loaders};run;a 50\n${loaders};run;b 45\ngc 5\n`).openingRow, 26);
+    assert.equal(chartOf(`${loaders};run 40\nx 30\ny 30\n`).openingRow, 0);
+});
+
+it('names the step that left nothing', () => {
+    const html = reportOf(shop);
+    for (const [filter, want] of [
+        [{}, /^$/],
+        [{ range: [1e9, 2e9] }, /^There is no weight of time in this range\.$/],
+        [{ where: [['thread', 'worker']], focus: ['draw'] }, /in stacks through draw/],
+        [{ ignore: ['main', 'work'] }, /without the stacks through main or work/],
     ]) {
-        assert.equal(shortenings(name).at(-1), want);
+        assert.match(explainEmptiness(sliceOf(html, filter)), want);
     }
 });
 
 it('puts ticks at round places, with the digits that tell them apart', () => {
-    const ticks = axisTicks(1.20005e9, 1.20045e9, 4.5, { unit: 'nanoseconds', scale: 0 });
+    const { measure } = modelOf(reportOf(shop)).timeline;
+    const ticks = axisTicks(1.20005e9, 1.20045e9, 4.5, measure);
     assert.deepEqual(
         ticks.slice(0, 3).map(({ text }) => text),
         ['1.2001 s', '1.2002 s', '1.2003 s'],

@@ -7,7 +7,15 @@ import { it } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
 import { fixture, flamesvg, refuse, scratchDir, succeed } from '../../support/program.js';
-import { blockOf, diffReportOf, randomProfile, reportOf, saved, shop } from '../../support/reports.js';
+import {
+    blockOf,
+    diffReportOf,
+    randomProfile,
+    reportOf,
+    saved,
+    shop,
+    sliceOf,
+} from '../../support/reports.js';
 
 const as = (format, input, ...args) => succeed(['--format', format, ...args], { input });
 const tabsOf = (html) =>
@@ -77,11 +85,28 @@ it('has the tabs that the profile calls for, and opens at the one that the optio
     const usual = ['summary', 'flame', 'calls', 'functions', 'treemap'];
     assert.deepEqual(tabsOf(reportOf('a;b 1\na;c 1\n')), usual);
     assert.ok(tabsOf(reportOf('a;b 1\na;c 1\na;b 1\n')).includes('time'));
+    assert.ok(!tabsOf(reportOf('a;b 1\na;c 1\na;b 1\n')).includes('heatmap'));
+    assert.ok(tabsOf(reportOf(shop)).includes('heatmap'));
     assert.ok(tabsOf(diffReportOf('a 1\n', 'a 2\n')).includes('sides'));
     assert.equal(homeOf(reportOf(shop)), 'flame');
     assert.equal(homeOf(reportOf(shop, '--layout', 'treemap')), 'treemap');
     assert.equal(homeOf(reportOf(shop, '--order', 'time')), 'time');
     assert.match(reportOf(shop, '--sandwich', 'parse'), /pane first"><h3 class="caption">parse /);
+});
+
+it('swaps the colours of a comparison and its legend with --negate, and no figure', () => {
+    const [plain, negated] = [[], ['--negate']].map((args) =>
+        diffReportOf('a 10\n', 'b 30\n', ...args),
+    );
+    const colorOfNew = (html) => sliceOf(html).changeColor(0, 30);
+    assert.deepEqual([plain, negated].map(colorOfNew), [0xb3262e, 0x2563a8]);
+    assert.match(negated, /2563a8(?:(?!<span>).)*new<\/span>/);
+    assert.match(negated, /<p>10 → 30 samples \(\+200.0%\)/);
+});
+
+it('says that the colours of a treemap of changes are of self weight', () => {
+    const html = diffReportOf('a;b 10\n', 'a;b 30\n');
+    assert.match(html, /id="treemap"[^]*<small>Change in self weight</);
 });
 
 it('gives the same bytes on one thread and on two', () => {
@@ -117,7 +142,7 @@ it('draws the start of a stack that is deeper than the budget', () => {
 it('fits --max-bytes, and tells of any loss on the page and on reading', () => {
     const input = randomProfile(2, 8000);
     const whole = JSON.parse(as('json', input));
-    const outcomes = [600000, 300000, 200000, 70000].map((most) => {
+    const outcomes = [650000, 350000, 260000, 70000].map((most) => {
         const written = flamesvg(['--format', 'html', '--max-bytes', `${most}`], { input });
         assert.ok(written.bytes.length <= most && written.bytes.length > most * 0.7, `${most}`);
         const read = flamesvg(['--format', 'json'], { input: written.bytes });
