@@ -100,6 +100,42 @@ static void pass_on_notes(const fsvg_job *job, const fsvg_bundle *bundle)
                   fsvg_count_text(notes->len - MOST_WARNINGS, "more warning").text);
 }
 
+static fsvg_status drop_folder(fsvg_arena *arena, fsvg_str folder, fsvg_str *note)
+{
+    fsvg_output out = fsvg_output_to_memory(arena);
+    for (size_t at; (at = fsvg_str_find(*note, folder.ptr)) != FSVG_NOT_FOUND;) {
+        bool starts_path = at == 0 || note->ptr[at - 1] == ' ';
+        fsvg_put_str(&out, fsvg_str_head(*note, starts_path ? at : at + folder.len));
+        *note = fsvg_str_skip(*note, at + folder.len);
+        if (starts_path && !fsvg_str_drop_prefix(note, "/"))
+            fsvg_put_char(&out, '.');
+    }
+    fsvg_put_str(&out, *note);
+    return fsvg_output_text(&out, note);
+}
+
+/* A report is passed around, and the folder of an absolute path tells of the machine and its user.
+ */
+static fsvg_status shorten_path_in_notes(fsvg_bundle *bundle, const char *path, fsvg_arena *arena)
+{
+    fsvg_str folder = fsvg_str_of(path);
+    while (fsvg_str_drop_suffix(&folder, "/"))
+        continue;
+    FSVG_TRY(fsvg_arena_copy(arena, fsvg_str_split_last(folder, '/').before, &folder));
+    fsvg_strs notes = bundle->notes.texts;
+    bool is_named = false;
+    for (size_t i = 0; fsvg_str_starts(folder, "/") && i < notes.len; i++)
+        is_named |= fsvg_str_has(notes.items[i], folder.ptr);
+    if (!is_named)
+        return FSVG_OK;
+    bundle->notes = (fsvg_intern){0};
+    for (size_t i = 0; i < notes.len; i++) {
+        FSVG_TRY(drop_folder(arena, folder, &notes.items[i]));
+        FSVG_TRY(fsvg_bundle_note(bundle, "%s", notes.items[i].ptr));
+    }
+    return FSVG_OK;
+}
+
 /* The first path's own name, or for "." that of the folder. */
 static fsvg_status name_report(const char *path, fsvg_arena *arena, fsvg_str *name)
 {
@@ -161,6 +197,8 @@ fsvg_status fsvg_job_study_sizes(fsvg_job *job, const char *const *paths, size_t
     if (report->has_baseline)
         FSVG_TRY(weigh_baseline(job, reader, options->baseline, plan, study));
     pass_on_notes(job, &study->bundle);
+    for (size_t i = 0; i < count; i++)
+        FSVG_TRY(shorten_path_in_notes(&study->bundle, paths[i], &job->arena));
     FSVG_TRY(fsvg_compare_sizes(report->has_baseline ? &study->baseline_summary : NULL,
                                 &study->summary, &job->arena, &report->comparison));
     return fsvg_apply_budgets(&study->budgets, &report->comparison, &job->arena, &report->gates,

@@ -102,3 +102,22 @@ it('names the inputs of a report without their folders', () => {
         assert.ok(report.includes(`<title>${title}`));
     }
 });
+
+it('names the input of a size report without its folder, in notes too', () => {
+    const dist = path.join(scratchDir(), 'HUSH', 'dist');
+    mkdirSync(dist, { recursive: true });
+    const assets = [
+        { name: 'a.js', size: 1 },
+        { name: 'gone.js', size: 9 },
+    ];
+    writeFileSync(path.join(dist, 'a.js'), '1');
+    writeFileSync(
+        path.join(dist, 'stats.json'),
+        JSON.stringify({ assets, chunks: [], modules: [] }),
+    );
+    for (const format of ['html', 'md', 'json', 'svg']) {
+        const args = ['size', dist, path.join(dist, 'stats.json'), '--format', format];
+        assert.ok(!unpacked(args).includes('HUSH'), format);
+        if (format === 'md') assert.match(unpacked(args), /- dist\/stats.json lists gone.js/);
+    }
+});
