@@ -99,10 +99,10 @@ static fsvg_status insert_cell(const treemap *map, size_t first, fsvg_cell cell)
     return FSVG_OK;
 }
 
-static double min_cell_weight(const treemap *map, uint32_t node, fsvg_box room)
+static double min_cell_weight(const treemap *map, int64_t weight, fsvg_box room)
 {
     double area = fsvg_box_width(room) * fsvg_box_height(room);
-    return (double)map->nodes[node].weight * map->shape->min_area / area;
+    return (double)weight * map->shape->min_area / area;
 }
 
 /* Fills `room` with the children of a node. `like` has the parent and level of their cells. */
@@ -110,10 +110,15 @@ static fsvg_status divide(const treemap *map, uint32_t node, fsvg_box room, fsvg
 {
     const fsvg_visible_node *nodes = map->nodes;
     size_t first = map->cells->len;
-    double min_weight = min_cell_weight(map, node, room);
+    uint32_t child = node + 1, skipped = like.level == 0 ? map->shape->skipped : 0;
     int64_t self = map->tree->self[nodes[node].node];
     int64_t others = nodes[node].weight - self;
-    for (uint32_t child = node + 1; child < nodes[node].end; child = nodes[child].end) {
+    for (uint32_t i = 0; i < skipped && child < nodes[node].end; i++, child = nodes[child].end)
+        others -= nodes[child].weight;
+    self = skipped > 0 ? 0 : self;
+    int64_t weight = self + others;
+    double min_weight = min_cell_weight(map, weight, room);
+    for (; child < nodes[node].end; child = nodes[child].end) {
         fsvg_cell cell = like;
         cell.weight = nodes[child].weight;
         bool is_last = cell.weight == others;
@@ -127,7 +132,7 @@ static fsvg_status divide(const treemap *map, uint32_t node, fsvg_box room, fsvg
         others -= cell.weight;
     }
     like.first = like.last = node;
-    like.drawn = (uint32_t)(map->cells->len - first);
+    like.drawn = skipped + (uint32_t)(map->cells->len - first);
     like.kind = FSVG_CELL_OTHERS;
     like.weight = others;
     FSVG_TRY(insert_cell(map, first, like));
@@ -135,7 +140,7 @@ static fsvg_status divide(const treemap *map, uint32_t node, fsvg_box room, fsvg
     like.weight = self;
     FSVG_TRY(insert_cell(map, first, like));
     if (map->cells->len > first)
-        squarify(map->cells->items + first, map->cells->len - first, nodes[node].weight, room);
+        squarify(map->cells->items + first, map->cells->len - first, weight, room);
     return FSVG_OK;
 }
 
@@ -149,12 +154,15 @@ static bool can_open(const treemap *map, const fsvg_cell *cell)
 {
     const fsvg_treemap_shape *shape = map->shape;
     fsvg_box room = inside(shape, cell->box);
+    if (shape->is_closed && shape->is_closed[map->nodes[cell->last].node])
+        return false;
     return cell->kind == FSVG_CELL_NODE && map->nodes[cell->last].end > cell->last + 1 &&
            cell->level + 1 != shape->max_levels && map->cells->len + 3 <= map->max_cells &&
            fsvg_box_width(cell->box) >= shape->min_open_width &&
            fsvg_box_height(cell->box) >= shape->min_open_height && fsvg_box_width(room) > 0 &&
            fsvg_box_height(room) > 0 &&
-           (double)map->nodes[cell->last + 1].weight >= min_cell_weight(map, cell->last, room);
+           (double)map->nodes[cell->last + 1].weight >=
+               min_cell_weight(map, map->nodes[cell->last].weight, room);
 }
 
 fsvg_status fsvg_layout_treemap(const fsvg_tree *tree, const fsvg_visible *visible, uint32_t top,

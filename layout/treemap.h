@@ -19,7 +19,7 @@ typedef struct fsvg_cell {
     uint32_t first, last;
     uint32_t parent; /* a cell, or FSVG_NONE at the top */
     uint32_t level;  /* 0 at the top */
-    uint32_t drawn;  /* for FSVG_CELL_OTHERS: how many siblings have a cell of their own */
+    uint32_t drawn;  /* for FSVG_CELL_OTHERS: how many siblings have a cell, or were skipped */
     int64_t weight;
     bool is_open; /* it has a header, and cells inside */
 } fsvg_cell;
@@ -31,8 +31,11 @@ typedef struct fsvg_treemap_shape {
     double header, padding; /* what an open cell keeps for itself: at the top, and on other sides */
     double min_area;        /* of a node's cell */
     double min_open_width, min_open_height;
-    uint32_t max_levels; /* 0 is no limit, here and below */
-    size_t max_cells;    /* at least 3 */
+    uint32_t max_levels;   /* 0 is no limit, here and below */
+    size_t max_cells;      /* at least 3 */
+    const bool *is_closed; /* by node of the tree: never opened. May be NULL */
+    /* Unless 0, the box holds only the top's children after this many: its `[N others]`, opened. */
+    uint32_t skipped;
 } fsvg_treemap_shape;
 
 /* Fills the box with what is below the visible node `top`, replacing `cells`. `visible` must be in

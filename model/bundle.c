@@ -127,17 +127,6 @@ fsvg_str fsvg_lookup_get(const fsvg_lookup *lookup, fsvg_str key)
     return id == FSVG_NONE ? FSVG_STR("") : lookup->values.items[id];
 }
 
-size_t fsvg_bundle_import_chain(const fsvg_bundle *bundle, fsvg_str source,
-                                fsvg_str chain[FSVG_LONGEST_CHAIN])
-{
-    size_t length = 0;
-    for (fsvg_str up = fsvg_lookup_get(&bundle->importers, source);
-         up.len > 0 && length < FSVG_LONGEST_CHAIN && !fsvg_str_equal(up, source);
-         up = fsvg_lookup_get(&bundle->importers, up))
-        chain[length++] = up;
-    return length;
-}
-
 bool fsvg_module_is_mapped(const fsvg_module *module)
 {
     for (size_t i = 0; i < module->sources.len; i++)

@@ -17,6 +17,11 @@ typedef enum fsvg_size_metric {
 /* "raw", "gzip", "brotli", "memory". */
 const char *fsvg_size_metric_name(fsvg_size_metric metric);
 
+static inline bool fsvg_is_compressed(fsvg_size_metric metric)
+{
+    return metric == FSVG_SIZE_GZIP || metric == FSVG_SIZE_BROTLI;
+}
+
 /* Never negative; 0 in a metric that was not measured. */
 typedef struct fsvg_sizes {
     int64_t in[FSVG_SIZE_METRICS];
@@ -40,9 +45,39 @@ static inline void fsvg_sizes_subtract(fsvg_sizes *sum, const fsvg_sizes *less)
 /* What sizes with no unit are said to count. */
 #define FSVG_SOME_UNIT "units"
 
+static inline bool fsvg_is_empty(const fsvg_sizes *size)
+{
+    return memcmp(size, &(fsvg_sizes){0}, sizeof *size) == 0;
+}
+
 #define FSVG_UNMAPPED "[unmapped]"
 #define FSVG_NO_SOURCE_MAP "[no source map]"
 #define FSVG_GZIP_HEADERS "[gzip headers]"
+
+/* A link in a chain of imports. Chains share their ends. */
+typedef struct fsvg_importer {
+    fsvg_str name;
+    const struct fsvg_importer *next; /* what imports this; NULL at an entry point */
+} fsvg_importer;
+
+/* How one copy of a source came to be in its module. */
+typedef struct fsvg_provenance {
+    const fsvg_importer *importer; /* NULL when unknown, and for an entry point */
+    fsvg_str route;                /* one that starts at the chain's end and loads this copy */
+    bool is_by_chunks;             /* the links are chunks, as no more is known */
+
+    /* A reader gives either those, or this place in the bundle's `imports`; else FSVG_NONE. */
+    uint32_t node;
+    bool is_in_node; /* the node is the chunk around the source, not the source itself */
+} fsvg_provenance;
+
+/* A source, or a chunk, in a bundler's graph of imports. */
+typedef struct fsvg_import_node {
+    fsvg_str name;
+    fsvg_ids imports; /* nodes */
+    bool is_entry, is_imported;
+    fsvg_ids modules; /* for an entry point, those that hold it */
+} fsvg_import_node;
 
 /* A part of a module. Bytes with no owner get a [bracketed] name. */
 typedef struct fsvg_source {
@@ -51,6 +86,7 @@ typedef struct fsvg_source {
     uint32_t parent;          /* an earlier source of the module; FSVG_NONE at the top */
     uint32_t package;         /* in `package_names`, when the input states it; else FSVG_NONE */
     int64_t saved_if_removed; /* an estimate in gzip bytes; 0 when none was made */
+    fsvg_provenance *provenance; /* may be NULL */
 } fsvg_source;
 
 typedef FSVG_VEC(fsvg_source) fsvg_sources;
@@ -159,13 +195,14 @@ typedef struct fsvg_bundle {
     fsvg_intern module_names; /* by module id */
     FSVG_VEC(fsvg_route) routes;
     FSVG_VEC(fsvg_lazy_entry) lazy_entries;
+    bool lacks_lazy_entries; /* the input has no place for them, as in the JSON of 0.1.0 */
     FSVG_VEC(fsvg_asset) assets;
     FSVG_VEC(fsvg_missing_file) missing; /* but for those that --external excuses */
     fsvg_left_out left_out;
     const char *framework;    /* such as "Next.js"; NULL for none */
     const char *maps_setting; /* what makes the build write source maps; NULL when unknown */
     fsvg_str found_folder;    /* the build folder, when a project's folder was given; else empty */
-    fsvg_lookup importers;    /* for a source, the one that brought it in */
+    FSVG_VEC(fsvg_import_node) imports;
     fsvg_intern package_names;
     fsvg_lookup versions; /* by a package's folder, when the input states them */
     fsvg_intern notes;    /* what is estimated, missing or broken, for every view to show */
@@ -185,14 +222,6 @@ fsvg_status fsvg_bundle_note(fsvg_bundle *bundle, const char *format, ...) FSVG_
 /* Whether every module was measured in this metric. */
 bool fsvg_bundle_has(const fsvg_bundle *bundle, fsvg_size_metric metric);
 
-enum {
-    FSVG_LONGEST_CHAIN = 100
-};
-
-/* What imports `source`, what imports that, and so on up to an entry point. Returns how many. */
-size_t fsvg_bundle_import_chain(const fsvg_bundle *bundle, fsvg_str source,
-                                fsvg_str chain[FSVG_LONGEST_CHAIN]);
-
 /* Keeps the first value of a key. Both are copied. */
 fsvg_status fsvg_lookup_add(fsvg_arena *arena, fsvg_lookup *lookup, fsvg_str key, fsvg_str value);
 /* Empty when the key is absent. */
@@ -205,6 +234,12 @@ fsvg_str fsvg_hash_in_name(fsvg_str name);
 static inline bool fsvg_is_bracketed(fsvg_str name)
 {
     return name.len >= 2 && name.ptr[0] == '[' && name.ptr[name.len - 1] == ']';
+}
+
+/* Whether its sources are files, named by whole paths that other modules may hold too. */
+static inline bool fsvg_is_bundled(const fsvg_module *module)
+{
+    return module->kind == FSVG_MODULE_SCRIPT || module->kind == FSVG_MODULE_STYLE;
 }
 
 /* Whether any of its bytes have an owner. */

@@ -1,67 +1,230 @@
 #include "analyze/size/changes.h"
 
 #include "analyze/size/packages.h"
+#include "analyze/size/pairing.h"
 #include "analyze/size/ranking.h"
 
 #include <stdlib.h>
 
+enum {
+    FEW_BYTES = 16,
+    FEW_BYTES_OF_MANY = 100, /* if that is also under half a percent */
+};
+
 const char *fsvg_scope_name(fsvg_scope scope)
 {
-    static const char *const names[FSVG_SCOPES] = {"total", "route", "module", "package", "source"};
+    static const char *const names[FSVG_SCOPES] = {
+        [FSVG_SCOPE_TOTAL] = "total",     [FSVG_SCOPE_ALL] = "all",
+        [FSVG_SCOPE_ASSETS] = "assets",   [FSVG_SCOPE_ROUTE] = "route",
+        [FSVG_SCOPE_LAZY] = "lazy",       [FSVG_SCOPE_MODULE] = "module",
+        [FSVG_SCOPE_PACKAGE] = "package", [FSVG_SCOPE_SOURCE] = "source",
+        [FSVG_SCOPE_ASSET] = "asset",
+    };
     return names[scope];
 }
 
-bool fsvg_is_change(const fsvg_size_comparison *comparison, const fsvg_change *change)
+const char *fsvg_move_name(fsvg_move move)
 {
-    fsvg_size_metric metric = comparison->metric;
-    bool counts_metric = change->scope < FSVG_SCOPE_PACKAGE || metric == FSVG_SIZE_MEMORY;
+    static const char *const names[FSVG_MOVES] = {"",         "new",        "removed",   "now lazy",
+                                                  "was lazy", "now unused", "was unused"};
+    return names[move];
+}
+
+fsvg_move fsvg_move_of(const fsvg_size_change *change)
+{
+    if (change->was == FSVG_NONE || change->is == FSVG_NONE)
+        return change->was == FSVG_NONE ? FSVG_MOVE_NEW : FSVG_MOVE_REMOVED;
+    bool was_loaded = change->was_used == FSVG_USE_LOADED;
+    if (was_loaded == (change->is_used == FSVG_USE_LOADED))
+        return FSVG_MOVE_NONE;
+    if (was_loaded)
+        return change->is_used == FSVG_USE_UNUSED ? FSVG_MOVE_NOW_UNUSED : FSVG_MOVE_NOW_LAZY;
+    return change->was_used == FSVG_USE_UNUSED ? FSVG_MOVE_WAS_UNUSED : FSVG_MOVE_WAS_LAZY;
+}
+
+bool fsvg_is_change(const fsvg_size_comparison *comparison, const fsvg_size_change *change)
+{
+    bool is_part = change->scope == FSVG_SCOPE_PACKAGE || change->scope == FSVG_SCOPE_SOURCE;
+    if (!comparison->is_comparable[change->scope])
+        return false;
     return change->before.in[FSVG_SIZE_RAW] != change->after.in[FSVG_SIZE_RAW] ||
-           (counts_metric && change->before.in[metric] != change->after.in[metric]) ||
-           (change->was_loaded != change->is_loaded &&
+           (fsvg_growth_of(comparison, change) != 0 &&
+            !(is_part && fsvg_is_compressed(comparison->metric))) ||
+           (fsvg_move_of(change) != FSVG_MOVE_NONE &&
             (change->scope == FSVG_SCOPE_ROUTE || change->after.in[FSVG_SIZE_RAW] > 0));
+}
+
+bool fsvg_is_slight(const fsvg_size_comparison *comparison, const fsvg_size_change *change)
+{
+    int64_t bytes = llabs(fsvg_growth_of(comparison, change));
+    return fsvg_move_of(change) == FSVG_MOVE_NONE &&
+           (bytes < FEW_BYTES ||
+            (bytes < FEW_BYTES_OF_MANY && bytes < change->before.in[comparison->metric] / 200));
 }
 
 /* Adds up both sides of things that are paired by a key. */
 typedef struct ledger {
     fsvg_scope scope;
     fsvg_arena *arena;
+    bool is_after; /* the side being entered */
     fsvg_intern keys;
-    fsvg_changes rows;
+    fsvg_size_changes rows;
     fsvg_buffer key, path;
-
-    /* For sources. */
-    fsvg_str package;   /* only those in this package, unless empty */
-    bool with_unmapped; /* modules with no source map count as sources */
+    uint32_t last_row;
 } ledger;
 
 typedef struct entry {
-    bool is_after;
     fsvg_str key, name;
-    const fsvg_sizes *size;
+    fsvg_sizes size;
     uint32_t index;
-    bool is_loaded;
+    fsvg_module_use use;
 } entry;
 
 static fsvg_status enter(ledger *book, entry e)
 {
-    uint32_t id;
-    FSVG_TRY(fsvg_intern_add(book->arena, &book->keys, e.key, &id));
-    if (id == book->rows.len)
+    FSVG_TRY(fsvg_intern_add(book->arena, &book->keys, e.key, &book->last_row));
+    if (book->last_row == book->rows.len)
         FSVG_TRY(FSVG_PUSH(book->arena, book->rows,
-                           (fsvg_change){.scope = book->scope, .was = FSVG_NONE, .is = FSVG_NONE}));
-    fsvg_change *row = &book->rows.items[id];
-    row->name = book->keys.texts.items[id];
+                           (fsvg_size_change){.scope = book->scope,
+                                              .was = FSVG_NONE,
+                                              .is = FSVG_NONE,
+                                              .was_used = FSVG_USE_UNUSED,
+                                              .is_used = FSVG_USE_UNUSED,
+                                              .package = FSVG_NONE}));
+    fsvg_size_change *row = &book->rows.items[book->last_row];
+    fsvg_module_use *use = book->is_after ? &row->is_used : &row->was_used;
+    row->name = book->keys.texts.items[book->last_row];
     if (!fsvg_str_equal(e.name, e.key))
         FSVG_TRY(fsvg_arena_copy(book->arena, e.name, &row->name));
-    fsvg_sizes_add(e.is_after ? &row->after : &row->before, e.size);
-    *(e.is_after ? &row->is : &row->was) = e.index;
-    *(e.is_after ? &row->is_loaded : &row->was_loaded) |= e.is_loaded;
+    fsvg_sizes_add(book->is_after ? &row->after : &row->before, &e.size);
+    *(book->is_after ? &row->is : &row->was) = e.index;
+    *use = FSVG_MIN(*use, e.use);
+    return FSVG_OK;
+}
+
+static fsvg_status enter_named(ledger *book, fsvg_str name, fsvg_sizes size, uint32_t index)
+{
+    return enter(book, (entry){name, name, size, index, FSVG_USE_LOADED});
+}
+
+static fsvg_rank rank_change(const void *comparison, const void *item)
+{
+    const fsvg_size_change *change = item;
+    return (fsvg_rank){llabs(fsvg_growth_of(comparison, change)), change->name};
+}
+
+/* Chunks may differ only in their hashes, so each goes by its earlier name. */
+static fsvg_str module_key(const fsvg_size_comparison *comparison, bool is_after, fsvg_str name)
+{
+    uint32_t id = fsvg_intern_find(&comparison->after->bundle->module_names, name);
+    if (!is_after || id == FSVG_NONE || comparison->earlier[id] == FSVG_NONE)
+        return name;
+    return comparison->before->bundle->modules.items[comparison->earlier[id]].name;
+}
+
+/* Images and fonts are sent as they are. */
+static fsvg_sizes in_every_metric(int64_t bytes)
+{
+    fsvg_sizes size;
+    for (int metric = 0; metric < FSVG_SIZE_METRICS; metric++)
+        size.in[metric] = bytes;
+    return size;
+}
+
+static fsvg_status enter_assets(ledger *book, const fsvg_bundle *bundle)
+{
+    for (uint32_t i = 0; i < bundle->assets.len; i++) {
+        const fsvg_asset *asset = &bundle->assets.items[i];
+        book->key.len = 0;
+        FSVG_TRY(fsvg_append_without_hash(asset->name, book->arena, &book->key));
+        FSVG_TRY(enter(book, (entry){fsvg_buffer_text(&book->key), asset->name,
+                                     in_every_metric(asset->raw), i, FSVG_USE_LOADED}));
+    }
+    return FSVG_OK;
+}
+
+static fsvg_status enter_side(ledger books[FSVG_SCOPES], const fsvg_size_comparison *comparison,
+                              bool is_after)
+{
+    const fsvg_size_summary *side = is_after ? comparison->after : comparison->before;
+    const fsvg_sizes wholes[] = {side->total, side->all, in_every_metric(side->asset_bytes)};
+    for (int scope = 0; scope < FSVG_SCOPES; scope++)
+        books[scope].is_after = is_after;
+    for (fsvg_scope scope = 0; scope < FSVG_COUNT(wholes); scope++)
+        FSVG_TRY(enter_named(&books[scope], fsvg_str_of(fsvg_scope_name(scope)), wholes[scope], 0));
+    for (uint32_t i = 0; i < side->routes.len; i++)
+        FSVG_TRY(enter_named(&books[FSVG_SCOPE_ROUTE], side->routes.items[i].name,
+                             side->routes.items[i].size, i));
+    for (uint32_t i = 0; i < side->entries.len; i++) {
+        const fsvg_route_summary *lazy = &side->entries.items[i];
+        FSVG_TRY(
+            enter(&books[FSVG_SCOPE_LAZY], (entry){module_key(comparison, is_after, lazy->name),
+                                                   lazy->name, lazy->size, i, FSVG_USE_LAZY}));
+    }
+    for (uint32_t i = 0; i < side->bundle->modules.len; i++) {
+        const fsvg_module *module = &side->bundle->modules.items[i];
+        FSVG_TRY(
+            enter(&books[FSVG_SCOPE_MODULE], (entry){module_key(comparison, is_after, module->name),
+                                                     module->name, module->size, i, module->use}));
+    }
+    for (uint32_t i = 0; i < side->packages.len; i++)
+        FSVG_TRY(enter_named(&books[FSVG_SCOPE_PACKAGE], side->packages.items[i].name,
+                             side->packages.items[i].size, i));
+    return enter_assets(&books[FSVG_SCOPE_ASSET], side->bundle);
+}
+
+static fsvg_status find_counterparts(fsvg_size_comparison *comparison, fsvg_arena *arena)
+{
+    const fsvg_bundle *before = comparison->before->bundle, *after = comparison->after->bundle;
+    FSVG_TRY(FSVG_ALLOC(arena, comparison->earlier, after->modules.len));
+    FSVG_TRY(FSVG_ALLOC(arena, comparison->later, before->modules.len));
+    FSVG_TRY(fsvg_pair_modules(before, after, comparison->earlier));
+    for (size_t i = 0; i < before->modules.len; i++)
+        comparison->later[i] = FSVG_NONE;
+    for (uint32_t i = 0; i < after->modules.len; i++)
+        if (comparison->earlier[i] != FSVG_NONE)
+            comparison->later[comparison->earlier[i]] = i;
+    return FSVG_OK;
+}
+
+static bool records(const fsvg_size_summary *side, fsvg_scope scope)
+{
+    if (scope == FSVG_SCOPE_ASSETS || scope == FSVG_SCOPE_ASSET)
+        return side->bundle->left_out.is_known || side->bundle->assets.len > 0;
+    return scope != FSVG_SCOPE_LAZY || !side->bundle->lacks_lazy_entries || side->lazy.len == 0;
+}
+
+fsvg_status fsvg_compare_sizes(const fsvg_size_summary *before, const fsvg_size_summary *after,
+                               fsvg_arena *arena, fsvg_size_comparison *comparison)
+{
+    static const fsvg_bundle no_bundle;
+    static const fsvg_size_summary nothing = {.bundle = &no_bundle};
+    *comparison = (fsvg_size_comparison){
+        .before = before ? before : &nothing,
+        .after = after,
+        .has_baseline = before != NULL,
+        .metric = !before || before->has[after->metric] ? after->metric : FSVG_SIZE_RAW,
+    };
+    ledger books[FSVG_SCOPES];
+    for (int scope = 0; scope < FSVG_SCOPES; scope++)
+        books[scope] = (ledger){.scope = scope, .arena = arena};
+    FSVG_TRY(find_counterparts(comparison, arena));
+    FSVG_TRY(enter_side(books, comparison, false));
+    FSVG_TRY(enter_side(books, comparison, true));
+    for (int scope = 0; scope < FSVG_SCOPES; scope++) {
+        comparison->is_comparable[scope] =
+            before && records(before, scope) && records(after, scope);
+        comparison->in[scope] = books[scope].rows;
+        FSVG_TRY(FSVG_RANK(comparison->in[scope], rank_change, comparison));
+    }
     return FSVG_OK;
 }
 
 /* A part of a binary is named by its path, after its module's name if there are several. */
-static fsvg_status name_part(ledger *book, const fsvg_module *module, uint32_t source, bool is_only)
+static fsvg_status name_source(ledger *book, const fsvg_module *module, uint32_t source,
+                               bool is_only)
 {
+    book->key.len = book->path.len = 0;
     if (!is_only && !fsvg_is_bundled(module)) {
         FSVG_TRY(fsvg_append_without_hash(module->name, book->arena, &book->key));
         FSVG_TRY(fsvg_buffer_append(book->arena, &book->key, FSVG_STR("/")));
@@ -74,198 +237,71 @@ static fsvg_status name_part(ledger *book, const fsvg_module *module, uint32_t s
     return fsvg_append_source_key(path, book->arena, &book->key);
 }
 
-static fsvg_status enter_sources(ledger *book, const fsvg_size_comparison *comparison,
-                                 bool is_after, uint32_t id)
+static fsvg_status enter_sources(ledger *book, fsvg_size_comparison *comparison,
+                                 const fsvg_intern *packages, uint32_t id)
 {
-    const fsvg_bundle *bundle = (is_after ? comparison->after : comparison->before)->bundle;
+    const fsvg_bundle *bundle = (book->is_after ? comparison->after : comparison->before)->bundle;
     const fsvg_module *module = &bundle->modules.items[id];
     const fsvg_source *sources = module->sources.items;
     bool is_only =
         comparison->before->bundle->modules.len <= 1 && comparison->after->bundle->modules.len <= 1;
-    bool is_loaded = module->use == FSVG_USE_LOADED;
-    if (!fsvg_module_is_mapped(module)) {
-        if (!book->with_unmapped || book->package.len > 0)
-            return FSVG_OK;
-        /* Chunks may differ only in their hashes, so each goes by its earlier name. */
-        uint32_t was = is_after ? comparison->earlier[id] : FSVG_NONE;
-        fsvg_str key =
-            was == FSVG_NONE ? module->name : comparison->before->bundle->modules.items[was].name;
-        return enter(book, (entry){is_after, key, module->name, &module->size, id, is_loaded});
-    }
-    bool *has_children, *is_wanted;
-    FSVG_TRY(FSVG_ALLOC(book->arena, has_children, module->sources.len));
-    FSVG_TRY(FSVG_ALLOC(book->arena, is_wanted, module->sources.len));
+    uint32_t *rows, *package_of;
+    FSVG_TRY(FSVG_ALLOC(book->arena, rows, module->sources.len));
+    FSVG_TRY(FSVG_ALLOC(book->arena, package_of, module->sources.len));
     for (size_t i = 0; i < module->sources.len; i++) {
         uint32_t parent = sources[i].parent;
+        package_of[i] = parent == FSVG_NONE ? FSVG_NONE : package_of[parent];
+        if (package_of[i] == FSVG_NONE)
+            package_of[i] = fsvg_intern_find(packages, fsvg_package_of(bundle, &sources[i]).name);
         if (parent != FSVG_NONE)
-            has_children[parent] = true;
-        is_wanted[i] = book->package.len == 0 || (parent != FSVG_NONE && is_wanted[parent]) ||
-                       fsvg_str_equal(fsvg_package_of(bundle, &sources[i]).name, book->package);
+            rows[parent] = FSVG_NONE;
+        if (fsvg_is_bundled(module) && fsvg_is_bracketed(sources[i].name))
+            rows[i] = FSVG_NONE;
     }
     for (uint32_t i = 0; i < module->sources.len; i++) {
-        if (has_children[i] || !is_wanted[i] ||
-            (fsvg_is_bundled(module) && fsvg_is_bracketed(sources[i].name)))
+        if (rows[i] == FSVG_NONE)
             continue;
-        book->key.len = book->path.len = 0;
-        FSVG_TRY(name_part(book, module, i, is_only));
-        FSVG_TRY(
-            enter(book, (entry){is_after, fsvg_buffer_text(&book->key),
-                                fsvg_buffer_text(&book->path), &sources[i].size, id, is_loaded}));
+        FSVG_TRY(name_source(book, module, i, is_only));
+        FSVG_TRY(enter(book, (entry){fsvg_buffer_text(&book->key), fsvg_buffer_text(&book->path),
+                                     sources[i].size, id, module->use}));
+        rows[i] = book->last_row;
+        book->rows.items[rows[i]].package = package_of[i];
     }
+    comparison->source_rows[book->is_after][id] = rows;
     return FSVG_OK;
 }
 
-static bool lacks_map(const fsvg_bundle *bundle, uint32_t id)
+/* A source is not new, or gone, just because one side has no map to show it. */
+static bool is_mapped_on_both_sides(const fsvg_size_comparison *comparison,
+                                    const fsvg_size_change *pair)
 {
-    if (id == FSVG_NONE)
-        return false;
-    const fsvg_sources *sources = &bundle->modules.items[id].sources;
-    for (size_t i = 0; i < sources->len; i++)
-        if (fsvg_str_is(sources->items[i].name, FSVG_NO_SOURCE_MAP))
-            return true;
-    return false;
+    const fsvg_module *before = comparison->before->bundle->modules.items;
+    return (pair->was == FSVG_NONE || fsvg_module_is_mapped(&before[pair->was])) &&
+           (pair->is == FSVG_NONE ||
+            fsvg_module_is_mapped(&comparison->after->bundle->modules.items[pair->is]));
 }
 
-static fsvg_status enter_all_sources(ledger *book, const fsvg_size_comparison *comparison)
+fsvg_status fsvg_compare_sources(fsvg_size_comparison *comparison, fsvg_arena *arena)
 {
-    const fsvg_changes *pairs = &comparison->in[FSVG_SCOPE_MODULE];
+    const fsvg_size_changes *pairs = &comparison->in[FSVG_SCOPE_MODULE];
+    fsvg_size_changes *changed = &comparison->in[FSVG_SCOPE_SOURCE];
+    ledger book = {.scope = FSVG_SCOPE_SOURCE, .arena = arena};
+    fsvg_intern packages = {0};
+    for (uint32_t i = 0, id; i < comparison->in[FSVG_SCOPE_PACKAGE].len; i++)
+        FSVG_TRY(fsvg_intern_add(arena, &packages, comparison->in[FSVG_SCOPE_PACKAGE].items[i].name,
+                                 &id));
     for (int is_after = 0; is_after < 2; is_after++) {
+        book.is_after = is_after;
+        FSVG_TRY(FSVG_ALLOC(arena, comparison->source_rows[is_after], pairs->len));
         for (size_t i = 0; i < pairs->len; i++) {
-            const fsvg_change *pair = &pairs->items[i];
-            uint32_t id = is_after ? pair->is : pair->was;
-            /* A source is not new, or gone, just because one side has no map to show it. */
-            if (id != FSVG_NONE && !lacks_map(comparison->before->bundle, pair->was) &&
-                !lacks_map(comparison->after->bundle, pair->is))
-                FSVG_TRY(enter_sources(book, comparison, is_after, id));
+            uint32_t id = is_after ? pairs->items[i].is : pairs->items[i].was;
+            if (id != FSVG_NONE && is_mapped_on_both_sides(comparison, &pairs->items[i]))
+                FSVG_TRY(enter_sources(&book, comparison, &packages, id));
         }
     }
-    return FSVG_OK;
-}
-
-static fsvg_changes only_changed(const fsvg_size_comparison *comparison, fsvg_changes rows)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < rows.len; i++)
-        if (fsvg_is_change(comparison, &rows.items[i]))
-            rows.items[kept++] = rows.items[i];
-    rows.len = kept;
-    return rows;
-}
-
-static fsvg_rank rank_growth(const void *context, const void *item)
-{
-    fsvg_size_metric metric = ((const fsvg_size_comparison *)context)->metric;
-    const fsvg_change *change = item;
-    return (fsvg_rank){change->after.in[metric] - change->before.in[metric], change->name};
-}
-
-static fsvg_rank rank_change(const void *context, const void *item)
-{
-    fsvg_rank rank = rank_growth(context, item);
-    return (fsvg_rank){llabs(rank.weight), rank.name};
-}
-
-static fsvg_status compare_modules(fsvg_size_comparison *comparison, fsvg_arena *arena)
-{
-    const fsvg_bundle *before = comparison->before->bundle, *after = comparison->after->bundle;
-    fsvg_changes *rows = &comparison->in[FSVG_SCOPE_MODULE];
-    FSVG_TRY(FSVG_ALLOC(arena, comparison->earlier, after->modules.len));
-    FSVG_TRY(fsvg_pair_modules(before, after, comparison->earlier));
-    for (uint32_t i = 0; i < before->modules.len; i++) {
-        const fsvg_module *module = &before->modules.items[i];
-        fsvg_change row = {.scope = FSVG_SCOPE_MODULE,
-                           .name = module->name,
-                           .before = module->size,
-                           .was = i,
-                           .is = FSVG_NONE};
-        FSVG_TRY(FSVG_PUSH(arena, *rows, row));
-    }
-    for (uint32_t i = 0; i < after->modules.len; i++) {
-        uint32_t was = comparison->earlier[i];
-        if (was == FSVG_NONE)
-            FSVG_TRY(
-                FSVG_PUSH(arena, *rows, (fsvg_change){.scope = FSVG_SCOPE_MODULE, .was = was}));
-        fsvg_change *row = &rows->items[was == FSVG_NONE ? rows->len - 1 : was];
-        row->name = after->modules.items[i].name;
-        row->after = after->modules.items[i].size;
-        row->is = i;
-    }
-    return FSVG_OK;
-}
-
-static fsvg_status enter_side(ledger books[FSVG_SCOPES], const fsvg_size_summary *side,
-                              bool is_after)
-{
-    fsvg_str total = FSVG_STR("total");
-    FSVG_TRY(
-        enter(&books[FSVG_SCOPE_TOTAL], (entry){is_after, total, total, &side->total, 0, true}));
-    for (uint32_t i = 0; i < side->routes.len; i++) {
-        const fsvg_route_summary *route = &side->routes.items[i];
-        FSVG_TRY(enter(&books[FSVG_SCOPE_ROUTE],
-                       (entry){is_after, route->name, route->name, &route->size, i, true}));
-    }
-    for (uint32_t i = 0; i < side->packages.len; i++) {
-        const fsvg_package_summary *package = &side->packages.items[i];
-        FSVG_TRY(enter(&books[FSVG_SCOPE_PACKAGE],
-                       (entry){is_after, package->name, package->name, &package->size, i, true}));
-    }
-    return FSVG_OK;
-}
-
-fsvg_status fsvg_compare_sizes(const fsvg_size_summary *before, const fsvg_size_summary *after,
-                               fsvg_arena *arena, fsvg_size_comparison *comparison)
-{
-    static const fsvg_bundle no_bundle;
-    static const fsvg_size_summary nothing = {.bundle = &no_bundle};
-    *comparison = (fsvg_size_comparison){
-        .before = before ? before : &nothing,
-        .after = after,
-        .metric = !before || before->has[after->metric] ? after->metric : FSVG_SIZE_RAW,
-    };
-    ledger books[FSVG_SCOPES];
-    for (int scope = 0; scope < FSVG_SCOPES; scope++)
-        books[scope] = (ledger){.scope = scope, .arena = arena};
-    FSVG_TRY(enter_side(books, comparison->before, false));
-    FSVG_TRY(enter_side(books, after, true));
-    FSVG_TRY(compare_modules(comparison, arena));
-    if (before)
-        FSVG_TRY(enter_all_sources(&books[FSVG_SCOPE_SOURCE], comparison));
-    for (int scope = 0; scope < FSVG_SCOPES; scope++)
-        if (scope != FSVG_SCOPE_MODULE)
-            comparison->in[scope] = books[scope].rows;
-    comparison->in[FSVG_SCOPE_SOURCE] = only_changed(comparison, books[FSVG_SCOPE_SOURCE].rows);
-    for (int scope = 0; scope < FSVG_SCOPES; scope++)
-        FSVG_TRY(FSVG_RANK(comparison->in[scope], rank_change, comparison));
-    return FSVG_OK;
-}
-
-static fsvg_status enter_subject(ledger *book, const fsvg_size_comparison *comparison,
-                                 const fsvg_change *change, bool is_after)
-{
-    const fsvg_size_summary *side = is_after ? comparison->after : comparison->before;
-    uint32_t index = is_after ? change->is : change->was;
-    if (index == FSVG_NONE)
-        return FSVG_OK;
-    if (change->scope == FSVG_SCOPE_MODULE)
-        return enter_sources(book, comparison, is_after, index);
-    fsvg_ids modules =
-        change->scope == FSVG_SCOPE_ROUTE ? side->routes.items[index].modules : side->loaded;
-    for (size_t i = 0; i < modules.len; i++)
-        FSVG_TRY(enter_sources(book, comparison, is_after, modules.items[i]));
-    return FSVG_OK;
-}
-
-fsvg_status fsvg_find_causes(const fsvg_size_comparison *comparison, const fsvg_change *change,
-                             fsvg_arena *arena, fsvg_changes *causes)
-{
-    ledger book = {.scope = FSVG_SCOPE_SOURCE, .arena = arena, .with_unmapped = true};
-    if (change->scope == FSVG_SCOPE_PACKAGE) {
-        book.package = change->name;
-        FSVG_TRY(enter_all_sources(&book, comparison));
-    } else {
-        FSVG_TRY(enter_subject(&book, comparison, change, false));
-        FSVG_TRY(enter_subject(&book, comparison, change, true));
-    }
-    *causes = only_changed(comparison, book.rows);
-    return FSVG_RANK(*causes, rank_growth, comparison);
+    comparison->sources = book.rows;
+    for (size_t i = 0; i < book.rows.len; i++)
+        if (fsvg_is_change(comparison, &book.rows.items[i]))
+            FSVG_TRY(FSVG_PUSH(arena, *changed, book.rows.items[i]));
+    return FSVG_RANK(*changed, rank_change, comparison);
 }

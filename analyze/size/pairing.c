@@ -1,8 +1,8 @@
-/* Decides which module of an earlier build each module of a later one continues. */
-#include "analyze/size/changes.h"
+#include "analyze/size/pairing.h"
 
 #include "analyze/size/packages.h"
 #include "analyze/size/ranking.h"
+#include "base/map.h"
 #include "base/mismatch.h"
 
 enum {

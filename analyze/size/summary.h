@@ -5,8 +5,10 @@
 
 #include "model/bundle.h"
 
+/* A route, or a lazy entry. */
 typedef struct fsvg_route_summary {
     fsvg_str name;
+    uint32_t id; /* in the bundle */
     fsvg_sizes size, lazy_size, by_kind[FSVG_MODULE_KINDS];
     double share; /* of `transfer` bytes, a module that n routes load counting 1/n */
     fsvg_ids modules, lazy;
@@ -28,19 +30,36 @@ typedef struct fsvg_package_summary {
     fsvg_str name;
     fsvg_sizes size, wasted;
     FSVG_VEC(fsvg_package_copy) copies;
+    fsvg_ids modules; /* those that hold some of it, largest first */
 } fsvg_package_summary;
 
 typedef FSVG_VEC(fsvg_copies) fsvg_copies_list;
 
+/* How much of a package is in some modules, in the metric shown. */
+typedef struct fsvg_package_part {
+    uint32_t package; /* among the summary's */
+    int64_t bytes;
+} fsvg_package_part;
+
+typedef FSVG_VEC(fsvg_package_part) fsvg_package_parts;
+
 typedef struct fsvg_size_summary {
     const fsvg_bundle *bundle;
     bool has[FSVG_SIZE_METRICS];
+    bool has_no_unit;
     fsvg_size_metric metric;   /* the one shown */
     fsvg_size_metric transfer; /* gzip, or raw when that is not known */
 
-    fsvg_sizes total;              /* of `loaded` */
+    fsvg_sizes total, all;         /* of `loaded`, and of `reachable` */
     fsvg_ids loaded, lazy, unused; /* modules; `lazy` has the untraced ones too */
-    FSVG_VEC(fsvg_route_summary) routes;
+    fsvg_ids reachable;            /* `loaded` and `lazy` */
+    fsvg_sizes unused_size;
+    fsvg_sizes widely_lazy;                      /* of the lazy modules that no route lists */
+    int64_t script_bytes, unmapped_script_bytes; /* raw, among `reachable` */
+    FSVG_VEC(fsvg_route_summary) routes, entries;
+    fsvg_ids assets;
+    int64_t asset_bytes;
+    fsvg_package_parts *packages_in; /* by module */
     FSVG_VEC(fsvg_package_summary) packages;
     fsvg_copies_list twins;   /* modules with equal bytes; by waste */
     fsvg_copies_list repeats; /* sources in several modules; by waste */
@@ -50,11 +69,12 @@ typedef struct fsvg_size_summary {
 fsvg_status fsvg_summarize_sizes(const fsvg_bundle *bundle, const char *metric, fsvg_arena *arena,
                                  fsvg_size_summary *summary, fsvg_error *err);
 
-/* Whether its sources are files, named by whole paths that other modules may hold too. */
-static inline bool fsvg_is_bundled(const fsvg_module *module)
-{
-    return module->kind == FSVG_MODULE_SCRIPT || module->kind == FSVG_MODULE_STYLE;
-}
+/* A source outside the package that imports it, in its largest module; empty if none is known. */
+fsvg_str fsvg_importer_of_package(const fsvg_size_summary *summary, uint32_t package);
+
+/* The packages in some modules. */
+fsvg_status fsvg_sum_packages(const fsvg_size_summary *summary, fsvg_ids modules, fsvg_arena *arena,
+                              fsvg_package_parts *parts);
 
 /* A module's sources as a tree with the largest siblings first. */
 typedef struct fsvg_source_order {

@@ -38,6 +38,11 @@ static void weigh(grower *g, uint32_t node, const fsvg_sizes *size)
         fsvg_sizes_add(&g->nodes.items[node].size, size);
 }
 
+static void note_move(grower *g, uint32_t node, const fsvg_size_change *row, const fsvg_sizes *size)
+{
+    g->nodes.items[node].moved[fsvg_move_of(row)] += size->in[g->plan->comparison->metric];
+}
+
 static fsvg_status descend_to_package(grower *g, fsvg_package_place place, uint32_t *node)
 {
     const fsvg_size_summary *summary = g->plan->comparison->after;
@@ -107,10 +112,12 @@ static fsvg_status add_joined(grower *g, const fsvg_module *module, branch *bran
     return FSVG_OK;
 }
 
-static fsvg_status add_sources(grower *g, const fsvg_bundle *bundle, const fsvg_module *module,
-                               uint32_t top)
+static fsvg_status add_sources(grower *g, const fsvg_bundle *bundle, uint32_t id, uint32_t top)
 {
-    fsvg_size_metric metric = g->plan->comparison->after->metric;
+    const fsvg_size_comparison *comparison = g->plan->comparison;
+    const fsvg_module *module = &bundle->modules.items[id];
+    const uint32_t *rows = fsvg_source_rows(comparison, !g->is_before, id);
+    fsvg_size_metric metric = comparison->after->metric;
     size_t count = module->sources.len;
     int64_t least = g->plan->earlier_modules ? 0 : module->size.in[metric] / FINEST_PART;
     branch *branches;
@@ -129,6 +136,8 @@ static fsvg_status add_sources(grower *g, const fsvg_bundle *bundle, const fsvg_
         FSVG_TRY(descend_to_source(g, bundle, module, source, &branches[i].node));
         if (!g->is_before)
             g->nodes.items[branches[i].node].source = i;
+        if (rows && rows[i] != FSVG_NONE)
+            note_move(g, branches[i].node, &comparison->sources.items[rows[i]], &source->size);
     }
     for (size_t i = 0; i < count; i++)
         if (branches[i].node != FSVG_NONE && !branches[i].has_children)
@@ -137,42 +146,32 @@ static fsvg_status add_sources(grower *g, const fsvg_bundle *bundle, const fsvg_
 }
 
 /* An earlier module goes under the name and id of the later one that continues it. */
-static fsvg_status add_module(grower *g, const fsvg_bundle *bundle, uint32_t id, uint32_t later)
+static fsvg_status add_module(grower *g, uint32_t id)
 {
     const fsvg_size_tree_plan *plan = g->plan;
-    const fsvg_module *module = &bundle->modules.items[id];
-    const fsvg_module *named =
-        later == FSVG_NONE ? module : &plan->comparison->after->bundle->modules.items[later];
-    bool is_divided =
-        plan->has_sources && fsvg_module_is_mapped(module) && fsvg_module_is_mapped(named);
+    const fsvg_size_comparison *comparison = plan->comparison;
+    const fsvg_bundle *before = comparison->before->bundle, *after = comparison->after->bundle;
+    fsvg_size_change pair = {.was = g->is_before ? id : comparison->earlier[id],
+                             .is = g->is_before ? comparison->later[id] : id};
+    const fsvg_module *module = &(g->is_before ? before : after)->modules.items[id];
+    const fsvg_module *named = pair.is == FSVG_NONE ? module : &after->modules.items[pair.is];
+    bool is_divided = plan->earlier_modules
+                          ? fsvg_source_rows(comparison, !g->is_before, id) != NULL
+                          : fsvg_module_is_mapped(module);
     bool is_root = is_divided && plan->modules.len == 1 &&
                    (!plan->earlier_modules || plan->earlier_modules->len <= 1);
     uint32_t node = FSVG_ROOT;
     if (!is_root)
         FSVG_TRY(descend(g, named->name, &node));
     if (!g->is_before || !is_root)
-        g->nodes.items[node].module = later;
+        g->nodes.items[node].module = pair.is;
     g->nodes.items[node].is_module = true;
     if (is_divided)
-        return add_sources(g, bundle, module, node);
+        return add_sources(g, g->is_before ? before : after, id, node);
     weigh(g, node, &module->size);
-    return FSVG_OK;
-}
-
-static fsvg_status add_earlier_modules(grower *g)
-{
-    const fsvg_size_comparison *comparison = g->plan->comparison;
-    const fsvg_changes *pairs = &comparison->in[FSVG_SCOPE_MODULE];
-    const fsvg_ids *modules = g->plan->earlier_modules;
-    uint32_t *later;
-    FSVG_TRY(FSVG_ALLOC(g->arena, later, comparison->before->bundle->modules.len));
-    for (size_t i = 0; i < pairs->len; i++)
-        if (pairs->items[i].was != FSVG_NONE)
-            later[pairs->items[i].was] = pairs->items[i].is;
-    g->is_before = true;
-    for (size_t i = 0; i < modules->len; i++)
-        FSVG_TRY(
-            add_module(g, comparison->before->bundle, modules->items[i], later[modules->items[i]]));
+    pair.is_used = named->use;
+    pair.was_used = pair.was == FSVG_NONE ? FSVG_USE_UNUSED : before->modules.items[pair.was].use;
+    note_move(g, node, &pair, &module->size);
     return FSVG_OK;
 }
 
@@ -196,6 +195,8 @@ static fsvg_status finish(grower *g, fsvg_size_tree *result)
         if (i == FSVG_ROOT)
             continue;
         fsvg_sizes_add(&g->nodes.items[parent].size, &g->nodes.items[i].size);
+        for (int move = 0; move < FSVG_MOVES; move++)
+            g->nodes.items[parent].moved[move] += g->nodes.items[i].moved[move];
         before_total[parent] += before_total[i];
     }
     result->nodes = g->nodes.items;
@@ -224,13 +225,14 @@ fsvg_status fsvg_grow_size_tree(const fsvg_size_tree_plan *plan, fsvg_arena *are
     FSVG_TRY(fsvg_stacks_init(arena, &g.stacks));
     FSVG_TRY(FSVG_PUSH(arena, g.nodes, root));
     FSVG_TRY(FSVG_PUSH(arena, g.before, 0));
-    for (size_t i = 0; plan->has_sources && i < summary->packages.len; i++) {
+    for (size_t i = 0; i < summary->packages.len; i++) {
         uint32_t id;
         FSVG_TRY(fsvg_intern_add(arena, &g.packages, summary->packages.items[i].name, &id));
     }
     for (size_t i = 0; i < plan->modules.len; i++)
-        FSVG_TRY(add_module(&g, summary->bundle, plan->modules.items[i], plan->modules.items[i]));
-    if (plan->earlier_modules)
-        FSVG_TRY(add_earlier_modules(&g));
+        FSVG_TRY(add_module(&g, plan->modules.items[i]));
+    g.is_before = true;
+    for (size_t i = 0; plan->earlier_modules && i < plan->earlier_modules->len; i++)
+        FSVG_TRY(add_module(&g, plan->earlier_modules->items[i]));
     return finish(&g, tree);
 }

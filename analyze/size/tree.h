@@ -12,6 +12,8 @@ typedef struct fsvg_size_node {
     uint32_t module, source;
     uint32_t package; /* among the summary's, for a package's node and all below it */
     bool is_module;
+    /* In a comparison: the bytes here, on either side, by how their sources moved in the build. */
+    int64_t moved[FSVG_MOVES];
 } fsvg_size_node;
 
 typedef struct fsvg_size_tree {
@@ -21,9 +23,8 @@ typedef struct fsvg_size_tree {
 
 typedef struct fsvg_size_tree_plan {
     const fsvg_size_comparison *comparison;
-    fsvg_ids modules;
+    fsvg_ids modules;                /* a sole one is the root itself */
     const fsvg_ids *earlier_modules; /* makes the tree a comparison; else NULL */
-    bool has_sources;                /* and then a sole module is the root itself */
 } fsvg_size_tree_plan;
 
 /* `tree` lives as long as `arena`. */

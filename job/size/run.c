@@ -3,7 +3,7 @@
 #include "job/overwrite.h"
 #include "job/size/size.h"
 #include "job/writers.h"
-#include "render/size/words.h"
+#include "render/size/sentences.h"
 
 enum {
     MOST_BREACHES = 10 /* that get a message */
@@ -11,16 +11,18 @@ enum {
 
 static fsvg_status describe_breaches(fsvg_job *job, const fsvg_size_report *report)
 {
-    size_t count = 0;
-    while (count < report->gates.len && !report->gates.items[count].has_passed)
-        count++;
+    fsvg_document document = {.arena = &job->arena};
+    fsvg_size_view view = fsvg_view_sizes(report, &document, FSVG_TEXT, 0, 0);
+    size_t count = report->gates.breaches;
     job->gate_failed = count > 0;
     for (size_t i = 0; i < FSVG_MIN(count, MOST_BREACHES + 1); i++) {
         fsvg_str text;
-        FSVG_TRY(i < MOST_BREACHES
-                     ? fsvg_describe_breach(report, &report->gates.items[i], &job->arena, &text)
-                     : fsvg_arena_print(&job->arena, &text, "%zu more", count - i));
-        FSVG_TRY(fsvg_arena_print(&job->arena, &text, "over budget: %s", text.ptr));
+        fsvg_document_add(&document, FSVG_BLOCK_PARAGRAPH, FSVG_STR("over budget: "));
+        if (i < MOST_BREACHES)
+            FSVG_TRY(fsvg_tell_breach(&view, &report->gates.items[i]));
+        else
+            fsvg_document_append(&document, "%zu more", count - i);
+        FSVG_TRY(fsvg_document_last_text(&document, &text));
         FSVG_TRY(FSVG_PUSH(&job->arena, job->gate_messages, text));
     }
     return FSVG_OK;

@@ -1,5 +1,6 @@
 #include "job/size/size.h"
 
+#include "analyze/size/imports.h"
 #include "analyze/size/routes.h"
 #include "read/size/formats.h"
 #include "render/size/words.h"
@@ -87,7 +88,8 @@ static fsvg_status weigh(fsvg_size_reader *reader, const char *const *paths, siz
     if (reader->bundle->modules.len + reader->bundle->routes.len == 0)
         return fsvg_fail(reader->err, FSVG_ERR_USAGE, "%s has nothing to weigh", paths[0]);
     FSVG_TRY(fsvg_compress_modules(reader->bundle, plan, reader->err));
-    return fsvg_trace_routes(reader->bundle);
+    FSVG_TRY(fsvg_trace_routes(reader->bundle));
+    return fsvg_trace_imports(reader->bundle);
 }
 
 static void pass_on_notes(const fsvg_job *job, const fsvg_bundle *bundle)
@@ -167,6 +169,48 @@ static fsvg_status weigh_baseline(fsvg_job *job, fsvg_size_reader reader, const 
                                 &job->arena, &study->baseline_summary, &job->err);
 }
 
+/* A figure that the comparison cannot give must not pass for one that did not change. */
+static fsvg_status note_limits(fsvg_size_study *study)
+{
+    const fsvg_size_comparison *comparison = &study->report.comparison;
+    const fsvg_size_summary *summary = &study->summary;
+    const fsvg_size_changes *routes = &comparison->in[FSVG_SCOPE_ROUTE];
+    if (comparison->before->routes.len > 0 && summary->routes.len > 0 &&
+        routes->len == comparison->before->routes.len + summary->routes.len)
+        FSVG_TRY(fsvg_bundle_note(&study->bundle,
+                                  "The baseline has none of this build's routes; if it is of the "
+                                  "same site, write it again with this version of flamesvg"));
+    if (comparison->has_baseline && summary->entries.len > 0 &&
+        !comparison->is_comparable[FSVG_SCOPE_LAZY])
+        FSVG_TRY(fsvg_bundle_note(&study->bundle, "The baseline does not record lazy entries, so "
+                                                  "they are compared only as a part of all"));
+    for (size_t i = 0; i < study->budgets.len && summary->unmapped_script_bytes > 0; i++)
+        if (study->budgets.items[i].scope == FSVG_SCOPE_PACKAGE)
+            return fsvg_bundle_note(&study->bundle,
+                                    "Budgets on packages do not see into %s of scripts that have "
+                                    "no source map",
+                                    fsvg_size_text(summary, summary->unmapped_script_bytes).text);
+    return FSVG_OK;
+}
+
+static fsvg_status judge(fsvg_job *job, const char *const *paths, size_t count,
+                         fsvg_size_study *study)
+{
+    fsvg_size_report *report = &study->report;
+    FSVG_TRY(fsvg_compare_sizes(job->settings.size.baseline ? &study->baseline_summary : NULL,
+                                &study->summary, &job->arena, &report->comparison));
+    FSVG_TRY(note_limits(study));
+    pass_on_notes(job, &study->bundle);
+    for (size_t i = 0; i < count; i++)
+        FSVG_TRY(shorten_path_in_notes(&study->bundle, paths[i], &job->arena));
+    FSVG_TRY(fsvg_apply_budgets(&study->budgets, &report->comparison, &job->arena, &report->gates,
+                                &job->err));
+    if (!report->comparison.has_baseline && report->gates.breaches == 0)
+        return FSVG_OK;
+    FSVG_TRY(fsvg_compare_sources(&report->comparison, &job->arena));
+    return fsvg_start_explaining(&report->comparison, &job->arena, &report->explainer);
+}
+
 fsvg_status fsvg_job_study_sizes(fsvg_job *job, const char *const *paths, size_t count,
                                  fsvg_size_study *study)
 {
@@ -187,22 +231,17 @@ fsvg_status fsvg_job_study_sizes(fsvg_job *job, const char *const *paths, size_t
     };
     *study = (fsvg_size_study){.report = {.summary = &study->summary, .top = job->settings.top}};
     FSVG_TRY(gather_budgets(job, options, &study->budgets));
-    FSVG_TRY(name_report(paths[0], &job->arena, &report->name));
     FSVG_TRY(weigh(&reader, paths, count, plan));
+    report->name = study->bundle.found_folder;
+    if (report->name.len == 0)
+        FSVG_TRY(name_report(paths[0], &job->arena, &report->name));
     FSVG_TRY(fsvg_job_settle_unit(job, study, false));
     FSVG_TRY(note_gaps(&study->bundle));
     FSVG_TRY(fsvg_summarize_sizes(&study->bundle, read->metric, &job->arena, &study->summary,
                                   &job->err));
-    report->has_baseline = options->baseline != NULL;
-    if (report->has_baseline)
+    if (options->baseline)
         FSVG_TRY(weigh_baseline(job, reader, options->baseline, plan, study));
-    pass_on_notes(job, &study->bundle);
-    for (size_t i = 0; i < count; i++)
-        FSVG_TRY(shorten_path_in_notes(&study->bundle, paths[i], &job->arena));
-    FSVG_TRY(fsvg_compare_sizes(report->has_baseline ? &study->baseline_summary : NULL,
-                                &study->summary, &job->arena, &report->comparison));
-    return fsvg_apply_budgets(&study->budgets, &report->comparison, &job->arena, &report->gates,
-                              &job->err);
+    return judge(job, paths, count, study);
 }
 
 void fsvg_size_study_release(fsvg_size_study *study)

@@ -48,7 +48,7 @@ fsvg_status fsvg_job_settle_unit(fsvg_job *job, fsvg_size_study *study, bool is_
                          "%s gives no unit, so it cannot be set beside sizes in bytes; " NAME_IT,
                          bare->name.ptr);
     for (size_t i = 0; i < study->budgets.len; i++)
-        if (!study->budgets.items[i].is_percent)
+        if (!study->budgets.items[i].is_percent && !study->budgets.items[i].is_ban)
             return fsvg_fail(&job->err, FSVG_ERR_USAGE,
                              "the budget %s needs a unit, and %s gives none; " NAME_IT
                              ", or give du's with --from du-ab or du-ak",

@@ -2,18 +2,19 @@
 
 #include "job/draw.h"
 #include "render/size/map.h"
+#include "render/size/sentences.h"
 #include "render/size/words.h"
 
 fsvg_status fsvg_job_write_size_text(fsvg_job *job, const fsvg_size_report *report,
                                      fsvg_output *out)
 {
-    return fsvg_write_size_prose(report, false, &job->arena, out);
+    return fsvg_write_size_text(report, &job->arena, out);
 }
 
 fsvg_status fsvg_job_write_size_markdown(fsvg_job *job, const fsvg_size_report *report,
                                          fsvg_output *out)
 {
-    return fsvg_write_size_prose(report, true, &job->arena, out);
+    return fsvg_write_size_markdown(report, &job->arena, out);
 }
 
 fsvg_status fsvg_job_write_size_json(fsvg_job *job, const fsvg_size_report *report,
@@ -21,6 +22,16 @@ fsvg_status fsvg_job_write_size_json(fsvg_job *job, const fsvg_size_report *repo
 {
     (void)job;
     return fsvg_write_size_json(report, out);
+}
+
+static fsvg_status note_left_out(fsvg_job *job, const fsvg_size_report *report, fsvg_strs *notes)
+{
+    fsvg_document document = {.arena = &job->arena};
+    fsvg_size_view view = fsvg_view_sizes(report, &document, FSVG_TEXT, 0, 0);
+    fsvg_str text;
+    fsvg_tell_left_out(&view);
+    FSVG_TRY(fsvg_document_last_text(&document, &text));
+    return text.len > 0 ? FSVG_PUSH(&job->arena, *notes, text) : FSVG_OK;
 }
 
 fsvg_status fsvg_job_write_size_picture(fsvg_job *job, const fsvg_size_report *report,
@@ -32,8 +43,8 @@ fsvg_status fsvg_job_write_size_picture(fsvg_job *job, const fsvg_size_report *r
                          "there is nothing to draw: the total is 0 bytes");
     fsvg_size_tree_plan plan = {
         .modules = summary->loaded,
-        .earlier_modules = report->has_baseline ? &report->comparison.before->loaded : NULL,
-        .has_sources = true,
+        .earlier_modules =
+            report->comparison.has_baseline ? &report->comparison.before->loaded : NULL,
     };
     fsvg_size_map map;
     fsvg_str title, subtitle;
@@ -46,6 +57,7 @@ fsvg_status fsvg_job_write_size_picture(fsvg_job *job, const fsvg_size_report *r
     if (picture.layout == FSVG_LAYOUT_DEFAULT)
         picture.layout = FSVG_LAYOUT_TREEMAP;
     FSVG_TRY(fsvg_prepare_size_map(report, plan, &picture, &job->arena, &map));
+    FSVG_TRY(note_left_out(job, report, &map.graph.notes));
     return fsvg_job_draw(job, &map.graph, out);
 }
 

@@ -5,10 +5,15 @@
 
 #define SCHEMA 1
 
-typedef struct named_route {
+/* A route, a lazy entry or an asset, before the names in its lists can be looked up. */
+typedef struct named_item {
     fsvg_str name;
-    fsvg_strs modules, lazy;
-} named_route;
+    fsvg_strs modules, lazy, routes;
+    int64_t raw;
+    bool is_upper_bound;
+} named_item;
+
+typedef FSVG_VEC(named_item) named_items;
 
 typedef struct document {
     fsvg_size_reader *reader;
@@ -16,12 +21,12 @@ typedef struct document {
     fsvg_json json;
     uint32_t first_module;
     fsvg_intern module_names; /* as written, from `first_module` on */
-    FSVG_VEC(named_route) routes;
+    named_items routes, entries, assets;
+    bool has_entries;
     fsvg_intern route_names;
     FSVG_VEC(fsvg_strs) duplicates;
-    FSVG_VEC(fsvg_strs) routes_of; /* by module, for a document with no list of routes */
-    int64_t module_count;          /* what `total` says; 0 when it does not */
-    fsvg_strs chain;
+    FSVG_VEC(fsvg_strs) routes_of;         /* by module, for a document with no list of routes */
+    int64_t loaded_count, reachable_count; /* what `total` and `all` say; 0 when they do not */
     bool has_no_unit;
 } document;
 
@@ -50,15 +55,31 @@ static bool read_size(fsvg_json *json, fsvg_sizes *size, bool has[FSVG_SIZE_METR
     return false;
 }
 
-static fsvg_status end_source(document *d, const fsvg_source *source)
+static fsvg_status read_chain(document *d, const fsvg_importer **end)
 {
-    if (!source->name.ptr)
-        return fsvg_json_fail(&d->json, "a source has no \"name\"");
-    for (size_t i = 0; i < d->chain.len; i++)
-        FSVG_TRY(fsvg_lookup_add(&d->bundle->arena, &d->bundle->importers,
-                                 i > 0 ? d->chain.items[i - 1] : source->name, d->chain.items[i]));
-    d->chain.len = 0;
-    return FSVG_OK;
+    for (fsvg_json_array(&d->json); fsvg_json_next_item(&d->json);) {
+        fsvg_importer *link;
+        FSVG_TRY(FSVG_ALLOC(&d->bundle->arena, link, 1));
+        FSVG_TRY(fsvg_arena_copy(&d->bundle->arena, fsvg_json_string(&d->json), &link->name));
+        *end = link;
+        end = &link->next;
+    }
+    return d->json.status;
+}
+
+static fsvg_status read_provenance(document *d, fsvg_source *source)
+{
+    fsvg_json *json = &d->json;
+    if (!source->provenance)
+        FSVG_TRY(FSVG_ALLOC(&d->bundle->arena, source->provenance, 1));
+    source->provenance->node = FSVG_NONE;
+    if (fsvg_json_key_is(json, "imported_by"))
+        return read_chain(d, &source->provenance->importer);
+    if (fsvg_json_key_is(json, "imported_for"))
+        return fsvg_arena_copy(&d->bundle->arena, fsvg_json_string(json),
+                               &source->provenance->route);
+    source->provenance->is_by_chunks = fsvg_json_bool(json);
+    return json->status;
 }
 
 static fsvg_status read_source_field(document *d, fsvg_source *source, bool has[FSVG_SIZE_METRICS])
@@ -66,8 +87,9 @@ static fsvg_status read_source_field(document *d, fsvg_source *source, bool has[
     fsvg_json *json = &d->json;
     if (fsvg_json_key_is(json, "name"))
         return fsvg_arena_copy(&d->bundle->arena, fsvg_json_string(json), &source->name);
-    if (fsvg_json_key_is(json, "imported_by"))
-        return read_names(d, &d->chain);
+    if (fsvg_json_key_is(json, "imported_by") || fsvg_json_key_is(json, "imported_for") ||
+        fsvg_json_key_is(json, "chunks_only"))
+        return read_provenance(d, source);
     if (fsvg_json_key_is(json, "package") && !fsvg_json_null(json))
         return fsvg_intern_add(&d->bundle->arena, &d->bundle->package_names, fsvg_json_string(json),
                                &source->package);
@@ -94,7 +116,8 @@ static fsvg_status read_sources(document *d, fsvg_module *module, bool has[FSVG_
             open = (uint32_t)module->sources.len - 1;
             fsvg_json_object(json);
         } else if (!fsvg_json_next_key(json)) {
-            FSVG_TRY(end_source(d, &module->sources.items[open]));
+            if (!module->sources.items[open].name.ptr)
+                return fsvg_json_fail(json, "a source has no \"name\"");
             open = module->sources.items[open].parent;
             is_in_list = true;
         } else if (fsvg_json_key_is(json, "children")) {
@@ -134,7 +157,7 @@ static fsvg_status fill_gaps(document *d, fsvg_module *module, fsvg_sizes stated
                                       FSVG_EXCERPT(source->name), fsvg_size_metric_name(metric));
     }
     for (size_t i = 0; i <= count; i++) {
-        if (!left[i].has_parts || memcmp(&left[i].size, &(fsvg_sizes){0}, sizeof(fsvg_sizes)) == 0)
+        if (!left[i].has_parts || fsvg_is_empty(&left[i].size))
             continue;
         FSVG_TRY(fsvg_module_add_source(&d->bundle->arena, module, FSVG_STR(FSVG_UNMAPPED),
                                         i == count ? FSVG_NONE : (uint32_t)i));
@@ -177,6 +200,8 @@ static fsvg_status read_module(document *d, fsvg_module_use use)
             FSVG_TRY(read_names(d, &routes));
         else if (fsvg_json_key_is(json, "untraced"))
             read.use = fsvg_json_bool(json) ? FSVG_USE_UNTRACED : use;
+        else if (fsvg_json_key_is(json, "many_routes"))
+            read.is_widely_lazy = fsvg_json_bool(json);
         else
             read_size(json, &read.size, read.has);
     }
@@ -194,21 +219,75 @@ static fsvg_status read_module(document *d, fsvg_module_use use)
     return settle_sizes(d, module, sources_have);
 }
 
-static fsvg_status read_route(document *d)
+static fsvg_status read_item(document *d, const char *what, named_items *list)
 {
     fsvg_json *json = &d->json;
-    named_route route = {0};
+    named_item item = {0};
     for (fsvg_json_object(json); fsvg_json_next_key(json);) {
         if (fsvg_json_key_is(json, "name"))
-            FSVG_TRY(fsvg_arena_copy(&d->reader->scratch, fsvg_json_string(json), &route.name));
+            FSVG_TRY(fsvg_arena_copy(&d->reader->scratch, fsvg_json_string(json), &item.name));
         else if (fsvg_json_key_is(json, "modules"))
-            FSVG_TRY(read_names(d, &route.modules));
+            FSVG_TRY(read_names(d, &item.modules));
         else if (fsvg_json_key_is(json, "lazy"))
-            FSVG_TRY(read_names(d, &route.lazy));
+            FSVG_TRY(read_names(d, &item.lazy));
+        else if (fsvg_json_key_is(json, "upper_bound"))
+            item.is_upper_bound = fsvg_json_bool(json);
+        else if (list == &d->assets && fsvg_json_key_is(json, "routes"))
+            FSVG_TRY(read_names(d, &item.routes));
+        else if (list == &d->assets && fsvg_json_key_is(json, "raw"))
+            item.raw = fsvg_json_bytes(json);
     }
-    if (!route.name.ptr)
-        return fsvg_json_fail(json, "a route has no \"name\"");
-    return FSVG_PUSH(&d->reader->scratch, d->routes, route);
+    if (!item.name.ptr)
+        return fsvg_json_fail(json, "%s has no \"name\"", what);
+    return FSVG_PUSH(&d->reader->scratch, *list, item);
+}
+
+static fsvg_status read_route(document *d)
+{
+    return read_item(d, "a route", &d->routes);
+}
+
+static fsvg_status read_entry(document *d)
+{
+    return read_item(d, "a lazy entry", &d->entries);
+}
+
+static fsvg_status read_asset(document *d)
+{
+    return read_item(d, "an asset", &d->assets);
+}
+
+static fsvg_status read_missing(document *d)
+{
+    fsvg_json *json = &d->json;
+    fsvg_missing_file file = {FSVG_STR(""), FSVG_STR("")};
+    for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+        if (fsvg_json_key_is(json, "address"))
+            FSVG_TRY(fsvg_arena_copy(&d->bundle->arena, fsvg_json_string(json), &file.address));
+        else if (fsvg_json_key_is(json, "from"))
+            FSVG_TRY(fsvg_arena_copy(&d->bundle->arena, fsvg_json_string(json), &file.from));
+    }
+    return FSVG_PUSH(&d->bundle->arena, d->bundle->missing, file);
+}
+
+static void read_left_out(fsvg_json *json, fsvg_left_out *left_out)
+{
+    left_out->is_known = true;
+    for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+        if (fsvg_json_key_is(json, "raw"))
+            left_out->raw = fsvg_json_bytes(json);
+        else if (fsvg_json_key_is(json, "files"))
+            left_out->files = fsvg_json_bytes(json);
+        else if (fsvg_json_key_is(json, "server_raw"))
+            left_out->server_raw = fsvg_json_bytes(json);
+    }
+}
+
+static void read_module_count(fsvg_json *json, int64_t *count)
+{
+    for (fsvg_json_object(json); fsvg_json_next_key(json);)
+        if (fsvg_json_key_is(json, "modules"))
+            *count = fsvg_json_int(json);
 }
 
 static fsvg_status read_duplicate(document *d)
@@ -263,10 +342,12 @@ static fsvg_status read_field(document *d)
         const char *key;
         fsvg_status (*read_item)(document *d);
     } lists[] = {
-        {"modules", read_loaded}, {"lazy", read_lazy},        {"unused", read_unused},
-        {"routes", read_route},   {"packages", read_package}, {"duplicates", read_duplicate},
+        {"modules", read_loaded}, {"lazy", read_lazy},          {"unused", read_unused},
+        {"routes", read_route},   {"packages", read_package},   {"duplicates", read_duplicate},
+        {"assets", read_asset},   {"lazy_entries", read_entry}, {"missing", read_missing},
     };
     fsvg_json *json = &d->json;
+    d->has_entries |= fsvg_json_key_is(json, "lazy_entries");
     for (size_t i = 0; i < FSVG_COUNT(lists); i++) {
         if (!fsvg_json_key_is(json, lists[i].key))
             continue;
@@ -289,9 +370,11 @@ static fsvg_status read_field(document *d)
     } else if (fsvg_json_key_is(json, "unit")) {
         d->has_no_unit = !fsvg_str_is(fsvg_json_string(json), "bytes");
     } else if (fsvg_json_key_is(json, "total")) {
-        for (fsvg_json_object(json); fsvg_json_next_key(json);)
-            if (fsvg_json_key_is(json, "modules"))
-                d->module_count = fsvg_json_int(json);
+        read_module_count(json, &d->loaded_count);
+    } else if (fsvg_json_key_is(json, "all")) {
+        read_module_count(json, &d->reachable_count);
+    } else if (fsvg_json_key_is(json, "left_out")) {
+        read_left_out(json, &d->bundle->left_out);
     }
     return json->status;
 }
@@ -328,6 +411,7 @@ static fsvg_status add_routes(document *d)
         FSVG_TRY(find_route(d, d->routes.items[i].name, &route));
         FSVG_TRY(find_modules(d, d->routes.items[i].modules, &route->modules));
         FSVG_TRY(find_modules(d, d->routes.items[i].lazy, &route->lazy));
+        route->is_upper_bound = d->routes.items[i].is_upper_bound;
     }
     for (uint32_t i = 0; i < d->routes_of.len; i++) {
         uint32_t module = d->first_module + i;
@@ -341,6 +425,38 @@ static fsvg_status add_routes(document *d)
     return FSVG_OK;
 }
 
+static fsvg_status add_entries_and_assets(document *d)
+{
+    fsvg_bundle *bundle = d->bundle;
+    bundle->lacks_lazy_entries = !d->has_entries;
+    for (size_t i = 0; i < d->entries.len; i++) {
+        fsvg_lazy_entry *entry;
+        FSVG_TRY(fsvg_bundle_add_lazy_entry(bundle, d->entries.items[i].name, &entry));
+        FSVG_TRY(find_modules(d, d->entries.items[i].modules, &entry->modules));
+    }
+    for (size_t i = 0; i < d->assets.len; i++) {
+        const named_item *read = &d->assets.items[i];
+        fsvg_asset asset = {.raw = read->raw};
+        for (size_t j = 0; j < read->routes.len; j++) {
+            fsvg_route *route;
+            FSVG_TRY(find_route(d, read->routes.items[j], &route));
+            FSVG_TRY(FSVG_PUSH(&bundle->arena, route->assets, (uint32_t)bundle->assets.len));
+        }
+        FSVG_TRY(fsvg_arena_copy(&bundle->arena, read->name, &asset.name));
+        FSVG_TRY(FSVG_PUSH(&bundle->arena, bundle->assets, asset));
+    }
+    return FSVG_OK;
+}
+
+static fsvg_status check_count(const document *d, int64_t listed, int64_t stated)
+{
+    if (listed >= stated)
+        return FSVG_OK;
+    return fsvg_fail(d->reader->err, FSVG_ERR_SYNTAX,
+                     "%s lists %lld of its %lld modules; write it again without --top",
+                     fsvg_input_name(d->reader->in), (long long)listed, (long long)stated);
+}
+
 static fsvg_status read_json(fsvg_size_reader *reader)
 {
     fsvg_bundle *bundle = reader->bundle;
@@ -351,15 +467,14 @@ static fsvg_status read_json(fsvg_size_reader *reader)
     for (fsvg_json_object(&d.json); fsvg_json_next_key(&d.json);)
         FSVG_TRY(read_field(&d));
     FSVG_TRY(fsvg_json_finish(&d.json));
-    int64_t loaded = 0;
+    int64_t loaded = 0, reachable = 0;
     for (size_t i = d.first_module; i < bundle->modules.len; i++) {
         loaded += bundle->modules.items[i].use == FSVG_USE_LOADED;
+        reachable += bundle->modules.items[i].use != FSVG_USE_UNUSED;
         bundle->modules.items[i].has_no_unit = d.has_no_unit;
     }
-    if (d.module_count > loaded)
-        return fsvg_fail(reader->err, FSVG_ERR_SYNTAX,
-                         "%s lists %lld of its %lld modules; write it again without --top",
-                         fsvg_input_name(reader->in), (long long)loaded, (long long)d.module_count);
+    FSVG_TRY(check_count(&d, loaded, d.loaded_count));
+    FSVG_TRY(check_count(&d, reachable, d.reachable_count));
     for (size_t i = 0; i < d.duplicates.len; i++) {
         fsvg_ids twins = {0};
         FSVG_TRY(find_modules(&d, d.duplicates.items[i], &twins));
@@ -367,7 +482,8 @@ static fsvg_status read_json(fsvg_size_reader *reader)
             bundle->modules.items[twins.items[j]].digest =
                 bundle->modules.items[twins.items[0]].name;
     }
-    return add_routes(&d);
+    FSVG_TRY(add_routes(&d));
+    return add_entries_and_assets(&d);
 }
 
 static bool sniff_json(const char *path, fsvg_str head)

@@ -76,6 +76,13 @@ void fsvg_document_set_id(fsvg_document *document, const char *id)
         block->id = id;
 }
 
+void fsvg_document_set_open(fsvg_document *document, bool is_open)
+{
+    fsvg_block *block = last_block(document);
+    if (block)
+        block->is_open = is_open;
+}
+
 void fsvg_document_section(fsvg_document *document, const char *id, const char *title)
 {
     fsvg_document_add(document, FSVG_BLOCK_SECTION, fsvg_str_of(title));
@@ -135,6 +142,16 @@ void fsvg_document_mark(fsvg_document *document, fsvg_str name, const char *link
     push_phrase(document, (fsvg_phrase){{text.ptr + at, name.len}, true, around.tone, link});
     around.text = fsvg_str_skip(text, at + name.len);
     push_phrase(document, around);
+}
+
+fsvg_status fsvg_document_last_text(fsvg_document *document, fsvg_str *text)
+{
+    const fsvg_block *block = last_block(document);
+    fsvg_output joined = fsvg_output_to_memory(document->arena);
+    FSVG_TRY(document->status);
+    for (size_t i = 0; block && i < block->phrases.len; i++)
+        fsvg_put_str(&joined, block->phrases.items[i].text);
+    return fsvg_output_text(&joined, text);
 }
 
 fsvg_status fsvg_write_document(const fsvg_document *document, fsvg_notation notation,

@@ -46,6 +46,7 @@ typedef struct fsvg_block {
     fsvg_block_kind kind;
     FSVG_VEC(fsvg_phrase) phrases;
     const char *id;          /* ours, for links in HTML; may be NULL */
+    bool is_open;            /* for details, in HTML */
     fsvg_block_kind ended;   /* for an end: what it ends */
     const fsvg_table *table; /* for a table */
 } fsvg_block;
@@ -53,6 +54,7 @@ typedef struct fsvg_block {
 typedef struct fsvg_document {
     fsvg_arena *arena;
     size_t longest_cell; /* HTML cuts a cell of more bytes, unless this is 0 */
+    bool is_whole_page; /* in HTML, its titles come right under the page's, and not under a tab's */
     FSVG_VEC(fsvg_block) blocks;
     fsvg_ids open; /* the sections and details that have not ended */
     fsvg_status status;
@@ -75,8 +77,12 @@ void fsvg_document_figure(fsvg_document *document, fsvg_output *html);
 void fsvg_document_phrase(fsvg_document *document, fsvg_phrase phrase);
 void fsvg_document_append(fsvg_document *document, const char *format, ...) FSVG_PRINTF(2, 3);
 void fsvg_document_set_id(fsvg_document *document, const char *id);
+void fsvg_document_set_open(fsvg_document *document, bool is_open);
 /* Makes code of `name`, where it first begins a word of the last phrase. `link` may be NULL. */
 void fsvg_document_mark(fsvg_document *document, fsvg_str name, const char *link);
+
+/* The phrases of the last block, joined and not escaped, for a message or a field of JSON. */
+fsvg_status fsvg_document_last_text(fsvg_document *document, fsvg_str *text);
 
 typedef enum fsvg_notation {
     FSVG_TEXT, /* fitted to `out->columns`; nothing is cut when that is 0 */

@@ -65,6 +65,18 @@ static void open_cell(fsvg_output *out, const fsvg_column *column, size_t row, b
                         is_short ? " short" : "", extra);
 }
 
+static void put_cell_text(fsvg_output *out, fsvg_table_cell cell, size_t longest)
+{
+    fsvg_str rest = cell.text;
+    for (const fsvg_table_link *link = cell.links; link; link = link->next) {
+        fsvg_str name = {cell.text.ptr + link->start, link->len};
+        fsvg_put_xml(out, fsvg_str_head(rest, (size_t)(name.ptr - rest.ptr)));
+        put_phrase(out, (fsvg_phrase){name, false, cell.tone, link->id}, longest);
+        rest = fsvg_str_skip(cell.text, link->start + link->len);
+    }
+    put_phrase(out, (fsvg_phrase){rest, false, cell.tone, cell.link}, longest);
+}
+
 static void put_row(const fsvg_document *document, const fsvg_table *table, fsvg_ids shown,
                     size_t row, fsvg_output *out)
 {
@@ -87,8 +99,7 @@ static void put_row(const fsvg_document *document, const fsvg_table *table, fsvg
         }
         if (cell.swatch)
             fsvg_html_swatch(out, cell.swatch);
-        put_phrase(out, (fsvg_phrase){cell.text, false, cell.tone, cell.link},
-                   document->longest_cell);
+        put_cell_text(out, cell, document->longest_cell);
         fsvg_put(out, is_aside ? "</small>" : "");
         if (cell.bar > 0)
             fsvg_html_bar(out, cell.bar, FSVG_HTML_ACCENT);
@@ -119,17 +130,17 @@ static fsvg_status put_table(const fsvg_document *document, const fsvg_table *ta
     return FSVG_OK;
 }
 
-static void put_opening(fsvg_output *out, const fsvg_block *block)
+static void put_opening(fsvg_output *out, const fsvg_block *block, const char *heading)
 {
     bool is_section = block->kind == FSVG_BLOCK_SECTION;
     fsvg_put(out, is_section ? "<section class=\"card\"" : "<details class=\"fold\"");
     put_id(out, block->id);
-    fsvg_put_char(out, '>');
+    fsvg_put(out, block->is_open ? " open>" : ">");
     if (is_section && block->phrases.len == 0)
         return;
-    fsvg_put(out, is_section ? "<h3>" : "<summary>");
+    fsvg_put_format(out, "<%s>", is_section ? heading : "summary");
     put_phrases(out, block);
-    fsvg_put(out, is_section ? "</h3>\n" : "</summary>\n");
+    fsvg_put_format(out, "</%s>\n", is_section ? heading : "summary");
 }
 
 static bool is_item(const fsvg_document *document, size_t index)
@@ -139,11 +150,12 @@ static bool is_item(const fsvg_document *document, size_t index)
 
 fsvg_status fsvg_write_html_document(const fsvg_document *document, fsvg_output *out)
 {
+    const char *heading = document->is_whole_page ? "h2" : "h3";
     for (size_t i = 0; i < document->blocks.len; i++) {
         const fsvg_block *block = &document->blocks.items[i];
         switch (block->kind) {
         case FSVG_BLOCK_HEADING:
-            put_sentence(out, "h3", "", block);
+            put_sentence(out, heading, "", block);
             break;
         case FSVG_BLOCK_PARAGRAPH:
             put_sentence(out, "p", "", block);
@@ -161,7 +173,7 @@ fsvg_status fsvg_write_html_document(const fsvg_document *document, fsvg_output 
             break;
         case FSVG_BLOCK_SECTION:
         case FSVG_BLOCK_DETAILS:
-            put_opening(out, block);
+            put_opening(out, block, heading);
             break;
         case FSVG_BLOCK_END:
             fsvg_put(out, block->ended == FSVG_BLOCK_SECTION ? "</section>\n" : "</details>\n");

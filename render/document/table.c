@@ -65,6 +65,29 @@ fsvg_table_cell *fsvg_table_share(fsvg_table *table, int64_t part, int64_t whole
     return cell;
 }
 
+static fsvg_status append(fsvg_arena *arena, fsvg_table_cell *cell, fsvg_str text, const char *link)
+{
+    fsvg_table_link **end = &cell->links;
+    while (*end)
+        end = &(*end)->next;
+    if (link) {
+        FSVG_TRY(FSVG_ALLOC(arena, *end, 1));
+        **end = (fsvg_table_link){cell->text.len, text.len, link, NULL};
+    }
+    char *joined;
+    FSVG_TRY(FSVG_ALLOC(arena, joined, cell->text.len + text.len));
+    memcpy(joined, cell->text.ptr, cell->text.len);
+    memcpy(joined + cell->text.len, text.ptr, text.len);
+    cell->text = (fsvg_str){joined, cell->text.len + text.len};
+    return FSVG_OK;
+}
+
+void fsvg_table_append(fsvg_table *table, fsvg_str text, const char *link)
+{
+    if (table->status == FSVG_OK && table->cells.len > 0 && text.len > 0)
+        table->status = append(table->arena, &table->cells.items[table->cells.len - 1], text, link);
+}
+
 size_t fsvg_table_rows(const fsvg_table *table)
 {
     size_t columns = FSVG_MAX(table->column_count, 1);

@@ -40,11 +40,19 @@ typedef enum fsvg_tone {
     FSVG_TONE_BETTER,
 } fsvg_tone;
 
+/* A stretch of a cell's text that leads somewhere. */
+typedef struct fsvg_table_link {
+    size_t start, len;
+    const char *id;
+    struct fsvg_table_link *next;
+} fsvg_table_link;
+
 /* Links and ids are ours, never from the input, and lack the `#`. Only HTML has them. */
 typedef struct fsvg_table_cell {
     fsvg_str text;
-    const char *link; /* the id that it leads to */
-    const char *id;   /* of its row, if it is the first cell */
+    const char *link;       /* the id that it leads to */
+    fsvg_table_link *links; /* or those of its parts, in order */
+    const char *id;         /* of its row, if it is the first cell */
     fsvg_tone tone;
     uint32_t swatch; /* 0xRRGGBB before the text, unless 0 */
     double bar;      /* a bar of this fraction after the text, unless 0 */
@@ -75,6 +83,9 @@ fsvg_table_cell *fsvg_table_amount(fsvg_table *table, const fsvg_measure *measur
 fsvg_table_cell *fsvg_table_change(fsvg_table *table, const fsvg_measure *measure, int64_t change);
 /* A percentage with its bar. */
 fsvg_table_cell *fsvg_table_share(fsvg_table *table, int64_t part, int64_t whole);
+
+/* Goes on with the last cell. `link` may be NULL. */
+void fsvg_table_append(fsvg_table *table, fsvg_str text, const char *link);
 
 static inline fsvg_tone fsvg_tone_of_change(int64_t change)
 {

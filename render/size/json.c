@@ -3,9 +3,14 @@
 
 #include "analyze/size/packages.h"
 #include "render/json.h"
+#include "render/size/sentences.h"
 
 #include <math.h>
 #include <stdio.h>
+
+enum {
+    LONGEST_CHAIN = 100 /* so that a long line of imports does not take its square */
+};
 
 typedef struct writer {
     fsvg_json_writer json;
@@ -41,6 +46,72 @@ static void emit_module_names(writer *w, const char *key, fsvg_ids modules)
     fsvg_emit_array_end(&w->json);
 }
 
+static void emit_route_names(writer *w, fsvg_ids routes)
+{
+    fsvg_emit_array(&w->json, "routes");
+    for (size_t i = 0; i < routes.len; i++)
+        fsvg_emit_string(&w->json, NULL, w->bundle->routes.items[routes.items[i]].name);
+    fsvg_emit_array_end(&w->json);
+}
+
+static void emit_sum(writer *w, const char *key, const fsvg_sizes *size, fsvg_ids modules)
+{
+    fsvg_emit_object(&w->json, key);
+    emit_sizes(w, w->summary->has, size);
+    fsvg_emit_int(&w->json, "modules", (int64_t)modules.len);
+    fsvg_emit_object_end(&w->json);
+}
+
+static void emit_gaps(writer *w)
+{
+    const fsvg_left_out *left_out = &w->bundle->left_out;
+    if (left_out->is_known) {
+        fsvg_emit_object(&w->json, "left_out");
+        fsvg_emit_int(&w->json, "raw", left_out->raw);
+        fsvg_emit_int(&w->json, "files", left_out->files);
+        if (left_out->server_raw > 0)
+            fsvg_emit_int(&w->json, "server_raw", left_out->server_raw);
+        fsvg_emit_object_end(&w->json);
+    }
+    if (w->bundle->missing.len == 0)
+        return;
+    fsvg_emit_array(&w->json, "missing");
+    for (size_t i = 0; i < w->bundle->missing.len; i++) {
+        fsvg_emit_object(&w->json, NULL);
+        fsvg_emit_string(&w->json, "address", w->bundle->missing.items[i].address);
+        fsvg_emit_string(&w->json, "from", w->bundle->missing.items[i].from);
+        fsvg_emit_object_end(&w->json);
+    }
+    fsvg_emit_array_end(&w->json);
+}
+
+static void emit_entries(writer *w)
+{
+    fsvg_emit_array(&w->json, "lazy_entries");
+    for (size_t i = 0; i < listed(w, w->summary->entries.len); i++) {
+        const fsvg_route_summary *entry = &w->summary->entries.items[i];
+        begin_item(w, entry->name, w->summary->has, &entry->size);
+        emit_route_names(w, w->bundle->lazy_entries.items[entry->id].routes);
+        emit_module_names(w, "modules", entry->modules);
+        fsvg_emit_object_end(&w->json);
+    }
+    fsvg_emit_array_end(&w->json);
+}
+
+static void emit_assets(writer *w)
+{
+    fsvg_emit_array(&w->json, "assets");
+    for (size_t i = 0; i < listed(w, w->summary->assets.len); i++) {
+        const fsvg_asset *asset = &w->bundle->assets.items[w->summary->assets.items[i]];
+        fsvg_emit_object(&w->json, NULL);
+        fsvg_emit_string(&w->json, "name", asset->name);
+        fsvg_emit_int(&w->json, "raw", asset->raw);
+        emit_route_names(w, asset->routes);
+        fsvg_emit_object_end(&w->json);
+    }
+    fsvg_emit_array_end(&w->json);
+}
+
 static void emit_routes(writer *w)
 {
     /* Rounding the running total, not each share, keeps their sum exact. */
@@ -53,6 +124,8 @@ static void emit_routes(writer *w)
         begin_item(w, route->name, w->summary->has, &route->size);
         fsvg_emit_number(&w->json, "share", due - given, 4);
         given = due;
+        if (w->bundle->routes.items[route->id].is_upper_bound)
+            fsvg_emit_bool(&w->json, "upper_bound", true);
         emit_module_names(w, "modules", route->modules);
         emit_module_names(w, "lazy", route->lazy);
         fsvg_emit_object_end(&w->json);
@@ -62,20 +135,24 @@ static void emit_routes(writer *w)
 
 static void begin_source(writer *w, const fsvg_module *module, const fsvg_source *source)
 {
-    fsvg_str package = fsvg_package_of(w->bundle, source).name, chain[FSVG_LONGEST_CHAIN];
+    fsvg_str package = fsvg_package_of(w->bundle, source).name;
     begin_item(w, source->name, module->has, &source->size);
     if (package.len > 0)
         fsvg_emit_string(&w->json, "package", package);
     if (source->saved_if_removed > 0)
         fsvg_emit_int(&w->json, "saved_if_removed", source->saved_if_removed);
-    size_t length =
-        source->parent == FSVG_NONE ? fsvg_bundle_import_chain(w->bundle, source->name, chain) : 0;
-    if (length == 0)
+    const fsvg_provenance *provenance = source->provenance;
+    if (!provenance || !provenance->importer)
         return;
+    const fsvg_importer *link = provenance->importer;
     fsvg_emit_array(&w->json, "imported_by");
-    for (size_t i = 0; i < length; i++)
-        fsvg_emit_string(&w->json, NULL, chain[i]);
+    for (size_t i = 0; link && i < LONGEST_CHAIN; i++, link = link->next)
+        fsvg_emit_string(&w->json, NULL, link->name);
     fsvg_emit_array_end(&w->json);
+    if (provenance->route.len > 0)
+        fsvg_emit_string(&w->json, "imported_for", provenance->route);
+    if (provenance->is_by_chunks)
+        fsvg_emit_bool(&w->json, "chunks_only", true);
 }
 
 /* What --top leaves out is still counted, so that sources always add up. */
@@ -133,10 +210,9 @@ static fsvg_status emit_modules(writer *w, const char *key, fsvg_ids modules)
         begin_item(w, module->name, module->has, &module->size);
         if (module->use == FSVG_USE_UNTRACED)
             fsvg_emit_bool(&w->json, "untraced", true);
-        fsvg_emit_array(&w->json, "routes");
-        for (size_t j = 0; j < module->routes.len; j++)
-            fsvg_emit_string(&w->json, NULL, w->bundle->routes.items[module->routes.items[j]].name);
-        fsvg_emit_array_end(&w->json);
+        if (module->is_widely_lazy)
+            fsvg_emit_bool(&w->json, "many_routes", true);
+        emit_route_names(w, module->routes);
         fsvg_arena arena = {0};
         fsvg_status status = emit_sources(w, module, &arena);
         fsvg_arena_free(&arena);
@@ -195,30 +271,90 @@ static void emit_packages(writer *w)
     fsvg_emit_array_end(&w->json);
 }
 
-static void emit_changes(writer *w)
+static void emit_move(writer *w, fsvg_move move)
+{
+    if (move != FSVG_MOVE_NONE)
+        fsvg_emit_text(&w->json, "move", fsvg_move_name(move));
+}
+
+static void begin_cause(writer *w, const char *kind, int64_t change)
+{
+    fsvg_emit_object(&w->json, NULL);
+    fsvg_emit_text(&w->json, "kind", kind);
+    fsvg_emit_int(&w->json, "change", change);
+}
+
+static fsvg_status emit_causes(writer *w, const fsvg_size_change *change, fsvg_arena *arena)
+{
+    static const char *const kinds[FSVG_CAUSE_KINDS] = {"loads",  "drops", "package",
+                                                        "source", "file",  "unmapped"};
+    fsvg_document document = {.arena = arena};
+    fsvg_size_view view = fsvg_view_sizes(w->report, &document, FSVG_TEXT, 0, 0);
+    fsvg_size_causes causes;
+    fsvg_str text;
+    FSVG_TRY(fsvg_explain_size(w->report->explainer, change, false, &causes));
+    fsvg_document_add(&document, FSVG_BLOCK_PARAGRAPH, FSVG_STR(""));
+    fsvg_tell_causes(&view, &causes, true);
+    FSVG_TRY(fsvg_document_last_text(&document, &text));
+    fsvg_emit_string(&w->json, "why", text);
+    fsvg_emit_array(&w->json, "causes");
+    for (size_t i = 0; i < causes.len; i++) {
+        const fsvg_size_cause *cause = &causes.items[i];
+        begin_cause(w, kinds[cause->kind], cause->change);
+        fsvg_emit_string(&w->json, "name", cause->name);
+        if (cause->mostly.len > 0)
+            fsvg_emit_string(&w->json, "mostly", cause->mostly);
+        emit_move(w, cause->move);
+        fsvg_emit_object_end(&w->json);
+    }
+    if (causes.rest != 0) {
+        begin_cause(w, "rest", causes.rest);
+        fsvg_emit_object_end(&w->json);
+    }
+    fsvg_emit_array_end(&w->json);
+    return FSVG_OK;
+}
+
+static fsvg_status emit_change(writer *w, const fsvg_size_change *change)
+{
+    static const bool only_raw[FSVG_SIZE_METRICS] = {true};
+    const fsvg_size_comparison *comparison = &w->report->comparison;
+    bool is_asset = change->scope == FSVG_SCOPE_ASSETS || change->scope == FSVG_SCOPE_ASSET;
+    fsvg_emit_object(&w->json, NULL);
+    fsvg_emit_text(&w->json, "scope", fsvg_scope_name(change->scope));
+    fsvg_emit_string(&w->json, "name", change->name);
+    fsvg_emit_object(&w->json, "before");
+    emit_sizes(w, is_asset ? only_raw : comparison->before->has, &change->before);
+    fsvg_emit_object_end(&w->json);
+    fsvg_emit_object(&w->json, "after");
+    emit_sizes(w, is_asset ? only_raw : comparison->after->has, &change->after);
+    fsvg_emit_object_end(&w->json);
+    emit_move(w, fsvg_move_of(change));
+    fsvg_arena arena = {0};
+    fsvg_status status =
+        change->scope <= FSVG_SCOPE_LAZY ? emit_causes(w, change, &arena) : FSVG_OK;
+    fsvg_arena_free(&arena);
+    fsvg_emit_object_end(&w->json);
+    return status;
+}
+
+static fsvg_status emit_changes(writer *w)
 {
     const fsvg_size_comparison *comparison = &w->report->comparison;
     fsvg_emit_array(&w->json, "changes");
     for (int scope = 0; scope < FSVG_SCOPES; scope++) {
-        size_t room = listed(w, SIZE_MAX);
+        /* With no routes, all is the total. */
+        bool is_repeat = scope == FSVG_SCOPE_ALL && comparison->in[FSVG_SCOPE_ROUTE].len == 0;
+        size_t room = is_repeat ? 0 : listed(w, SIZE_MAX);
         for (size_t i = 0; i < comparison->in[scope].len && room > 0; i++) {
-            const fsvg_change *change = &comparison->in[scope].items[i];
-            if (!fsvg_is_change(comparison, change))
+            if (!fsvg_is_change(comparison, &comparison->in[scope].items[i]))
                 continue;
             room--;
-            fsvg_emit_object(&w->json, NULL);
-            fsvg_emit_text(&w->json, "scope", fsvg_scope_name(scope));
-            fsvg_emit_string(&w->json, "name", change->name);
-            fsvg_emit_object(&w->json, "before");
-            emit_sizes(w, comparison->before->has, &change->before);
-            fsvg_emit_object_end(&w->json);
-            fsvg_emit_object(&w->json, "after");
-            emit_sizes(w, comparison->after->has, &change->after);
-            fsvg_emit_object_end(&w->json);
-            fsvg_emit_object_end(&w->json);
+            FSVG_TRY(emit_change(w, &comparison->in[scope].items[i]));
         }
     }
     fsvg_emit_array_end(&w->json);
+    return FSVG_OK;
 }
 
 static void emit_gates(writer *w)
@@ -228,7 +364,7 @@ static void emit_gates(writer *w)
         const fsvg_size_gate *gate = &w->report->gates.items[i];
         fsvg_emit_object(&w->json, NULL);
         fsvg_emit_string(&w->json, "rule", gate->budget->rule);
-        fsvg_emit_string(&w->json, "subject", gate->subject->name);
+        fsvg_emit_string(&w->json, "subject", gate->name);
         fsvg_emit_int(&w->json, "limit", gate->limit);
         fsvg_emit_int(&w->json, "actual", gate->actual);
         fsvg_emit_bool(&w->json, "passed", gate->has_passed);
@@ -242,18 +378,22 @@ fsvg_status fsvg_write_size_json(const fsvg_size_report *report, fsvg_output *ou
     const fsvg_size_summary *summary = report->summary;
     writer w = {fsvg_emit_document(out, "size"), report, summary, summary->bundle};
     w.json.indented_levels = 4;
-    fsvg_emit_object(&w.json, "total");
-    emit_sizes(&w, summary->has, &summary->total);
-    fsvg_emit_int(&w.json, "modules", (int64_t)summary->loaded.len);
-    fsvg_emit_object_end(&w.json);
+    if (summary->has_no_unit)
+        fsvg_emit_text(&w.json, "unit", FSVG_SOME_UNIT);
+    emit_sum(&w, "total", &summary->total, summary->loaded);
+    emit_sum(&w, "all", &summary->all, summary->reachable);
+    emit_gaps(&w);
     emit_routes(&w);
+    if (!summary->bundle->lacks_lazy_entries)
+        emit_entries(&w);
+    emit_assets(&w);
     FSVG_TRY(emit_modules(&w, "modules", summary->loaded));
     FSVG_TRY(emit_modules(&w, "lazy", summary->lazy));
     FSVG_TRY(emit_modules(&w, "unused", summary->unused));
     emit_duplicates(&w);
     emit_packages(&w);
-    if (report->has_baseline)
-        emit_changes(&w);
+    if (report->comparison.has_baseline)
+        FSVG_TRY(emit_changes(&w));
     if (report->gates.len > 0)
         emit_gates(&w);
     fsvg_emit_object_end(&w.json);

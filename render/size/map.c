@@ -114,12 +114,12 @@ static void caption(void *context, const fsvg_tree *tree, uint32_t node, fsvg_ou
 {
     const fsvg_size_map *map = context;
     const fsvg_size_node *info = &map->sizes.nodes[node];
-    const fsvg_size_tree *parts = &map->captions->sizes;
+    const fsvg_size_tree *parts = &map->sizes;
     fsvg_size_metric metric = map->report->summary->metric;
     (void)tree;
     for (size_t i = 0; info->is_module && info->module != FSVG_NONE && i < FSVG_MOST_HIGHLIGHTS;
          i++) {
-        uint32_t part = map->captions->highlights[info->module][i];
+        uint32_t part = map->highlights[info->module][i];
         if (part == FSVG_ROOT)
             break;
         fsvg_put(text, i > 0 ? "\n" : "");
@@ -138,19 +138,39 @@ static fsvg_color fill(void *context, const fsvg_tree *tree, uint32_t node)
 
 static fsvg_short_text quantity(void *context, int64_t weight)
 {
-    (void)context;
-    return fsvg_size_text(weight);
+    return fsvg_size_text(((const fsvg_size_map *)context)->report->summary, weight);
 }
 
-static void put_source_facts(const fsvg_bundle *bundle, const fsvg_source *source,
+/* What one side of this map lacks may be elsewhere in that build. */
+static const char *move(void *context, uint32_t node)
+{
+    const fsvg_size_tree *sizes = &((const fsvg_size_map *)context)->sizes;
+    const int64_t *moved = sizes->nodes[node].moved;
+    if ((sizes->tree.before_total[node] == 0) == (sizes->tree.total[node] == 0))
+        return NULL;
+    fsvg_move most = FSVG_MOVE_NEW;
+    for (fsvg_move other = 0; other < FSVG_MOVES; other++)
+        most = moved[other] > moved[most] ? other : most;
+    if (most == FSVG_MOVE_NONE)
+        return sizes->tree.total[node] == 0 ? "now elsewhere" : "new here";
+    return most > FSVG_MOVE_REMOVED ? fsvg_move_name(most) : NULL;
+}
+
+static const char *others_link(void *context, uint32_t parent)
+{
+    const fsvg_size_map *map = context;
+    return map->sizes.nodes[parent].module == FSVG_NONE ? map->module_table : map->source_table;
+}
+
+static void put_source_facts(const fsvg_size_summary *summary, const fsvg_source *source,
                              fsvg_output *text)
 {
     if (source->saved_if_removed > 0)
         fsvg_put_format(text, "\nRemoving it saves an estimated %s gzip",
-                        fsvg_size_text(source->saved_if_removed).text);
-    if (source->parent == FSVG_NONE && fsvg_lookup_get(&bundle->importers, source->name).len) {
+                        fsvg_size_text(summary, source->saved_if_removed).text);
+    if (source->provenance && source->provenance->importer) {
         fsvg_put(text, "\nImported by ");
-        fsvg_put_import_chain(text, bundle, source->name, 4);
+        fsvg_put_import_chain(text, source->provenance, 4);
     }
 }
 
@@ -167,12 +187,15 @@ static void tooltip(void *context, const fsvg_tree *tree, uint32_t node, fsvg_ou
     fsvg_put_str(text, node == FSVG_ROOT ? map->graph.root_name : name);
     fsvg_put_format(text, "\n%s (%s%%)", fsvg_sizes_text(summary, &info->size).text,
                     fsvg_percent_text(tree->total[node], tree->total[FSVG_ROOT], 1).text);
-    if (tree->before_total && tree->before_total[node] != tree->total[node])
+    if (tree->before_total && tree->before_total[node] != tree->total[node]) {
+        int64_t before = tree->before_total[node], after = tree->total[node];
+        const char *moved = move(context, node);
         fsvg_put_format(text, "\n%s since the baseline (%s)",
-                        fsvg_size_change_text(tree->total[node] - tree->before_total[node]).text,
-                        fsvg_growth_text(tree->before_total[node], tree->total[node]).text);
+                        fsvg_size_change_text(summary, after - before).text,
+                        moved ? moved : fsvg_growth_text(before, after).text);
+    }
     if (source)
-        put_source_facts(summary->bundle, source, text);
+        put_source_facts(summary, source, text);
     /* A treemap draws a module and its only part as one cell. */
     if (!module ||
         (!info->is_module && (map->sizes.nodes[FSVG_ROOT].is_module ||
@@ -193,7 +216,7 @@ fsvg_status fsvg_prepare_size_map(const fsvg_size_report *report, fsvg_size_tree
                                   const fsvg_picture *picture, fsvg_arena *arena,
                                   fsvg_size_map *map)
 {
-    *map = (fsvg_size_map){.report = report, .captions = map};
+    *map = (fsvg_size_map){.report = report};
     plan.comparison = &report->comparison;
     FSVG_TRY(fsvg_grow_size_tree(&plan, arena, &map->sizes));
     const fsvg_size_node *root = &map->sizes.nodes[FSVG_ROOT];
@@ -206,7 +229,7 @@ fsvg_status fsvg_prepare_size_map(const fsvg_size_report *report, fsvg_size_tree
         .path_separator = "/",
         .max_cells = FSVG_MOST_MAP_CELLS,
         .hooks = {.context = map,
-
+                  .move = move,
                   .tooltip = tooltip,
                   .caption = caption,
                   .quantity = quantity},
@@ -223,5 +246,20 @@ fsvg_status fsvg_prepare_size_map(const fsvg_size_report *report, fsvg_size_tree
         fill_by_package(map);
     else
         fill_by_kind(map, plan.modules);
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_place_size_map(fsvg_size_map *map, const char *module_table,
+                                const char *source_table, fsvg_arena *arena)
+{
+    bool *is_closed;
+    FSVG_TRY(FSVG_ALLOC(arena, is_closed, map->sizes.tree.count));
+    for (size_t node = 0; node < map->sizes.tree.count; node++)
+        is_closed[node] = map->sizes.nodes[node].package != FSVG_NONE;
+    map->module_table = module_table;
+    map->source_table = source_table;
+    map->graph.is_bare = true;
+    map->graph.is_closed_at_first = is_closed;
+    map->graph.hooks.others_link = others_link;
     return FSVG_OK;
 }

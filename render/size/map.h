@@ -18,8 +18,7 @@ typedef struct fsvg_size_map {
     const fsvg_size_report *report;
     fsvg_color *fills;                            /* by node */
     uint32_t (*highlights)[FSVG_MOST_HIGHLIGHTS]; /* by module: nodes, largest first, then 0 */
-    const struct fsvg_size_map
-        *captions; /* itself, or for a map with no sources one that has them */
+    const char *module_table, *source_table;      /* ids on its page */
     fsvg_legend_entry legend[FSVG_CATEGORY_COUNT];
 } fsvg_size_map;
 
@@ -27,5 +26,10 @@ typedef struct fsvg_size_map {
 fsvg_status fsvg_prepare_size_map(const fsvg_size_report *report, fsvg_size_tree_plan plan,
                                   const fsvg_picture *picture, fsvg_arena *arena,
                                   fsvg_size_map *map);
+
+/* Makes it one of a page's: at first it shows the packages in its modules but not their insides,
+ * and `[N others]` that cannot open leads to one of these tables. */
+fsvg_status fsvg_place_size_map(fsvg_size_map *map, const char *module_table,
+                                const char *source_table, fsvg_arena *arena);
 
 #endif

@@ -1,7 +1,6 @@
 /* The tables of what is inside modules: a list for bundled files, and an outline for the rest. */
-#include "render/size/sections.h"
+#include "render/size/fillers.h"
 
-#include "model/quantity.h"
 #include "render/size/words.h"
 
 #define INDENT "\xC2\xA0\xC2\xA0" /* no-break spaces, which Markdown and HTML keep */
@@ -12,33 +11,55 @@ static bool is_bundled_source(const fsvg_module *module, const fsvg_source *sour
            !fsvg_is_bracketed(source->name);
 }
 
+/* The ranking skips most sources, so those left out are counted apart. */
+static void count_left_out(fsvg_size_section *section, int64_t shown_bytes)
+{
+    const fsvg_size_summary *summary = section->view->summary;
+    for (size_t i = 0; i < summary->bundle->modules.len; i++) {
+        const fsvg_module *module = &summary->bundle->modules.items[i];
+        for (size_t j = 0; fsvg_is_bundled(module) && j < module->sources.len; j++) {
+            const fsvg_source *source = &module->sources.items[j];
+            int64_t bytes =
+                is_bundled_source(module, source) ? source->size.in[summary->metric] : 0;
+            section->left_out += bytes > 0;
+            section->left_out_bytes += bytes;
+        }
+    }
+    section->left_out -= section->rows;
+    section->left_out_bytes -= shown_bytes;
+}
+
 fsvg_status fsvg_fill_sources(fsvg_size_section *section)
 {
-    const fsvg_size_summary *summary = section->report->summary;
-    const fsvg_bundle *bundle = summary->bundle;
+    const fsvg_size_view *view = section->view;
+    const fsvg_size_summary *summary = view->summary;
     fsvg_source_ids largest;
-    FSVG_TRY(fsvg_largest_sources(bundle, summary->metric, section->most_rows, is_bundled_source,
-                                  section->table.arena, &largest));
+    int64_t shown_bytes = 0;
+    FSVG_TRY(fsvg_largest_sources(summary->bundle, summary->metric, view->sample_rows,
+                                  is_bundled_source, section->table.arena, &largest));
     fsvg_section_column(section, "Source", FSVG_COLUMN_CODE, false);
     fsvg_section_size_columns(section);
     fsvg_section_column(section, "Est. saving", FSVG_COLUMN_NUMBER, true);
     fsvg_section_column(section, "Module", FSVG_COLUMN_CODE, true);
     fsvg_section_column(section, "Imported by", FSVG_COLUMN_TEXT, true);
     for (size_t i = 0; i < largest.len; i++) {
-        const fsvg_source *source = fsvg_source_at(bundle, largest.items[i]);
-        fsvg_section_row(section, fsvg_short_source_name(source->name),
-                         source->size.in[summary->metric]);
+        const fsvg_source *source = fsvg_source_at(summary->bundle, largest.items[i]);
+        fsvg_output chain = fsvg_output_to_memory(section->table.arena);
+        fsvg_str text;
+        shown_bytes += source->size.in[summary->metric];
+        fsvg_section_row(section, fsvg_short_source_name(source->name), 0);
         fsvg_section_sizes(section, &source->size);
         fsvg_section_size(section, source->saved_if_removed);
         if (source->saved_if_removed > 0)
             section->caption = "The saving is an estimate of the gzip bytes that removing a source "
                                "would take off its file.";
-        if (bundle->modules.len > 1)
-            fsvg_put_str(&section->cell, bundle->modules.items[largest.items[i].module].name);
-        fsvg_section_end_cell(section);
-        fsvg_put_import_chain(&section->cell, bundle, source->name, section->has_room ? 6 : 3);
-        fsvg_section_end_cell(section);
+        fsvg_section_modules(
+            section, (fsvg_ids){&largest.items[i].module, summary->bundle->modules.len > 1, 0});
+        fsvg_put_import_chain(&chain, source->provenance, view->notation == FSVG_HTML ? 6 : 3);
+        FSVG_TRY(fsvg_output_text(&chain, &text));
+        fsvg_table_add(&section->table, text);
     }
+    count_left_out(section, shown_bytes);
     return FSVG_OK;
 }
 
@@ -57,12 +78,11 @@ static bool is_top_part(const fsvg_module *module, const fsvg_source *source)
 static void add_part(fsvg_size_section *section, size_t depth, fsvg_str name,
                      const fsvg_sizes *size)
 {
-    const fsvg_size_summary *summary = section->report->summary;
+    const fsvg_size_summary *summary = section->view->summary;
+    fsvg_section_row(section, FSVG_STR(""), 0);
     for (size_t i = 0; i < depth; i++)
-        fsvg_put(&section->cell, INDENT);
-    fsvg_put_str(&section->cell, name);
-    fsvg_section_row(section, fsvg_buffer_text(&section->cell.pending), size->in[summary->metric]);
-    section->cell.pending.len = 0;
+        fsvg_table_append(&section->table, FSVG_STR(INDENT), NULL);
+    fsvg_table_append(&section->table, name, NULL);
     fsvg_section_sizes(section, size);
     fsvg_table_print(
         &section->table, "%s%%",
@@ -120,7 +140,7 @@ static fsvg_status add_outline(fsvg_size_section *section, const fsvg_module *mo
     fsvg_module excerpt = {0};
     fsvg_source_order order;
     FSVG_TRY(excerpt_of(module, is_chosen, arena, &excerpt));
-    FSVG_TRY(fsvg_order_sources(&excerpt, section->report->summary->metric, arena, &order));
+    FSVG_TRY(fsvg_order_sources(&excerpt, section->view->summary->metric, arena, &order));
     for (uint32_t at = order.first; at < excerpt.sources.len;) {
         const fsvg_source *sources = excerpt.sources.items;
         add_part(section, depth, sources[at].name, &sources[at].size);
@@ -156,9 +176,9 @@ static fsvg_status choose(const fsvg_size_summary *summary, size_t count,
 /* The largest parts at the top, and the largest at any depth, which come with their parents. */
 fsvg_status fsvg_fill_contents(fsvg_size_section *section)
 {
-    const fsvg_size_summary *summary = section->report->summary;
+    const fsvg_size_summary *summary = section->view->summary;
     fsvg_arena *arena = section->table.arena;
-    size_t count = FSVG_MIN(section->most_rows, SIZE_MAX / 2);
+    size_t count = FSVG_MIN(section->view->sample_rows, SIZE_MAX / 2);
     bool **is_chosen;
     FSVG_TRY(FSVG_ALLOC(arena, is_chosen, summary->bundle->modules.len));
     FSVG_TRY(choose(summary, count, is_top_part, arena, is_chosen));

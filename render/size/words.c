@@ -1,7 +1,6 @@
 #include "render/size/words.h"
 
 #include "analyze/size/packages.h"
-#include "model/quantity.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,9 +22,11 @@ static fsvg_short_text grouped(int64_t number)
     return fsvg_decimal_grouped((fsvg_decimal){number, 0});
 }
 
-fsvg_short_text fsvg_size_text(int64_t bytes)
+fsvg_short_text fsvg_size_text(const fsvg_size_summary *summary, int64_t bytes)
 {
     static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
+    if (summary->has_no_unit)
+        return fsvg_quantity_text((fsvg_decimal){bytes, 0}, FSVG_SOME_UNIT);
     double amount = (double)llabs(bytes);
     size_t unit = 0;
     for (; amount >= 999.5; unit++)
@@ -35,9 +36,9 @@ fsvg_short_text fsvg_size_text(int64_t bytes)
                  units[unit]);
 }
 
-fsvg_short_text fsvg_size_change_text(int64_t bytes)
+fsvg_short_text fsvg_size_change_text(const fsvg_size_summary *summary, int64_t bytes)
 {
-    return print("%s%s", bytes > 0 ? "+" : "", fsvg_size_text(bytes).text);
+    return print("%s%s", bytes > 0 ? "+" : "", fsvg_size_text(summary, bytes).text);
 }
 
 fsvg_short_text fsvg_growth_text(int64_t before, int64_t after)
@@ -57,8 +58,15 @@ fsvg_short_text fsvg_sizes_text(const fsvg_size_summary *summary, const fsvg_siz
     for (int metric = 0; metric < FSVG_SIZE_METRICS; metric++)
         if (summary->has[metric])
             all = print("%s%s%s %s", all.text, all.text[0] ? ", " : "",
-                        fsvg_size_text(size->in[metric]).text, fsvg_size_metric_name(metric));
+                        fsvg_size_text(summary, size->in[metric]).text,
+                        fsvg_size_metric_name(metric));
     return all;
+}
+
+fsvg_short_text fsvg_metric_title(fsvg_size_metric metric, const char *more)
+{
+    const char *name = fsvg_size_metric_name(metric);
+    return print("%c%s%s", name[0] - 'a' + 'A', name + 1, more);
 }
 
 fsvg_status fsvg_describe_total(const fsvg_size_summary *summary, fsvg_arena *arena, fsvg_str *text)
@@ -73,45 +81,6 @@ fsvg_status fsvg_describe_total(const fsvg_size_summary *summary, fsvg_arena *ar
     return fsvg_arena_print(arena, text, "%s, in %s", sizes.text, modules.text);
 }
 
-static fsvg_status put_causes(const fsvg_size_report *report, const fsvg_change *subject,
-                              fsvg_arena *arena, fsvg_output *out)
-{
-    enum {
-        MOST_CAUSES = 3
-    };
-    fsvg_size_metric metric = report->comparison.metric;
-    fsvg_changes causes;
-    FSVG_TRY(fsvg_find_causes(&report->comparison, subject, arena, &causes));
-    for (size_t i = 0; i < FSVG_MIN(causes.len, MOST_CAUSES); i++) {
-        const fsvg_change *cause = &causes.items[i];
-        int64_t growth = cause->after.in[metric] - cause->before.in[metric];
-        if (growth <= 0)
-            break;
-        const char *lead = report->has_baseline ? "; grew: " : "; largest: ";
-        fsvg_put(out, i > 0 ? ", " : lead);
-        fsvg_put_str(out, fsvg_short_source_name(cause->name));
-        fsvg_put_format(out, " (%s%s)", report->has_baseline ? "+" : "",
-                        fsvg_size_text(growth).text);
-    }
-    return FSVG_OK;
-}
-
-fsvg_status fsvg_describe_breach(const fsvg_size_report *report, const fsvg_size_gate *gate,
-                                 fsvg_arena *arena, fsvg_str *text)
-{
-    fsvg_output out = fsvg_output_to_memory(arena);
-    fsvg_put_str(&out, gate->subject->name);
-    fsvg_put_format(&out, " is %s bytes %s, %s over the %s that %s allows",
-                    grouped(gate->actual).text, fsvg_size_metric_name(report->summary->metric),
-                    grouped(gate->actual - gate->limit).text, grouped(gate->limit).text,
-                    gate->budget->rule.ptr);
-    fsvg_arena scratch = {0};
-    fsvg_status status = put_causes(report, gate->subject, &scratch, &out);
-    fsvg_arena_free(&scratch);
-    FSVG_TRY(status);
-    return fsvg_output_text(&out, text);
-}
-
 void fsvg_put_route_names(fsvg_output *out, const fsvg_bundle *bundle, fsvg_ids routes, size_t most)
 {
     for (size_t i = 0; i < FSVG_MIN(routes.len, most); i++) {
@@ -122,18 +91,26 @@ void fsvg_put_route_names(fsvg_output *out, const fsvg_bundle *bundle, fsvg_ids 
         fsvg_put_format(out, " and %s more", grouped((int64_t)(routes.len - most)).text);
 }
 
-void fsvg_put_import_chain(fsvg_output *out, const fsvg_bundle *bundle, fsvg_str source,
-                           size_t most)
+void fsvg_put_import_chain(fsvg_output *out, const fsvg_provenance *provenance, size_t most)
 {
-    fsvg_str chain[FSVG_LONGEST_CHAIN];
-    size_t length = fsvg_bundle_import_chain(bundle, source, chain);
-    for (size_t i = 0; i < length; i++) {
-        fsvg_put(out, i > 0 ? " ← " : "");
-        if (i + 1 == most && length > most) {
-            fsvg_put(out, "… ← ");
-            i = length - 1;
+    if (!provenance || !provenance->importer)
+        return;
+    size_t place = 0, skipped = 0;
+    fsvg_put(out, provenance->is_by_chunks ? "chunks only: " : "");
+    for (const fsvg_importer *link = provenance->importer; link; link = link->next, place++) {
+        if (place + 1 >= most && link->next) {
+            skipped++;
+            continue;
         }
-        fsvg_put_str(out, fsvg_short_source_name(chain[i]));
+        if (skipped > 0)
+            fsvg_put_format(out, " ← %zu more", skipped);
+        fsvg_put(out, place > 0 ? " ← " : "");
+        fsvg_put_str(out, fsvg_short_source_name(link->name));
+        if (link->next || provenance->route.len == 0 ||
+            fsvg_str_equal(provenance->route, link->name))
+            continue;
+        fsvg_put(out, ", on ");
+        fsvg_put_str(out, provenance->route);
     }
 }
 

@@ -20,6 +20,10 @@ typedef struct fsvg_graph_hooks {
     fsvg_short_text (*quantity)(void *context, int64_t weight);
     /* Lines for a closed cell of a treemap, under its amount. As many are shown as fit. */
     void (*caption)(void *context, const fsvg_tree *tree, uint32_t node, fsvg_output *text);
+    /* For a treemap's cell that one side lacks: a truer word than "new" or "removed", or NULL. */
+    const char *(*move)(void *context, uint32_t node);
+    /* With this a treemap's `[N others]` opens, or failing that leads to this id on the page. */
+    const char *(*others_link)(void *context, uint32_t parent);
 } fsvg_graph_hooks;
 
 /* Every field but the first two may be zero. */
@@ -39,9 +43,9 @@ typedef struct fsvg_graph {
      * id of the unzoomed graph is this plus "0". NULL derives one from the content. */
     const char *id;
 
-    size_t max_frames;      /* the smallest are joined into `[N others]` until this many are left */
-    size_t max_cells;       /* the same, for each screen of a treemap */
-    bool flat_first_screen; /* a treemap starts with a closed cell for each child of the root */
+    size_t max_frames; /* the smallest are joined into `[N others]` until this many are left */
+    size_t max_cells;  /* the same, for each screen of a treemap */
+    const bool *is_closed_at_first; /* by node: the first screen of a treemap does not open it */
 
     const char *metric;         /* the name of what the weights measure */
     fsvg_str root_name;         /* "all" by default */

@@ -3,7 +3,8 @@
 #include "base/sort.h"
 
 enum {
-    SCREEN_COST = 3, /* in cells, for its trail of ancestors */
+    SCREEN_COST = 3,        /* in cells, for its trail of ancestors */
+    MOST_OPENED_OTHERS = 3, /* one inside the other */
 };
 
 typedef struct planner {
@@ -46,6 +47,37 @@ static void note_cells(const planner *plan, const fsvg_screen *screen)
     screens->cell_count += screen->cells.len + SCREEN_COST;
 }
 
+/* How many children precede the `[N others]` at the top of a screen; 0 if there is none. */
+static uint32_t drawn_before_others(const fsvg_screen *screen)
+{
+    for (size_t i = 0; i < screen->cells.len && screen->cells.items[i].level == 0; i++)
+        if (screen->cells.items[i].kind == FSVG_CELL_OTHERS)
+            return screen->cells.items[i].drawn;
+    return 0;
+}
+
+/* Follows the last screen with those that open its `[N others]`, while the budget is roomy. */
+static fsvg_status open_others(const planner *plan, const fsvg_plot *plot, fsvg_treemap_shape shape,
+                               size_t budget, fsvg_arena *arena)
+{
+    fsvg_screens *screens = plan->screens;
+    for (int i = 0; i < MOST_OPENED_OTHERS; i++) {
+        const fsvg_screen *last = &screens->list.items[screens->list.len - 1];
+        fsvg_screen screen = {last->top, (uint32_t)(plan->visible->len + screens->list.len), {0}};
+        shape.skipped = drawn_before_others(last);
+        if (shape.skipped == 0)
+            break;
+        FSVG_TRY(fsvg_layout_treemap(&plot->widths, plan->visible, screen.top, &shape, arena,
+                                     &screen.cells));
+        if (drawn_before_others(&screen) == shape.skipped ||
+            screens->cell_count + 2 * screen.cells.len > budget)
+            break;
+        note_cells(plan, &screen);
+        FSVG_TRY(FSVG_PUSH(arena, screens->list, screen));
+    }
+    return FSVG_OK;
+}
+
 fsvg_status fsvg_plan_screens(const fsvg_drawing *drawing, const fsvg_plot *plot,
                               const fsvg_treemap_shape *shape, size_t budget, fsvg_arena *arena,
                               fsvg_screens *screens)
@@ -70,8 +102,8 @@ fsvg_status fsvg_plan_screens(const fsvg_drawing *drawing, const fsvg_plot *plot
     for (size_t i = 0; i < visible->len; i++) {
         if (!plan.is_wanted[ranked[i]])
             continue;
-        fsvg_screen screen = {.top = ranked[i]};
-        limited.max_levels = i == 0 && drawing->graph->flat_first_screen ? 1 : shape->max_levels;
+        fsvg_screen screen = {.top = ranked[i], .id = ranked[i]};
+        limited.is_closed = i == 0 ? drawing->graph->is_closed_at_first : NULL;
         FSVG_TRY(fsvg_layout_treemap(&plot->widths, visible, screen.top, &limited, arena,
                                      &screen.cells));
         if (i > 0 && screens->cell_count + screen.cells.len > budget) {
@@ -80,6 +112,8 @@ fsvg_status fsvg_plan_screens(const fsvg_drawing *drawing, const fsvg_plot *plot
         }
         note_cells(&plan, &screen);
         FSVG_TRY(FSVG_PUSH(arena, screens->list, screen));
+        if (drawing->graph->hooks.others_link)
+            FSVG_TRY(open_others(&plan, plot, limited, budget, arena));
     }
     return FSVG_OK;
 }

@@ -8,6 +8,8 @@
 
 typedef struct fsvg_screen {
     uint32_t top; /* the visible node that fills it */
+    uint32_t
+        id; /* `top`, or past all the nodes if it opens the `[N others]` of the screen before */
     fsvg_cells cells;
 } fsvg_screen;
 

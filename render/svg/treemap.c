@@ -128,9 +128,11 @@ static fsvg_short_text cell_amount(const treemap *map, const fsvg_cell *cell)
     int64_t before =
         cell->kind == FSVG_CELL_SELF ? tree->before_self[node] : tree->before_total[node];
     int64_t after = cell->kind == FSVG_CELL_SELF ? tree->self[node] : tree->total[node];
+    const fsvg_graph_hooks *hooks = &map->drawing->graph->hooks;
+    const char *move = hooks->move ? hooks->move(hooks->context, node) : NULL;
     snprintf(text.text, sizeof text.text, "%.60s, %.30s",
              fsvg_amount_text(map->drawing, after ? after : before).text,
-             fsvg_change_text(map->drawing, before, after).text);
+             move ? move : fsvg_change_text(map->drawing, before, after).text);
     return text;
 }
 
@@ -239,6 +241,26 @@ static void open_cell(const treemap *map, fsvg_box box, fsvg_color fill)
     fsvg_put_stroke(map->drawing);
 }
 
+static bool opens_others(const fsvg_screen *screen)
+{
+    return screen->id != screen->top;
+}
+
+/* For `[N others]` that no click on a cell around it would enlarge: sets its screen as the target,
+ * or returns an id on the page. */
+static const char *link_others(const treemap *map, const fsvg_cell *cell, cell_state *state)
+{
+    const fsvg_graph_hooks *hooks = &map->drawing->graph->hooks;
+    const fsvg_screen *next = map->screen + 1;
+    if (!hooks->others_link || cell->kind != FSVG_CELL_OTHERS || state->target != FSVG_NONE)
+        return NULL;
+    if (cell->level > 0 || next == map->screens->list.items + map->screens->list.len ||
+        !opens_others(next))
+        return hooks->others_link(hooks->context, map->plot->visible.items[cell->last].node);
+    state->target = next->id;
+    return NULL;
+}
+
 static fsvg_status put_cell(treemap *map, const fsvg_cell *cell, cell_state *state)
 {
     const fsvg_visible_node *node = &map->plot->visible.items[cell->last];
@@ -261,6 +283,9 @@ static fsvg_status put_cell(treemap *map, const fsvg_cell *cell, cell_state *sta
         rest_name = fsvg_others_name(map->plot->child_counts[cell->last] - cell->drawn);
     fsvg_str rest = fsvg_str_of(rest_name.text);
     fsvg_name_forms forms = {rest, rest, rest};
+    const char *table = link_others(map, cell, state);
+    if (table)
+        fsvg_put_format(map->out, "<a href=\"#%s\">", table);
     fsvg_open_frame(map->drawing, look, state->target);
     open_cell(map, cell->box, fill);
     if (is_node) {
@@ -278,7 +303,7 @@ static fsvg_status put_cell(treemap *map, const fsvg_cell *cell, cell_state *sta
         FSVG_TRY(put_caption(map, cell, fill));
     fsvg_put(map->out, "</svg>");
     fsvg_close_frame(map->drawing, look, state->target);
-    fsvg_put_char(map->out, '\n');
+    fsvg_put(map->out, table ? "</a>\n" : "\n");
     return FSVG_OK;
 }
 
@@ -297,12 +322,13 @@ static fsvg_status put_trail(treemap *map)
     uint32_t trail[MAX_TRAIL];
     size_t len = 0;
     bool is_cut = false;
-    for (uint32_t i = nodes[top].parent; i > 0 && !is_cut; i = nodes[i].parent) {
+    bool is_others = opens_others(map->screen);
+    for (uint32_t i = is_others ? top : nodes[top].parent; i > 0 && !is_cut; i = nodes[i].parent) {
         is_cut = map->screens->has_screen[i] && len == MAX_TRAIL - 1;
         if (map->screens->has_screen[i] && !is_cut)
             trail[len++] = i;
     }
-    if (top > 0)
+    if (top > 0 || is_others)
         trail[len++] = 0;
     double room = fsvg_box_width(map->shape.box) * 0.7 / (double)(len + 1);
     fsvg_put(map->out, "<text class=\"fgc\" fill=\"currentColor\"");
@@ -313,6 +339,10 @@ static fsvg_status put_trail(treemap *map)
         fsvg_open_link(map->drawing, trail[--len]);
         put_trail_name(map, trail[len], room);
         fsvg_put(map->out, is_cut && trail[len] == 0 ? "</a>" STEP "…" STEP : "</a>" STEP);
+    }
+    if (is_others) {
+        fsvg_put(map->out, "<tspan font-weight=\"bold\">others</tspan></text>\n");
+        return FSVG_OK;
     }
     fsvg_put(map->out, "<tspan font-weight=\"bold\"><title>");
     FSVG_TRY(fsvg_put_tooltip(map->drawing, map->plot, top));
@@ -329,9 +359,9 @@ static fsvg_status put_screen(treemap *map, const fsvg_screen *screen)
 {
     map->screen = screen;
     map->hues_used = 0;
-    fsvg_put(map->out, screen->top ? "<svg display=\"none\">" : "<svg>");
-    if (screen->top)
-        fsvg_put_target(map->drawing, screen->top);
+    fsvg_put(map->out, screen->id ? "<svg display=\"none\">" : "<svg>");
+    if (screen->id)
+        fsvg_put_target(map->drawing, screen->id);
     FSVG_TRY(put_trail(map));
     FSVG_TRY(FSVG_RESERVE(map->arena, map->states, screen->cells.len + 1));
     for (size_t i = 0; i < screen->cells.len; i++) {

@@ -28,8 +28,10 @@ const cellsIn = (page, selector) =>
     );
 const cellNamed = (cells, name) => cells.find(({ tip }) => tip.startsWith(`${name}\n`));
 
+const click = (page, { x, y, width, height }) => page.mouse.click(x + width / 2, y + height / 2);
+
 inEachBrowser((session) => {
-    it('starts with a cell for each module, drills into one, and goes back', async () => {
+    it('starts with the packages in each module, drills into one, and goes back', async () => {
         const page = await session.show('size.html', report, {
             scripts: false,
             width: 1280,
@@ -37,27 +39,31 @@ inEachBrowser((session) => {
         });
         const { modules, total } = weigh(paths);
         const cells = await cellsIn(page, '#map');
-        const area = cells.reduce((sum, cell) => sum + cell.width * cell.height, 0);
-        assert.equal(cells.length, modules.length);
+        const areaOf = ({ width, height }) => width * height;
+        const area = modules.reduce((sum, { name }) => sum + areaOf(cellNamed(cells, name)), 0);
         for (const module of modules) {
-            const { width, height, tip } = cellNamed(cells, module.name);
-            assert.ok(Math.abs((width * height) / area - module.gzip / total.gzip) < 0.005);
-            assert.ok(tip.includes(`${module.raw} B raw, ${module.gzip} B gzip`), tip);
-            assert.ok(tip.endsWith(`Loaded by ${module.routes.join(', ')}`), tip);
+            const cell = cellNamed(cells, module.name);
+            assert.ok(Math.abs(areaOf(cell) / area - module.gzip / total.gzip) < 0.005);
+            assert.ok(cell.tip.includes(`${module.raw} B raw, ${module.gzip} B gzip`), cell.tip);
+            assert.ok(cell.tip.endsWith(`Loaded by ${module.routes.join(', ')}`), cell.tip);
         }
-        const shared = cellNamed(cells, modules[0].name);
-        await page.mouse.click(shared.x + shared.width / 2, shared.y + shared.height / 2);
-        await eventually(async () => cellNamed(await cellsIn(page, '#map'), '@city/ui'));
-        const table = cellNamed(await cellsIn(page, '#map'), 'node_modules/@city/ui/table.js');
-        assert.match(table.tip, /Imported by @city\/ui\/index.js ← src\/shell.js ← src\/home.js/);
+        const file = 'node_modules/@city/ui/table.js';
+        assert.equal(cellNamed(cells, file), undefined);
+        await click(page, cellNamed(cells, '@city/ui'));
+        await eventually(async () => cellNamed(await cellsIn(page, '#map'), file));
+        assert.match(
+            cellNamed(await cellsIn(page, '#map'), file).tip,
+            /Imported by @city\/ui\/index.js ← src\/shell.js ← src\/home.js, on index.html/,
+        );
         await page.evaluate(() => history.back());
-        await eventually(async () => (await cellsIn(page, '#map')).length === modules.length);
+        await eventually(async () => (await cellsIn(page, '#map')).length === cells.length);
     });
 
     it("draws its maps and tables under Jenkins' policy", async () => {
         const page = await session.show('size.html', report, { policy: policies.jenkins });
-        assert.equal((await cellsIn(page, '#map')).length, 5);
-        assert.equal((await cellsIn(page, '#routes')).length, 6);
+        const count = async (within) =>
+            (await cellsIn(page, within)).filter(({ tip }) => tip.startsWith('@city/ui\n')).length;
+        assert.deepEqual([await count('#map'), await count('#route-maps')], [1, 2]);
         assert.match(
             await page.evaluate(() => document.body.innerText),
             /Packages[^]*Duplicates[^]*Unused files/,
@@ -94,7 +100,7 @@ inEachBrowser(
             const count = (selector) =>
                 page.evaluate((all) => document.querySelectorAll(all).length, selector);
             assert.deepEqual(
-                [await count('#routes tbody tr'), await count('#routes .graph')],
+                [await count('#routes tbody tr'), await count('#route-maps .graph')],
                 [60, 50],
             );
         });

@@ -141,9 +141,11 @@ describe('our own JSON', () => {
             '--brotli',
             '--format=json',
         ]);
-        for (const input of [written, readFileSync(built('baseline-schema-1.json'), 'utf8')]) {
-            assert.deepEqual(weigh(['-'], { input }), JSON.parse(input));
-        }
+        assert.deepEqual(weigh(['-'], { input: written }), JSON.parse(written));
+        const first = readFileSync(built('baseline-schema-1.json'), 'utf8');
+        const { all, assets, ...rest } = weigh(['-'], { input: first });
+        assert.deepEqual(rest, JSON.parse(first));
+        assert.deepEqual([all.modules, assets], [rest.modules.length + rest.lazy.length, []]);
     });
 
     it('needs only names and raw sizes, and has its gaps filled', () => {

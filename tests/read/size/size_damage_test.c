@@ -65,14 +65,16 @@ static void write_reports(fsvg_bundle *bundle, fsvg_arena *arena)
 {
     fsvg_error err;
     fsvg_size_summary summary;
-    fsvg_size_report report = {.name = FSVG_STR("in"), .summary = &summary, .has_baseline = true};
+    fsvg_size_report report = {.name = FSVG_STR("in"), .summary = &summary};
     fsvg_output out = fsvg_output_to_memory(arena);
     assert_ok(fsvg_trace_routes(bundle));
     assert_ok(fsvg_summarize_sizes(bundle, NULL, arena, &summary, &err));
     assert_ok(fsvg_compare_sizes(&summary, &summary, arena, &report.comparison));
+    assert_ok(fsvg_compare_sources(&report.comparison, arena));
+    assert_ok(fsvg_start_explaining(&report.comparison, arena, &report.explainer));
     assert_int_equal(report.comparison.in[FSVG_SCOPE_SOURCE].len, 0);
     assert_ok(fsvg_write_size_json(&report, &out));
-    assert_ok(fsvg_write_size_prose(&report, true, arena, &out));
+    assert_ok(fsvg_write_size_markdown(&report, arena, &out));
 }
 
 static void try_format(fsvg_str bytes, const void *context, fsvg_arena *arena)

@@ -86,8 +86,8 @@ describe('the command', () => {
         const modules = ['a.js', 'b.js'].map((name) => ({ name, raw: 1000, sources }));
         const input = JSON.stringify({ modules });
         const html = succeed(['size', '-', '--format=html'], { input });
-        assert.match(html, /60% page.js[^]*30% form.js/);
-        assert.doesNotMatch(html, /90% \[slug\]|No owner/);
+        assert.match(html, /<title>app\/\[slug\]\/page.js&#10;600 B raw/);
+        assert.doesNotMatch(html, /No owner/);
     });
 
     it('names the file and its routes on the cell of its only source', () => {
@@ -234,7 +234,7 @@ describe('a baseline', () => {
         ]);
         assert.match(
             flamesvg(['size', ...args, '--budget', 'total<=+1B']).stderr,
-            /grew: BBBBBBB2.js \(\+300 B\), BBBBBBB1.js \(\+190 B\)/,
+            /grew by 490 B: BBBBBBB2.js \(\+300 B\) and BBBBBBB1.js \(\+190 B\)/,
         );
     });
 
@@ -248,7 +248,7 @@ describe('a baseline', () => {
             });
         assert.match(
             succeed(['size', site('modulepreload'), '--baseline', site('prefetch')]),
-            /chart.js .* now loaded at start/,
+            /\nchart.js .* was lazy/,
         );
     });
 });
@@ -276,7 +276,7 @@ describe('a budget', () => {
             ['total<=+149B', 'total<=+148B', 'total<=+7%', 'total<=+6%'].map((r) => run(r).status),
             [0, 1, 0, 1],
         );
-        assert.match(run('route:*<=+2%').stderr, /tickets.html .*grew: src\/offers.js \(\+\d+ B\)/);
+        assert.match(run('route:*<=+2%').stderr, /tickets.html .*149 B: src\/offers.js \(\+147 B/);
     });
 
     it('applies to each thing that it matches', () => {
@@ -320,8 +320,8 @@ describe('a budget', () => {
         'total<=2%': /expected a size/,
         'total<=-1': /expected a size/,
         'total<=1 parsec': /expected a size/,
-        'page:*<=1kB': /expected total, route:GLOB/,
-        'route<=1kB': /expected total, route:GLOB/,
+        'page:*<=1kB': /expected total, all, assets, route:GLOB/,
+        'route<=1kB': /expected total, all, assets, route:GLOB/,
         total: /expected a rule/,
     };
     for (const [rule, message] of Object.entries(refusals)) {
