@@ -147,8 +147,7 @@ static fsvg_status check_weight(const fsvg_profile *profile, fsvg_error *err)
 fsvg_status fsvg_context_copy(const fsvg_context *context, fsvg_profile *copy, fsvg_error *err)
 {
     FSVG_TRY(check_weight(&context->profile, err));
-    FSVG_TRY(fsvg_profile_init_like(copy, &context->profile));
-    return fsvg_profile_merge(copy, &context->profile, err);
+    return fsvg_profile_copy(copy, &context->profile);
 }
 
 fsvg_status fsvg_context_select(fsvg_context *context, fsvg_profile *storage,

@@ -60,11 +60,11 @@ static fsvg_status draw_profile(fsvg_job *job, const fsvg_profile *profile, fsvg
     FSVG_TRY(choose_trees(job, profile, arena, &parts, &graph));
     for (size_t i = 0; i < profile->notes.len; i++)
         FSVG_TRY(FSVG_PUSH(arena, graph.notes, profile->notes.items[i]));
-    graph.shows_own_change = graph.tree->before_total && !job->comparison &&
-                             fsvg_str_starts(fsvg_str_of(profile->format), "folded");
+    graph.shows_own_change =
+        graph.tree->before_total && !job->comparison && profile->traits.is_folded;
     if (graph.shows_own_change)
         FSVG_TRY(note_removed(graph.tree, arena, &graph.notes));
-    if (fsvg_str_is(fsvg_str_of(profile->format), "sizes"))
+    if (profile->traits.has_paths)
         graph.path_separator = "/";
     if (picture->palette == FSVG_PALETTE_PACKAGE || picture->palette == FSVG_PALETTE_ORIGIN) {
         FSVG_TRY(fsvg_find_profile_owners(profile, job->settings.selection.app, arena,

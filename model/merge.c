@@ -46,6 +46,7 @@ fsvg_status fsvg_profile_init_like(fsvg_profile *into, const fsvg_profile *from)
     into->metric = from->metric;
     into->timing = from->timing;
     into->format = from->format;
+    into->traits = from->traits;
     return add_facts(into, from);
 }
 
@@ -64,8 +65,16 @@ static fsvg_status add_samples(fsvg_profile *into, const fsvg_profile *from,
         samples[i] =
             (fsvg_sample){stacks[old.stack], labels[old.labels], old.side, lines[old.lines]};
     }
-    FSVG_TRY(fsvg_import_samples(into, from, samples, metrics));
-    return add_facts(into, from);
+    return fsvg_import_samples(into, from, samples, metrics);
+}
+
+fsvg_status fsvg_profile_copy(fsvg_profile *copy, const fsvg_profile *from)
+{
+    FSVG_TRY(fsvg_profile_init_like(copy, from));
+    fsvg_arena scratch = {0};
+    fsvg_status status = add_samples(copy, from, NULL, &scratch);
+    fsvg_arena_free(&scratch);
+    return status;
 }
 
 /* Converting to the finer of two units loses nothing. */
@@ -138,21 +147,13 @@ static fsvg_status pair_metrics(fsvg_profile *into, const fsvg_profile *from, ui
     return FSVG_OK;
 }
 
-static void forget_order(fsvg_profile *profile)
-{
-    profile->timing = FSVG_TIMING_NONE;
-    FSVG_RELEASE(&profile->arena, profile->events);
-    for (size_t i = 0; i < profile->metrics.len; i++)
-        FSVG_RELEASE(&profile->arena, profile->metrics.items[i].by_event);
-}
-
 static fsvg_status merge(fsvg_profile *into, const fsvg_profile *from, fsvg_arena *scratch)
 {
     uint32_t *metrics;
     FSVG_TRY(FSVG_ALLOC(scratch, metrics, from->metrics.len));
     FSVG_TRY(pair_metrics(into, from, metrics));
     if (from->timing == FSVG_TIMING_NONE)
-        forget_order(into);
+        fsvg_profile_forget_order(into);
     FSVG_TRY(add_samples(into, from, metrics, scratch));
 
     if (into->timing != FSVG_TIMING_NONE && into->timing != from->timing) {
@@ -162,7 +163,9 @@ static fsvg_status merge(fsvg_profile *into, const fsvg_profile *from, fsvg_aren
     }
     if (!fsvg_str_equal(fsvg_str_of(into->format), fsvg_str_of(from->format)))
         into->format = NULL;
-    return FSVG_OK;
+    into->traits.is_folded &= from->traits.is_folded;
+    into->traits.has_paths &= from->traits.has_paths;
+    return add_facts(into, from);
 }
 
 static const char *name_of(const fsvg_profile *profile, const char *fallback)

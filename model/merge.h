@@ -8,6 +8,9 @@
  * fails, naming both. Other metrics survive where both profiles have them, and so does order. */
 fsvg_status fsvg_profile_merge(fsvg_profile *into, const fsvg_profile *from, fsvg_error *err);
 
+/* Initialises `copy`; release it whatever the outcome. Equal strings in `from` become one. */
+fsvg_status fsvg_profile_copy(fsvg_profile *copy, const fsvg_profile *from);
+
 /* Whether two metrics can be added or compared: their units convert and their resources agree. */
 bool fsvg_metrics_agree(const fsvg_metric *a, const fsvg_metric *b);
 

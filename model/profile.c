@@ -137,6 +137,14 @@ fsvg_status fsvg_profile_choose_metric(fsvg_profile *profile, const char *name, 
                      known.ptr);
 }
 
+void fsvg_profile_forget_order(fsvg_profile *profile)
+{
+    profile->timing = FSVG_TIMING_NONE;
+    FSVG_RELEASE(&profile->arena, profile->events);
+    for (size_t i = 0; i < profile->metrics.len; i++)
+        FSVG_RELEASE(&profile->arena, profile->metrics.items[i].by_event);
+}
+
 fsvg_status fsvg_profile_note(fsvg_profile *profile, const char *format, ...)
 {
     fsvg_str note;

@@ -64,6 +64,13 @@ typedef struct fsvg_event {
     int64_t time; /* nanoseconds on the profiler's clock, or FSVG_NO_TIME */
 } fsvg_event;
 
+/* What views must know of the format that a profile came in. */
+typedef struct fsvg_traits {
+    /* Its lines may have been sorted, and two counts are drawn as flamegraph.pl draws them. */
+    bool is_folded;
+    bool has_paths; /* its frames are the parts of paths */
+} fsvg_traits;
+
 typedef struct fsvg_profile {
     fsvg_arena arena;
     fsvg_frames frames;
@@ -78,7 +85,8 @@ typedef struct fsvg_profile {
     FSVG_VEC(fsvg_event) events;
     int64_t skipped_time; /* nanoseconds from the first event read to the first that was selected */
 
-    const char *format;  /* static: the name of the reader, or NULL */
+    const char *format; /* static: the name of the reader, or NULL; only to be shown */
+    fsvg_traits traits;
     fsvg_strs sources;   /* the names of the inputs */
     fsvg_strs notes;     /* sentences that every view shows: what is estimated, filtered or lost */
     int64_t recorded_at; /* Unix nanoseconds, or FSVG_NO_TIME */
@@ -152,6 +160,9 @@ typedef struct fsvg_weight {
 /* Adds one observation. A negative amount goes, without its sign, to the other side. */
 fsvg_status fsvg_profile_record(fsvg_profile *profile, fsvg_sample sample, int64_t time,
                                 const fsvg_weight *weights, size_t count);
+
+/* Drops the events. */
+void fsvg_profile_forget_order(fsvg_profile *profile);
 
 /* Adds a note, unless it is there already. */
 fsvg_status fsvg_profile_note(fsvg_profile *profile, const char *format, ...) FSVG_PRINTF(2, 3);

@@ -2,7 +2,7 @@
 
 #include "read/unsupported.h"
 
-/* From the surest signs to the loosest: almost any text that ends in a number is a folded line. */
+/* From the surest signs to the loosest. */
 const fsvg_format *const fsvg_formats[] = {
     &fsvg_format_report,
     &fsvg_format_pprof,
@@ -39,36 +39,20 @@ const fsvg_format *const fsvg_formats[] = {
     NULL,
 };
 
-static fsvg_status find_by_name(const char *name, const fsvg_format **format, fsvg_error *err)
+const fsvg_format *fsvg_format_named(fsvg_str name)
 {
-    for (const fsvg_format *const *row = fsvg_formats; *row; row++) {
-        *format = *row;
-        if (fsvg_str_is_any_case(fsvg_str_of(name), (*row)->name))
-            return FSVG_OK;
-    }
-    return fsvg_fail(err, FSVG_ERR_USAGE,
-                     "--from: no format is named \"%s\"; --list-formats shows them all", name);
-}
-
-/* Formats with no mark of their own also fit the text of tools that we know better. */
-static bool is_mistaken(const fsvg_format *format, fsvg_str head)
-{
-    if (format == &fsvg_format_folded)
-        return fsvg_unsupported_advice(head) != NULL;
-    bool is_loose = format == &fsvg_format_perf || format == &fsvg_format_dtrace ||
-                    format == &fsvg_format_sizes;
-    return is_loose && fsvg_unsupported_text_advice(head);
+    const fsvg_format *const *row = fsvg_formats;
+    while (*row && !fsvg_str_is_any_case(name, (*row)->name))
+        row++;
+    return *row;
 }
 
 static const fsvg_format *find_by_content(fsvg_str head)
 {
-    for (const fsvg_format *const *row = fsvg_formats; *row; row++) {
-        if (!(*row)->sniff || !(*row)->sniff(head))
-            continue;
-        if (!is_mistaken(*row, head))
-            return *row;
-    }
-    return NULL;
+    const fsvg_format *const *row = fsvg_formats;
+    while (*row && !((*row)->sniff && (*row)->sniff(head)))
+        row++;
+    return *row;
 }
 
 static bool is_binary(fsvg_str head)
@@ -91,6 +75,9 @@ static fsvg_status fail_unrecognised(const char *name, fsvg_str head, fsvg_error
     if (is_binary(head))
         return fsvg_fail(err, FSVG_ERR_FORMAT,
                          "%s: this seems to be binary data, not a profile; %s", name, hint);
+    const char *kind = fsvg_kind_of_text(head);
+    if (kind)
+        return fsvg_fail(err, FSVG_ERR_FORMAT, "%s: this seems to be %s; %s", name, kind, hint);
     fsvg_str first_line = fsvg_str_trim(fsvg_str_split(fsvg_str_trim(head), '\n').before);
     return fsvg_fail(err, FSVG_ERR_FORMAT,
                      "%s: this seems to be plain text, not a profile: it starts \"%.*s\", where "
@@ -101,8 +88,9 @@ static fsvg_status fail_unrecognised(const char *name, fsvg_str head, fsvg_error
 fsvg_status fsvg_choose_format(fsvg_input *in, const char *name, const fsvg_format **format,
                                fsvg_error *err)
 {
-    if (name)
-        FSVG_TRY(find_by_name(name, format, err));
+    if (name && !(*format = fsvg_format_named(fsvg_str_of(name))))
+        return fsvg_fail(err, FSVG_ERR_USAGE,
+                         "--from: no format is named \"%s\"; --list-formats shows them all", name);
     fsvg_str head = fsvg_str_head(fsvg_input_peek(in, FSVG_SNIFF_SIZE), FSVG_SNIFF_SIZE);
     FSVG_TRY(fsvg_input_status(in, err));
     if (head.len < FSVG_SNIFF_SIZE && fsvg_str_trim(head).len == 0)

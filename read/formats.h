@@ -40,6 +40,9 @@ extern const fsvg_format fsvg_format_du_ak;
 /* In the order in which they judge an input. Ends in NULL. */
 extern const fsvg_format *const fsvg_formats[];
 
+/* NULL if there is none. */
+const fsvg_format *fsvg_format_named(fsvg_str name);
+
 /* Finds the format that `name` names or, if that is NULL, the one that the input's start shows.
  * A failure says what the input seems to be instead. */
 fsvg_status fsvg_choose_format(fsvg_input *in, const char *name, const fsvg_format **format,

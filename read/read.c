@@ -31,6 +31,18 @@ static void warn_of_strays(const fsvg_reader *reader)
                   name, strays->first_line, strays->count, strays->first);
 }
 
+/* A cut leaves the last line in pieces. */
+static bool lost_lines(const fsvg_reader *reader)
+{
+    enum {
+        LINES_FOR_A_STRAY = 10
+    };
+    const fsvg_strays *strays = &reader->strays;
+    uint64_t lines = fsvg_input_line(reader->in);
+    return strays->count > 0 &&
+           (strays->last_line == lines || strays->count > lines / LINES_FOR_A_STRAY);
+}
+
 static bool has_weight(const fsvg_profile *profile)
 {
     for (size_t i = 0; i < profile->metrics.len; i++) {
@@ -38,6 +50,19 @@ static bool has_weight(const fsvg_profile *profile)
             return true;
     }
     return false;
+}
+
+/* Where a format counts its samples beside their weight, that gives the period. */
+static void settle_periods(fsvg_profile *profile)
+{
+    uint32_t found = fsvg_profile_find_metric(profile, FSVG_STR(FSVG_METRIC_SAMPLES));
+    const fsvg_metric *counts = found == FSVG_NONE ? NULL : &profile->metrics.items[found];
+    for (size_t i = 0; counts && counts->meaning.period == 1 && i < profile->metrics.len; i++) {
+        fsvg_metric *metric = &profile->metrics.items[i];
+        if (metric->meaning.method == FSVG_METHOD_SAMPLED && metric->meaning.period == 0 &&
+            metric->meaning.resource == counts->meaning.resource)
+            fsvg_metric_count_samples(metric, fsvg_metric_total(counts));
+    }
 }
 
 static fsvg_status settle_metric(fsvg_reader *reader)
@@ -53,6 +78,7 @@ static fsvg_status settle_metric(fsvg_reader *reader)
                          "%s is an empty profile: read as %s, it has no stack with a count above 0",
                          name, profile->format);
     warn_of_strays(reader);
+    profile->is_partial |= lost_lines(reader);
     if (reader->options->metric) {
         fsvg_status status =
             fsvg_profile_choose_metric(profile, reader->options->metric, reader->err);
@@ -80,13 +106,15 @@ static fsvg_status read_as(const fsvg_format *format, fsvg_reader *reader)
     FSVG_TRY(fsvg_input_finish(reader->in, reader->err));
     FSVG_TRY(check_depth(reader));
 
-    if (!profile->format)
-        profile->format = format->name;
+    const fsvg_format *first = fsvg_format_named(reader->first_format);
+    profile->format = (first ? first : format)->name;
+    profile->traits = (first ? first : format)->traits;
     if (profile->sources.len == 0) {
         fsvg_str name;
         FSVG_TRY(fsvg_arena_copy(&profile->arena, fsvg_str_of(fsvg_input_name(reader->in)), &name));
         FSVG_TRY(FSVG_PUSH(&profile->arena, profile->sources, name));
     }
+    settle_periods(profile);
     return settle_metric(reader);
 }
 

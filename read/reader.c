@@ -8,9 +8,10 @@
 fsvg_status fsvg_reader_stray(fsvg_reader *reader, const char *expected, fsvg_str line)
 {
     fsvg_strays *strays = &reader->strays;
+    strays->last_line = fsvg_input_line(reader->in);
     if (strays->count++ > 0)
         return FSVG_OK;
-    strays->first_line = fsvg_input_line(reader->in);
+    strays->first_line = strays->last_line;
     snprintf(strays->first, sizeof strays->first, "expected %s, found \"%.*s\"", expected,
              FSVG_EXCERPT(line));
     return reader->options->strict ? fsvg_malformed(reader, "%s", strays->first) : FSVG_OK;

@@ -7,7 +7,7 @@
 
 /* Lines that a text format could not make sense of. */
 typedef struct fsvg_strays {
-    uint64_t count, first_line;
+    uint64_t count, first_line, last_line;
     char first[160]; /* what was expected there, and what was found */
 } fsvg_strays;
 
@@ -19,7 +19,8 @@ typedef struct fsvg_reader {
     fsvg_error *err;
     fsvg_arena scratch; /* freed when the format returns */
     fsvg_strays strays;
-    bool keeps_lines;  /* a view needs the lines within functions */
+    fsvg_str first_format; /* set by a format that carries a profile which came in another */
+    bool keeps_lines;      /* a view needs the lines within functions */
     bool checks_depth; /* set by a format that refuses too deep a stack itself, to save a pass */
 } fsvg_reader;
 
@@ -34,6 +35,7 @@ typedef struct fsvg_format {
      * input, reports stray lines, applies --metric, and refuses an empty or too deep profile. */
     fsvg_status (*read)(fsvg_reader *reader);
     bool is_lines; /* text read by line */
+    fsvg_traits traits;
 } fsvg_format;
 
 /* return fsvg_malformed(reader, "expected a frame index below %zu, found %d", count, index); */
@@ -90,5 +92,9 @@ static inline fsvg_status fsvg_reader_enter(fsvg_reader *reader, fsvg_located lo
 
 /* Tells the user what is estimated or missing, both now as a warning and in every view. */
 fsvg_status fsvg_reader_caveat(fsvg_reader *reader, const char *format, ...) FSVG_PRINTF(2, 3);
+
+/* The same for input that was cut off, which no gate may then judge. */
+#define fsvg_reader_cut(reader, ...)                                                               \
+    ((reader)->profile->is_partial = true, fsvg_reader_caveat((reader), __VA_ARGS__))
 
 #endif

@@ -1,6 +1,5 @@
 #include "read/unsupported.h"
 
-#include "base/decimal.h"
 #include "base/json/json.h"
 #include "read/signature.h"
 
@@ -164,6 +163,8 @@ static const text_sign text_signs[] = {
      "these are Austin's stacks with several metrics; record without --full"},
     {"TRACE START [", " -> ", xdebug_trace},
     {"Version: ", "\nTRACE START [", xdebug_trace},
+    {"allocator,num_allocations,", "",
+     "this is Memray's CSV; `memray flamegraph FILE` draws the capture that it came from"},
     {"% self  % total  name", "",
      "this is rbspy's summary; record with `--format speedscope`, then draw that file"},
 };
@@ -199,14 +200,6 @@ static const clue json_keys[] = {
     {"nodeParts", bundler_stats},
     {"tree", bundler_stats},
 };
-
-static bool starts_with_folded_line(fsvg_str head)
-{
-    fsvg_str line = fsvg_str_trim(fsvg_str_split(fsvg_str_trim_start(head), '\n').before);
-    fsvg_decimal count;
-    return !fsvg_str_split(line, '\0').found &&
-           fsvg_parse_decimal(fsvg_str_split_last(line, ' ').after, &count);
-}
 
 /* Marshalled by Python: a dictionary whose first key is a tuple of three. */
 static bool is_pstats(fsvg_str head)
@@ -335,7 +328,7 @@ static const char *markup_advice(fsvg_str head)
     return NULL;
 }
 
-const char *fsvg_unsupported_text_advice(fsvg_str head)
+static const char *text_advice(fsvg_str head)
 {
     head = fsvg_str_trim_start(head);
     fsvg_str first_line = fsvg_str_split(head, '\n').before;
@@ -363,13 +356,65 @@ const char *fsvg_unsupported_text_advice(fsvg_str head)
 const char *fsvg_unsupported_advice(fsvg_str head)
 {
     fsvg_str text = fsvg_str_trim_start(head);
-    const char *advice = fsvg_unsupported_text_advice(head);
-    if (advice || starts_with_folded_line(head))
-        return advice;
-    advice = binary_advice(head);
+    const char *advice = text_advice(head);
+    if (!advice)
+        advice = binary_advice(head);
     if (advice)
         return advice;
     return fsvg_str_starts(text, "<") ? markup_advice(text) : json_advice(text);
+}
+
+static bool is_system_call(fsvg_str line)
+{
+    size_t result = fsvg_str_find_last(line, " = ");
+    return result != FSVG_NOT_FOUND &&
+           fsvg_str_ends(fsvg_str_trim_end(fsvg_str_head(line, result)), ")");
+}
+
+static bool is_benchmark_result(fsvg_str line)
+{
+    return fsvg_str_has(line, " ns/op") || fsvg_str_has(line, " ns/iter") ||
+           fsvg_str_has(line, " ops/s");
+}
+
+static bool is_table_row(fsvg_str line)
+{
+    fsvg_decimal number;
+    size_t fields = 0, numbers = 0;
+    for (fsvg_str field; line.len > 0; line = fsvg_str_skip(line, field.len + 1)) {
+        field = fsvg_str_until(line, " \t,;|");
+        fields += field.len > 0;
+        numbers += fsvg_parse_decimal(field, &number);
+    }
+    return fields > 1 && numbers * 2 >= fields;
+}
+
+const char *fsvg_kind_of_text(fsvg_str head)
+{
+    enum {
+        MOST_LINES = 100
+    };
+    static const struct {
+        bool (*fits)(fsvg_str line);
+        const char *kind;
+    } kinds[] = {
+        {is_system_call, "a trace of system calls, which holds no stacks"},
+        {is_benchmark_result, "the results of a benchmark, not a profile of it"},
+        {fsvg_is_listed_symbol,
+         "a list of symbols, not a profile; `flamesvg size` weighs the program"},
+        {fsvg_starts_with_time, "a log, not a profile"},
+        {is_table_row, "a table of numbers, not a profile"},
+    };
+    for (size_t i = 0; i < FSVG_COUNT(kinds); i++) {
+        size_t lines = 0, fitting = 0;
+        for (fsvg_str rest = head, line; lines < MOST_LINES && fsvg_str_next_line(&rest, &line);) {
+            lines += fsvg_str_trim(line).len > 0;
+            fitting += kinds[i].fits(line);
+        }
+        if (fitting * 2 > lines)
+            return kinds[i].kind;
+    }
+    return NULL;
 }
 
 const char *fsvg_unsupported_folder_advice(fsvg_str path)

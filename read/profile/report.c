@@ -58,18 +58,7 @@ static fsvg_status decode_block(fsvg_reader *reader, fsvg_str block, fsvg_input 
     FSVG_TRY(fsvg_input_from_memory(name, bytes, packed, reader->err));
     FSVG_TRY(fsvg_input_rest(*packed, &bytes, reader->err));
     FSVG_TRY(fsvg_profile_decode(bytes, name, reader->profile, &format, reader->err));
-    for (const fsvg_format *const *row = fsvg_formats; *row; row++)
-        if (fsvg_str_is(format, (*row)->name))
-            reader->profile->format = (*row)->name;
-    return FSVG_OK;
-}
-
-static void forget_order(fsvg_profile *profile)
-{
-    profile->timing = FSVG_TIMING_NONE;
-    FSVG_RELEASE(&profile->arena, profile->events);
-    for (size_t i = 0; i < profile->metrics.len; i++)
-        FSVG_RELEASE(&profile->arena, profile->metrics.items[i].by_event);
+    return fsvg_arena_copy(&reader->scratch, format, &reader->first_format);
 }
 
 static fsvg_status read_report(fsvg_reader *reader)
@@ -83,7 +72,7 @@ static fsvg_status read_report(fsvg_reader *reader)
     FSVG_TRY(status);
 
     if (!reader->options->keep_order)
-        forget_order(reader->profile);
+        fsvg_profile_forget_order(reader->profile);
     const fsvg_strs *notes = &reader->profile->notes;
     for (size_t i = 0; i < notes->len; i++)
         if (fsvg_str_starts(notes->items[i], FSVG_LOSS_NOTE))

@@ -157,8 +157,8 @@ static fsvg_status read_call_graph(sample_reader *sample)
     FSVG_TRY(fsvg_outline_finish(&sample->outline));
     if (is_whole)
         return FSVG_OK;
-    return fsvg_reader_caveat(
-        sample->reader, "The report ends inside its call graph, so some of it may be missing.");
+    return fsvg_reader_cut(sample->reader,
+                           "The report ends inside its call graph, so some of it may be missing.");
 }
 
 static fsvg_status read_sample(fsvg_reader *reader)

@@ -107,17 +107,20 @@ const fsvg_format fsvg_format_sizes = {
     .name = "sizes",
     .summary = FSVG_SIZES_SUMMARY,
     .sniff = sniff_sizes,
+    .traits = {.has_paths = true},
     .read = read_sizes,
 };
 
 const fsvg_format fsvg_format_du_ab = {
     .name = "du-ab",
     .summary = FSVG_DU_AB_SUMMARY,
+    .traits = {.has_paths = true},
     .read = read_du_ab,
 };
 
 const fsvg_format fsvg_format_du_ak = {
     .name = "du-ak",
     .summary = FSVG_DU_AK_SUMMARY,
+    .traits = {.has_paths = true},
     .read = read_du_ak,
 };

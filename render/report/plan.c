@@ -118,8 +118,7 @@ static bool has_telling_order(const fsvg_report_plan *plan)
     if (profile->is_diff || profile->timing == FSVG_TIMING_NONE)
         return false;
     return profile->timing != FSVG_TIMING_ORDER || profile->events.len > profile->samples.len ||
-           plan->picture->order == FSVG_ORDER_TIME || !profile->format ||
-           strcmp(profile->format, "folded") != 0;
+           plan->picture->order == FSVG_ORDER_TIME || !profile->traits.is_folded;
 }
 
 static bool has_heat_map(const fsvg_report_plan *plan)

@@ -40,7 +40,7 @@ const FILES = [
     ["VTune's text report", 'Function Stack  CPU Time:Self\n main  0.5s\n', /-format csv/],
     ["VTune's hotspots", 'Function\tCPU Time\tCPU Time:Spin Time\nmain\t1.5\t0.0\n', /top-down/],
     ['BCC', '    main\n    -                shop (7)\n        5\n', /run it with -f/],
-    ['heaptrack', 'v 10400 3\nX ./shop\n', /heaptrack_print/],
+    ['heaptrack', 'v 10400 3\nX ./shop\nI 1000 1e8480\ns 6 ./shop\n', /heaptrack_print/],
     [
         'Massif, whose tree resembles perf samples,',
         'desc: (none)\ncmd: ./shop\ntime_unit: i\nsnapshot=0\nheap_tree=detailed\n' +
@@ -105,8 +105,48 @@ test('folded stacks that start like something else are still read', () => {
         '<html>',
         'GIF8',
         'hdrb',
+        'goroutine 1 [running]:',
+        'Flat profile:',
+        'heap_v2/x',
     ]) {
         const input = `${root};main 3\n`;
+        assert.equal(succeed(['--format', 'folded'], { input }), input);
+    }
+});
+
+const repeated = (line) => Array.from({ length: 12 }, (_, i) => `${line(i + 10)}\n`).join('');
+
+for (const [name, input, kind] of [
+    ['a log', repeated((i) => `2026-01-02T10:00:${i}Z GET /cart 200`), /a log/],
+    ['syslog', repeated((i) => `Jan  2 10:00:${i} kiln cron[7]: a;b exit 1`), /a log/],
+    ['a log without times', repeated((i) => `INFO request done status 2${i}`), /plain text/],
+    ['a coloured log', repeated((i) => `\x1b[0;32mINFO\x1b[0m took this long ${i}`), /plain text/],
+    ['strace', repeated((i) => `read(3, "a;b", 64) = ${i}`), /system calls/],
+    ['a Go benchmark', repeated((i) => `BenchmarkF${i}-8  \t 1000\t 12 ns/op`), /benchmark/],
+    ['a table of latencies', `endpoint ms\n${repeated((i) => `cart${i} 1.${i}`)}`, /table/],
+    ['aligned columns', repeated((i) => `fire${i}   120   ${i}`), /table of numbers/],
+    ['pairs of numbers', repeated((i) => `${i} 0.${i}`), /table of numbers/],
+    ['settings', repeated((i) => `limit${i}: ${i}`), /seems to be/],
+    ['nm', repeated((i) => `00000000000040${i} T fire${i}`), /list of symbols/],
+    ['prose', 'The kiln was fired in 1998\nand again in the year 2004\n', /plain text/],
+])
+    test(`${name} is no profile`, () => {
+        refuse([], kind, { input });
+        refuse([], /--from/, { input });
+    });
+
+test('flat folded stacks are read', () => {
+    for (const name of [
+        'main',
+        'operator new',
+        'unsigned long shop::price(Item const&, int) const',
+        'fire (kiln.py:12)',
+        'block (2 levels) in <main> - app.rb:3',
+        'Kiln#heat=',
+        '0x7f00c0de',
+        '[unknown]',
+    ]) {
+        const input = `${name} 3\n`;
         assert.equal(succeed(['--format', 'folded'], { input }), input);
     }
 });

@@ -271,8 +271,8 @@ static fsvg_status read_callgrind(fsvg_reader *reader)
     if (file.callee != FSVG_NONE)
         return fsvg_malformed(reader, "expected the cost of a call; the file was cut short");
     if (file.awaits_totals)
-        FSVG_TRY(fsvg_reader_caveat(reader, "The callgrind file ends before its totals, so it was "
-                                            "cut short and costs are missing."));
+        FSVG_TRY(fsvg_reader_cut(reader, "The callgrind file ends before its totals, so it was "
+                                         "cut short and costs are missing."));
     FSVG_TRY(record_stacks(&file));
     show_first_with_costs(reader->profile);
     if (!file.has_calls)

@@ -238,8 +238,8 @@ static fsvg_status read_jstack(fsvg_reader *reader)
         FSVG_TRY(read_line(&jstack, line));
     FSVG_TRY(end_thread(&jstack));
     if (jstack.awaits_last_line)
-        FSVG_TRY(fsvg_reader_caveat(
-            reader, "The last dump has no end, so threads or frames may be missing."));
+        FSVG_TRY(fsvg_reader_cut(reader,
+                                 "The last dump has no end, so threads or frames may be missing."));
     if (jstack.time == FSVG_NO_TIME)
         fsvg_reader_timing(reader, FSVG_TIMING_ORDER);
     return settle_idle_threads(&jstack);

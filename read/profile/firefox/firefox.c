@@ -48,7 +48,7 @@ static fsvg_status add_sample_metrics(recorder *r, const fsvg_firefox_samples *s
     }
     FSVG_TRY(fsvg_reader_metric(reader, FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES, count));
     const char *cpu_unit = r->process->cpu_unit;
-    if (cpu_unit && has_positive(&samples->columns[FSVG_SAMPLE_CPU]))
+    if (cpu_unit && has_positive(&samples->columns[FSVG_FX_SAMPLE_CPU]))
         FSVG_TRY(fsvg_reader_metric(reader, "cpu", cpu_unit, &m->cpu));
     return FSVG_OK;
 }
@@ -70,8 +70,8 @@ static fsvg_status find_stack(const recorder *r, size_t row, int64_t index, uint
 static fsvg_status find_time(recorder *r, const fsvg_firefox_samples *samples, size_t row,
                              int64_t *clock, int64_t *time)
 {
-    int64_t stated = fsvg_firefox_cell(&samples->columns[FSVG_SAMPLE_TIME], row);
-    int64_t delta = fsvg_firefox_cell(&samples->columns[FSVG_SAMPLE_TIME_DELTA], row);
+    int64_t stated = fsvg_firefox_cell(&samples->columns[FSVG_FX_SAMPLE_TIME], row);
+    int64_t delta = fsvg_firefox_cell(&samples->columns[FSVG_FX_SAMPLE_TIME_DELTA], row);
     if (stated != FSVG_FIREFOX_NULL)
         *clock = stated;
     if ((stated == FSVG_FIREFOX_NULL && delta != FSVG_FIREFOX_NULL &&
@@ -86,8 +86,8 @@ static fsvg_status find_time(recorder *r, const fsvg_firefox_samples *samples, s
 static fsvg_status weigh(const recorder *r, const fsvg_firefox_samples *samples, const metrics *m,
                          size_t row, fsvg_weight weights[4], size_t *count)
 {
-    int64_t stated = fsvg_firefox_cell(&samples->columns[FSVG_SAMPLE_WEIGHT], row);
-    int64_t cpu = fsvg_firefox_cell(&samples->columns[FSVG_SAMPLE_CPU], row);
+    int64_t stated = fsvg_firefox_cell(&samples->columns[FSVG_FX_SAMPLE_WEIGHT], row);
+    int64_t cpu = fsvg_firefox_cell(&samples->columns[FSVG_FX_SAMPLE_CPU], row);
     fsvg_decimal weight = {1, 0};
     if (stated != FSVG_FIREFOX_NULL)
         weight = fsvg_decimal_reduced(stated, FSVG_FIREFOX_WEIGHT_SCALE);
@@ -112,8 +112,8 @@ static fsvg_status weigh(const recorder *r, const fsvg_firefox_samples *samples,
 
 static fsvg_status record_table(recorder *r, const fsvg_firefox_samples *samples, const metrics *m)
 {
-    const fsvg_int64s *stacks = &samples->columns[FSVG_SAMPLE_STACK];
-    size_t weight_count = samples->columns[FSVG_SAMPLE_WEIGHT].len;
+    const fsvg_int64s *stacks = &samples->columns[FSVG_FX_SAMPLE_STACK];
+    size_t weight_count = samples->columns[FSVG_FX_SAMPLE_WEIGHT].len;
     if (weight_count > 0 && weight_count != stacks->len)
         return fsvg_malformed(r->reader, "a thread has %zu samples, but %zu weights", stacks->len,
                               weight_count);
@@ -134,7 +134,7 @@ static fsvg_status record_table(recorder *r, const fsvg_firefox_samples *samples
 
 static bool has_rows(const fsvg_firefox_samples *samples)
 {
-    return samples->columns[FSVG_SAMPLE_STACK].len > 0;
+    return samples->columns[FSVG_FX_SAMPLE_STACK].len > 0;
 }
 
 /* A negative allocation is memory freed. */

@@ -14,24 +14,24 @@ enum {
 };
 
 typedef enum fsvg_firefox_column {
-    FSVG_STACK_FRAME,
-    FSVG_STACK_PREFIX,
-    FSVG_STACK_PREFIX_OFFSET,
-    FSVG_FRAME_FUNC,
-    FSVG_FRAME_LOCATION,
-    FSVG_FRAME_ADDRESS,
-    FSVG_FRAME_LIB,
-    FSVG_FRAME_LINE,
-    FSVG_FRAME_FLAGS,
-    FSVG_FUNC_NAME,
-    FSVG_FUNC_IS_JS,
-    FSVG_FUNC_RESOURCE,
-    FSVG_FUNC_FILE_NAME,
-    FSVG_FUNC_SOURCE,
-    FSVG_FUNC_LINE,
-    FSVG_FUNC_FLAGS,
-    FSVG_RESOURCE_LIB,
-    FSVG_SOURCE_FILE_NAME,
+    FSVG_FX_STACK_FRAME,
+    FSVG_FX_STACK_PREFIX,
+    FSVG_FX_STACK_PREFIX_OFFSET,
+    FSVG_FX_FRAME_FUNC,
+    FSVG_FX_FRAME_LOCATION,
+    FSVG_FX_FRAME_ADDRESS,
+    FSVG_FX_FRAME_LIB,
+    FSVG_FX_FRAME_LINE,
+    FSVG_FX_FRAME_FLAGS,
+    FSVG_FX_FUNC_NAME,
+    FSVG_FX_FUNC_IS_JS,
+    FSVG_FX_FUNC_RESOURCE,
+    FSVG_FX_FUNC_FILE_NAME,
+    FSVG_FX_FUNC_SOURCE,
+    FSVG_FX_FUNC_LINE,
+    FSVG_FX_FUNC_FLAGS,
+    FSVG_FX_RESOURCE_LIB,
+    FSVG_FX_SOURCE_FILE_NAME,
     FSVG_FIREFOX_COLUMNS,
 } fsvg_firefox_column;
 
@@ -45,16 +45,16 @@ typedef struct fsvg_firefox_tables {
 } fsvg_firefox_tables;
 
 typedef enum fsvg_firefox_sample_column {
-    FSVG_SAMPLE_STACK,
-    FSVG_SAMPLE_TIME, /* nanoseconds */
-    FSVG_SAMPLE_TIME_DELTA,
-    FSVG_SAMPLE_WEIGHT, /* in 10^-FSVG_FIREFOX_WEIGHT_SCALE */
-    FSVG_SAMPLE_CPU,
-    FSVG_SAMPLE_COLUMNS,
+    FSVG_FX_SAMPLE_STACK,
+    FSVG_FX_SAMPLE_TIME, /* nanoseconds */
+    FSVG_FX_SAMPLE_TIME_DELTA,
+    FSVG_FX_SAMPLE_WEIGHT, /* in 10^-FSVG_FIREFOX_WEIGHT_SCALE */
+    FSVG_FX_SAMPLE_CPU,
+    FSVG_FX_SAMPLE_COLUMNS,
 } fsvg_firefox_sample_column;
 
 typedef struct fsvg_firefox_samples {
-    fsvg_int64s columns[FSVG_SAMPLE_COLUMNS];
+    fsvg_int64s columns[FSVG_FX_SAMPLE_COLUMNS];
     fsvg_str weight_type;
 } fsvg_firefox_samples;
 

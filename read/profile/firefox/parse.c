@@ -9,32 +9,32 @@ typedef struct column_spec {
 } column_spec;
 
 static const column_spec name_columns[FSVG_FIREFOX_COLUMNS] = {
-    [FSVG_STACK_FRAME] = {"stackTable.frame", 0},
-    [FSVG_STACK_PREFIX] = {"stackTable.prefix", 0},
-    [FSVG_STACK_PREFIX_OFFSET] = {"stackTable.prefixOffset", 0},
-    [FSVG_FRAME_FUNC] = {"frameTable.func", 0},
-    [FSVG_FRAME_LOCATION] = {"frameTable.location", 0},
-    [FSVG_FRAME_ADDRESS] = {"frameTable.address", 0},
-    [FSVG_FRAME_LIB] = {"frameTable.lib", 0},
-    [FSVG_FRAME_LINE] = {"frameTable.line", 0},
-    [FSVG_FRAME_FLAGS] = {"frameTable.flags", 0},
-    [FSVG_FUNC_NAME] = {"funcTable.name", 0},
-    [FSVG_FUNC_IS_JS] = {"funcTable.isJS", 0},
-    [FSVG_FUNC_RESOURCE] = {"funcTable.resource", 0},
-    [FSVG_FUNC_FILE_NAME] = {"funcTable.fileName", 0},
-    [FSVG_FUNC_SOURCE] = {"funcTable.source", 0},
-    [FSVG_FUNC_LINE] = {"funcTable.lineNumber", 0},
-    [FSVG_FUNC_FLAGS] = {"funcTable.flags", 0},
-    [FSVG_RESOURCE_LIB] = {"resourceTable.lib", 0},
-    [FSVG_SOURCE_FILE_NAME] = {"sources.filename", 0},
+    [FSVG_FX_STACK_FRAME] = {"stackTable.frame", 0},
+    [FSVG_FX_STACK_PREFIX] = {"stackTable.prefix", 0},
+    [FSVG_FX_STACK_PREFIX_OFFSET] = {"stackTable.prefixOffset", 0},
+    [FSVG_FX_FRAME_FUNC] = {"frameTable.func", 0},
+    [FSVG_FX_FRAME_LOCATION] = {"frameTable.location", 0},
+    [FSVG_FX_FRAME_ADDRESS] = {"frameTable.address", 0},
+    [FSVG_FX_FRAME_LIB] = {"frameTable.lib", 0},
+    [FSVG_FX_FRAME_LINE] = {"frameTable.line", 0},
+    [FSVG_FX_FRAME_FLAGS] = {"frameTable.flags", 0},
+    [FSVG_FX_FUNC_NAME] = {"funcTable.name", 0},
+    [FSVG_FX_FUNC_IS_JS] = {"funcTable.isJS", 0},
+    [FSVG_FX_FUNC_RESOURCE] = {"funcTable.resource", 0},
+    [FSVG_FX_FUNC_FILE_NAME] = {"funcTable.fileName", 0},
+    [FSVG_FX_FUNC_SOURCE] = {"funcTable.source", 0},
+    [FSVG_FX_FUNC_LINE] = {"funcTable.lineNumber", 0},
+    [FSVG_FX_FUNC_FLAGS] = {"funcTable.flags", 0},
+    [FSVG_FX_RESOURCE_LIB] = {"resourceTable.lib", 0},
+    [FSVG_FX_SOURCE_FILE_NAME] = {"sources.filename", 0},
 };
 
-static const column_spec sample_columns[FSVG_SAMPLE_COLUMNS] = {
-    [FSVG_SAMPLE_STACK] = {"samples.stack", 0},
-    [FSVG_SAMPLE_TIME] = {"samples.time", 6},
-    [FSVG_SAMPLE_TIME_DELTA] = {"samples.timeDeltas", 6},
-    [FSVG_SAMPLE_WEIGHT] = {"samples.weight", FSVG_FIREFOX_WEIGHT_SCALE},
-    [FSVG_SAMPLE_CPU] = {"samples.threadCPUDelta", 0},
+static const column_spec sample_columns[FSVG_FX_SAMPLE_COLUMNS] = {
+    [FSVG_FX_SAMPLE_STACK] = {"samples.stack", 0},
+    [FSVG_FX_SAMPLE_TIME] = {"samples.time", 6},
+    [FSVG_FX_SAMPLE_TIME_DELTA] = {"samples.timeDeltas", 6},
+    [FSVG_FX_SAMPLE_WEIGHT] = {"samples.weight", FSVG_FIREFOX_WEIGHT_SCALE},
+    [FSVG_FX_SAMPLE_CPU] = {"samples.threadCPUDelta", 0},
 };
 
 const char *fsvg_firefox_column_name(fsvg_firefox_column column)
@@ -128,8 +128,8 @@ static fsvg_status read_table(fsvg_json *json, table *t)
 
 static fsvg_status read_samples(fsvg_json *json, fsvg_firefox_samples *samples)
 {
-    table t = {FSVG_STR("samples"), sample_columns,        samples->columns,
-               FSVG_SAMPLE_COLUMNS, &samples->weight_type, {0}};
+    table t = {FSVG_STR("samples"),    sample_columns,        samples->columns,
+               FSVG_FX_SAMPLE_COLUMNS, &samples->weight_type, {0}};
     return read_table(json, &t);
 }
 

@@ -37,7 +37,8 @@ static int64_t cell(const namer *n, fsvg_firefox_column column, size_t row)
 
 static int64_t flagged_cell(const namer *n, fsvg_firefox_column column, size_t row, int flag)
 {
-    int64_t flags = cell(n, column < FSVG_FUNC_NAME ? FSVG_FRAME_FLAGS : FSVG_FUNC_FLAGS, row);
+    int64_t flags =
+        cell(n, column < FSVG_FX_FUNC_NAME ? FSVG_FX_FRAME_FLAGS : FSVG_FX_FUNC_FLAGS, row);
     return flags == FSVG_FIREFOX_NULL || (flags & flag) ? cell(n, column, row) : FSVG_FIREFOX_NULL;
 }
 
@@ -76,26 +77,26 @@ static uint32_t as_line(int64_t line)
 
 static fsvg_status find_file(const namer *n, size_t func, fsvg_str *file)
 {
-    if (is_given(cell(n, FSVG_FUNC_FILE_NAME, func)))
-        return string_at(n, FSVG_FUNC_FILE_NAME, func, file);
-    int64_t source = flagged_cell(n, FSVG_FUNC_SOURCE, func, FUNC_HAS_SOURCE);
+    if (is_given(cell(n, FSVG_FX_FUNC_FILE_NAME, func)))
+        return string_at(n, FSVG_FX_FUNC_FILE_NAME, func, file);
+    int64_t source = flagged_cell(n, FSVG_FX_FUNC_SOURCE, func, FUNC_HAS_SOURCE);
     if (!is_given(source))
         return FSVG_OK;
-    FSVG_TRY(check_index(n, FSVG_FUNC_SOURCE, func, source,
-                         n->tables.columns[FSVG_SOURCE_FILE_NAME].len));
-    return string_at(n, FSVG_SOURCE_FILE_NAME, (size_t)source, file);
+    FSVG_TRY(check_index(n, FSVG_FX_FUNC_SOURCE, func, source,
+                         n->tables.columns[FSVG_FX_SOURCE_FILE_NAME].len));
+    return string_at(n, FSVG_FX_SOURCE_FILE_NAME, (size_t)source, file);
 }
 
 static fsvg_status find_library(const namer *n, size_t frame, size_t func,
                                 const fsvg_library **library)
 {
-    fsvg_firefox_column column = FSVG_FRAME_LIB;
+    fsvg_firefox_column column = FSVG_FX_FRAME_LIB;
     size_t row = frame;
     int64_t index = flagged_cell(n, column, row, FRAME_HAS_ADDRESS);
-    int64_t resource = flagged_cell(n, FSVG_FUNC_RESOURCE, func, FUNC_HAS_RESOURCE);
-    if (is_given(resource) && n->tables.columns[FSVG_RESOURCE_LIB].len > 0) {
+    int64_t resource = flagged_cell(n, FSVG_FX_FUNC_RESOURCE, func, FUNC_HAS_RESOURCE);
+    if (is_given(resource) && n->tables.columns[FSVG_FX_RESOURCE_LIB].len > 0) {
         /* Old versions leave this column short where resources are not libraries. */
-        column = FSVG_RESOURCE_LIB;
+        column = FSVG_FX_RESOURCE_LIB;
         row = (size_t)resource;
         index = cell(n, column, row);
     }
@@ -130,28 +131,30 @@ static fsvg_status symbolize(namer *n, const fsvg_library *library, uint64_t add
 
 static fsvg_status describe_processed(namer *n, size_t frame)
 {
-    int64_t index = cell(n, FSVG_FRAME_FUNC, frame);
-    FSVG_TRY(check_index(n, FSVG_FRAME_FUNC, frame, index, n->tables.columns[FSVG_FUNC_NAME].len));
+    int64_t index = cell(n, FSVG_FX_FRAME_FUNC, frame);
+    FSVG_TRY(
+        check_index(n, FSVG_FX_FRAME_FUNC, frame, index, n->tables.columns[FSVG_FX_FUNC_NAME].len));
     size_t func = (size_t)index;
-    fsvg_frame_text text = {.line = as_line(flagged_cell(n, FSVG_FUNC_LINE, func, FUNC_HAS_LINE))};
-    uint32_t running_line = as_line(flagged_cell(n, FSVG_FRAME_LINE, frame, FRAME_HAS_LINE));
+    fsvg_frame_text text = {.line =
+                                as_line(flagged_cell(n, FSVG_FX_FUNC_LINE, func, FUNC_HAS_LINE))};
+    uint32_t running_line = as_line(flagged_cell(n, FSVG_FX_FRAME_LINE, frame, FRAME_HAS_LINE));
     if (running_line > 0 && (text.line == 0 || n->reader->options->lines))
         text.line = running_line;
     const fsvg_library *library;
-    FSVG_TRY(string_at(n, FSVG_FUNC_NAME, func, &text.name));
+    FSVG_TRY(string_at(n, FSVG_FX_FUNC_NAME, func, &text.name));
     FSVG_TRY(find_file(n, func, &text.file));
     FSVG_TRY(find_library(n, frame, func, &library));
 
     uint64_t address;
     if (library && parse_address(text.name, &address)) {
-        int64_t exact = flagged_cell(n, FSVG_FRAME_ADDRESS, frame, FRAME_HAS_ADDRESS);
+        int64_t exact = flagged_cell(n, FSVG_FX_FRAME_ADDRESS, frame, FRAME_HAS_ADDRESS);
         FSVG_TRY(symbolize(n, library, exact >= 0 ? (uint64_t)exact : address));
         if (n->texts.len > 0)
             return FSVG_OK;
     }
     /* A script's function is one, whether it was interpreted or compiled into some JIT library. */
-    int64_t flags = cell(n, FSVG_FUNC_FLAGS, func);
-    bool is_js = flags > 0 ? flags & FUNC_IS_JS : cell(n, FSVG_FUNC_IS_JS, func) > 0;
+    int64_t flags = cell(n, FSVG_FX_FUNC_FLAGS, func);
+    bool is_js = flags > 0 ? flags & FUNC_IS_JS : cell(n, FSVG_FX_FUNC_IS_JS, func) > 0;
     if (library && !is_js)
         text.module = module_of(library);
     return FSVG_PUSH(&n->reader->scratch, n->texts, (fsvg_named_frame){.function = text});
@@ -222,9 +225,9 @@ static const fsvg_library *library_holding(const namer *n, uint64_t address)
 static fsvg_status describe_raw(namer *n, size_t frame)
 {
     fsvg_str location;
-    FSVG_TRY(string_at(n, FSVG_FRAME_LOCATION, frame, &location));
+    FSVG_TRY(string_at(n, FSVG_FX_FRAME_LOCATION, frame, &location));
     fsvg_frame_text text = parse_location(location);
-    uint32_t running_line = as_line(cell(n, FSVG_FRAME_LINE, frame));
+    uint32_t running_line = as_line(cell(n, FSVG_FX_FRAME_LINE, frame));
     if (running_line > 0 && text.file.len > 0 && n->reader->options->lines)
         text.line = running_line;
     uint64_t address;
@@ -251,7 +254,7 @@ static fsvg_status push_frame_row(namer *n, size_t row, uint32_t *stack)
     if (!range->is_made) {
         n->texts.len = 0;
         n->is_unnamed = false;
-        bool is_raw = n->tables.columns[FSVG_FRAME_LOCATION].len > 0;
+        bool is_raw = n->tables.columns[FSVG_FX_FRAME_LOCATION].len > 0;
         FSVG_TRY(is_raw ? describe_raw(n, row) : describe_processed(n, row));
         *range = (frame_range){(uint32_t)n->frames.len, (uint32_t)n->texts.len, true};
         FSVG_TRY(FSVG_EXTEND(&n->reader->scratch, n->frames, n->frames.len + n->texts.len));
@@ -272,16 +275,16 @@ static fsvg_status push_frame_row(namer *n, size_t row, uint32_t *stack)
 static fsvg_status find_parent(const namer *n, size_t row, const fsvg_ids *stacks, uint32_t *parent)
 {
     *parent = FSVG_ROOT;
-    if (n->tables.columns[FSVG_STACK_PREFIX].len > row) {
-        int64_t prefix = cell(n, FSVG_STACK_PREFIX, row);
+    if (n->tables.columns[FSVG_FX_STACK_PREFIX].len > row) {
+        int64_t prefix = cell(n, FSVG_FX_STACK_PREFIX, row);
         if (!is_given(prefix))
             return FSVG_OK;
-        FSVG_TRY(check_index(n, FSVG_STACK_PREFIX, row, prefix, row));
+        FSVG_TRY(check_index(n, FSVG_FX_STACK_PREFIX, row, prefix, row));
         *parent = stacks->items[prefix];
         return FSVG_OK;
     }
-    int64_t offset = cell(n, FSVG_STACK_PREFIX_OFFSET, row);
-    FSVG_TRY(check_index(n, FSVG_STACK_PREFIX_OFFSET, row, offset, row + 1));
+    int64_t offset = cell(n, FSVG_FX_STACK_PREFIX_OFFSET, row);
+    FSVG_TRY(check_index(n, FSVG_FX_STACK_PREFIX_OFFSET, row, offset, row + 1));
     if (offset > 0)
         *parent = stacks->items[row - (size_t)offset];
     return FSVG_OK;
@@ -291,14 +294,15 @@ static fsvg_status make_stacks(namer *n, fsvg_ids *stacks)
 {
     fsvg_arena *arena = &n->reader->scratch;
     const fsvg_int64s *columns = n->tables.columns;
-    size_t frame_count = FSVG_MAX(columns[FSVG_FRAME_FUNC].len, columns[FSVG_FRAME_LOCATION].len);
+    size_t frame_count =
+        FSVG_MAX(columns[FSVG_FX_FRAME_FUNC].len, columns[FSVG_FX_FRAME_LOCATION].len);
     FSVG_TRY(FSVG_ALLOC(arena, n->ranges, frame_count));
-    FSVG_TRY(FSVG_EXTEND(arena, *stacks, columns[FSVG_STACK_FRAME].len));
+    FSVG_TRY(FSVG_EXTEND(arena, *stacks, columns[FSVG_FX_STACK_FRAME].len));
     for (size_t row = 0; row < stacks->len; row++) {
-        int64_t frame = cell(n, FSVG_STACK_FRAME, row);
+        int64_t frame = cell(n, FSVG_FX_STACK_FRAME, row);
         if (frame_count == 0)
-            return check_index(n, FSVG_FRAME_FUNC, 0, FSVG_FIREFOX_NULL, 0);
-        FSVG_TRY(check_index(n, FSVG_STACK_FRAME, row, frame, frame_count));
+            return check_index(n, FSVG_FX_FRAME_FUNC, 0, FSVG_FIREFOX_NULL, 0);
+        FSVG_TRY(check_index(n, FSVG_FX_STACK_FRAME, row, frame, frame_count));
         FSVG_TRY(find_parent(n, row, stacks, &stacks->items[row]));
         FSVG_TRY(push_frame_row(n, (size_t)frame, &stacks->items[row]));
     }
@@ -319,7 +323,7 @@ fsvg_status fsvg_firefox_make_stacks(fsvg_firefox *file, const fsvg_firefox_thre
         n.tables.libraries = process->shared.libraries;
 
     *stacks = (fsvg_ids){0};
-    if (thread->tables.columns[FSVG_STACK_FRAME].len > 0)
+    if (thread->tables.columns[FSVG_FX_STACK_FRAME].len > 0)
         return make_stacks(&n, stacks);
     if (process->shared_stacks.len == 0)
         FSVG_TRY(make_stacks(&n, &process->shared_stacks));

@@ -29,31 +29,13 @@ static fsvg_status read_folded_diff(fsvg_reader *reader)
     return read_as((fsvg_folded_reading){reader, .needs_two_counts = true, .has_two_counts = true});
 }
 
-/* Any text has lines that end in a number, so they must be the rule or look like stacks. */
-static bool sniff_folded(fsvg_str head)
-{
-    size_t stacks = 0, deep_stacks = 0, strays = 0;
-    /* The head's last line may be cut. */
-    fsvg_str rest = head.len < FSVG_SNIFF_SIZE ? head : fsvg_str_split_last(head, '\n').before;
-    fsvg_str line;
-    while (fsvg_str_next_line(&rest, &line)) {
-        fsvg_counted parts;
-        fsvg_folded_kind kind = fsvg_folded_classify(line, &parts);
-        strays += kind == FSVG_FOLDED_STRAY;
-        stacks += kind == FSVG_FOLDED_STACK;
-        deep_stacks += kind == FSVG_FOLDED_STACK && fsvg_str_split(parts.stack, ';').found;
-    }
-    if (stacks > 0 && stacks >= strays)
-        return true;
-    return deep_stacks * 20 >= strays && !fsvg_str_split(head, '\0').found;
-}
-
 const fsvg_format fsvg_format_folded = {
     .name = "folded",
     .summary = "one stack per line: main;parse;lex 42",
-    .sniff = sniff_folded,
+    .sniff = fsvg_folded_sniff,
     .read = read_folded,
     .is_lines = true,
+    .traits = {.is_folded = true},
 };
 
 const fsvg_format fsvg_format_folded_diff = {
@@ -61,4 +43,5 @@ const fsvg_format fsvg_format_folded_diff = {
     .summary = "a stack and its counts before and after: main;parse;lex 42 57",
     .read = read_folded_diff,
     .is_lines = true,
+    .traits = {.is_folded = true},
 };

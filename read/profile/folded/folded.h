@@ -15,9 +15,12 @@ typedef struct fsvg_counted {
     fsvg_str stack, count;
 } fsvg_counted;
 
-/* Takes `5`, `5.` or `5.25`, and the blank before it, off the end of the text. */
+/* Takes `5`, `5.`, `5.25` or `2.5e+06`, and the blank before it, off the end of the text. */
 bool fsvg_folded_split_count(fsvg_str text, fsvg_counted *parts);
 fsvg_folded_kind fsvg_folded_classify(fsvg_str text, fsvg_counted *parts);
+
+/* Whether a text that starts with `head` is folded stacks. */
+bool fsvg_folded_sniff(fsvg_str head);
 
 /* `worker 7 50` is a name and a count if any line at all has one count, and a pipe cannot be read
  * twice. So every line is read as having one, and the other is taken off the names at the end. */

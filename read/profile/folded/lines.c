@@ -1,4 +1,4 @@
-/* The syntax of a folded line, and turning blocks of them into samples. */
+/* Turns blocks of folded lines into samples. */
 #include "read/profile/folded/block.h"
 
 #include "read/blocks.h"
@@ -7,31 +7,6 @@ typedef struct worker {
     fsvg_folded_block block;
     FSVG_VEC(fsvg_path) paths; /* by line */
 } worker;
-
-bool fsvg_folded_split_count(fsvg_str text, fsvg_counted *parts)
-{
-    text = fsvg_str_trim_end(text);
-    size_t start = text.len, points = 0;
-    while (start > 0 && (fsvg_is_digit(text.ptr[start - 1]) || text.ptr[start - 1] == '.'))
-        points += text.ptr[--start] == '.';
-    if (start == 0 || start == text.len || points > 1 || text.ptr[start] == '.' ||
-        (text.ptr[start - 1] != ' ' && text.ptr[start - 1] != '\t'))
-        return false;
-    *parts = (fsvg_counted){fsvg_str_head(text, start - 1), fsvg_str_skip(text, start)};
-    return true;
-}
-
-fsvg_folded_kind fsvg_folded_classify(fsvg_str text, fsvg_counted *parts)
-{
-    /* Joining files with `cat` leaves their byte-order marks at the start of a line. */
-    if (text.len > 0 && text.ptr[0] == '\xEF')
-        fsvg_str_drop_prefix(&text, "\xEF\xBB\xBF");
-    if (text.len > 0 && text.ptr[0] == '#' && (text.len == 1 || fsvg_is_space(text.ptr[1])))
-        return FSVG_FOLDED_IGNORED;
-    if (fsvg_folded_split_count(text, parts))
-        return FSVG_FOLDED_STACK;
-    return fsvg_str_trim(text).len == 0 ? FSVG_FOLDED_IGNORED : FSVG_FOLDED_STRAY;
-}
 
 static fsvg_status prepare(void *state, fsvg_arena *arena, fsvg_str lines)
 {

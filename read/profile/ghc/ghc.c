@@ -193,7 +193,7 @@ static fsvg_status read_ghc(fsvg_reader *reader)
     FSVG_TRY(fsvg_outline_finish(&ghc.outline));
     int64_t ticks = reader->profile->metrics.items[ghc.outline.columns[TICKS_COLUMN].metric].sum;
     if (ghc.is_exact && (double)ticks < ghc.total_ticks)
-        FSVG_TRY(fsvg_reader_caveat(
+        FSVG_TRY(fsvg_reader_cut(
             reader,
             "The cost centres fall short of the total time, so the report may be cut off."));
     if (!ghc.is_exact)

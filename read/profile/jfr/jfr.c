@@ -241,10 +241,10 @@ static fsvg_status read_jfr(fsvg_reader *reader)
         return fsvg_malformed(reader, "the chunk that starts here is cut off or unfinished; stop "
                                       "the recording, or save it with `jcmd PID JFR.dump`");
     if (!is_whole)
-        FSVG_TRY(fsvg_reader_caveat(reader,
-                                    "The last chunk, from byte %" PRIu64
-                                    ", is cut off or unfinished and was left out.",
-                                    fsvg_input_offset(reader->in)));
+        FSVG_TRY(fsvg_reader_cut(reader,
+                                 "The last chunk, from byte %" PRIu64
+                                 ", is cut off or unfinished and was left out.",
+                                 fsvg_input_offset(reader->in)));
     return fsvg_jfr_finish(&jfr.events);
 }
 

@@ -11,6 +11,21 @@
 /* Coordinates have at most four decimals; this absorbs the error of adding two. */
 #define EDGE_TOLERANCE 1e-6
 
+fsvg_status fsvg_svg_add_metric(fsvg_profile *profile, fsvg_str unit, uint32_t *metric)
+{
+    static const char *const spellings[][3] = {
+        {"ns", FSVG_UNIT_NANOSECONDS, "time"},        {"us", FSVG_UNIT_MICROSECONDS, "time"},
+        {"ms", FSVG_UNIT_MILLISECONDS, "time"},       {"s", FSVG_UNIT_SECONDS, "time"},
+        {"", FSVG_UNIT_SAMPLES, FSVG_METRIC_SAMPLES},
+    };
+    for (size_t i = 0; i < FSVG_COUNT(spellings); i++) {
+        if (fsvg_str_is(unit, spellings[i][0]) || fsvg_str_is(unit, spellings[i][1]))
+            return fsvg_profile_metric(profile, fsvg_str_of(spellings[i][2]),
+                                       fsvg_str_of(spellings[i][1]), metric);
+    }
+    return fsvg_profile_metric(profile, unit, unit, metric);
+}
+
 static bool get_length(const fsvg_element *rect, const char *attribute, double *length)
 {
     fsvg_str text = fsvg_element_get(rect, attribute);

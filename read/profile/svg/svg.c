@@ -1,4 +1,4 @@
-/* Flame graphs that were already drawn. Ours carry exact weights; svg_boxes.c reads the others. */
+/* Flame graphs that were already drawn. Ours carry exact weights; boxes.c reads the others. */
 #include "read/profile/svg/svg.h"
 
 #include "read/formats.h"
@@ -30,21 +30,6 @@ static bool sniff_svg(fsvg_str head)
             return false;
         head = fsvg_str_skip(fsvg_str_skip(head, fsvg_str_find(head, end)), strlen(end));
     }
-}
-
-fsvg_status fsvg_svg_add_metric(fsvg_profile *profile, fsvg_str unit, uint32_t *metric)
-{
-    static const char *const spellings[][3] = {
-        {"ns", FSVG_UNIT_NANOSECONDS, "time"},        {"us", FSVG_UNIT_MICROSECONDS, "time"},
-        {"ms", FSVG_UNIT_MILLISECONDS, "time"},       {"s", FSVG_UNIT_SECONDS, "time"},
-        {"", FSVG_UNIT_SAMPLES, FSVG_METRIC_SAMPLES},
-    };
-    for (size_t i = 0; i < FSVG_COUNT(spellings); i++) {
-        if (fsvg_str_is(unit, spellings[i][0]) || fsvg_str_is(unit, spellings[i][1]))
-            return fsvg_profile_metric(profile, fsvg_str_of(spellings[i][2]),
-                                       fsvg_str_of(spellings[i][1]), metric);
-    }
-    return fsvg_profile_metric(profile, unit, unit, metric);
 }
 
 static fsvg_status open_picture(svg_reader *svg, const fsvg_element *root)

@@ -74,11 +74,11 @@ fsvg_status fsvg_call_table_measure(fsvg_call_table *table, const fsvg_table_mea
         if (index == FSVG_NOT_FOUND)
             continue;
         if (outline->column_count && is_total_of(measure, table->columns[0].measure))
-            table->check = (fsvg_table_column){index, measure};
+            table->check = (fsvg_measured_column){index, measure};
         if (fsvg_profile_find_metric(table->reader->profile, fsvg_str_of(measure->metric)) !=
             FSVG_NONE)
             continue;
-        table->columns[outline->column_count] = (fsvg_table_column){index, measure};
+        table->columns[outline->column_count] = (fsvg_measured_column){index, measure};
         FSVG_TRY(
             fsvg_outline_column_add(outline, measure->metric, measure->unit, measure->is_total));
     }
@@ -142,7 +142,7 @@ static bool convert(fsvg_decimal *amount, fsvg_str word, const char *unit)
 }
 
 /* `1.5 s`, `12 (3.4%)` or `1.5 s  30.0%`: a share after the amount is of no use. */
-static bool parse_cell(const fsvg_csv *csv, fsvg_table_column column, fsvg_decimal *amount)
+static bool parse_cell(const fsvg_csv *csv, fsvg_measured_column column, fsvg_decimal *amount)
 {
     const fsvg_table_measure *measure = column.measure;
     fsvg_str cell = fsvg_csv_field(csv, column.index);
@@ -192,10 +192,10 @@ static fsvg_status check_total(const fsvg_call_table *table)
     double listed = fsvg_decimal_to_double((fsvg_decimal){metric->sum, metric->scale});
     if (listed >= table->stated_total * LEAST_SHARE_LISTED)
         return FSVG_OK;
-    return fsvg_reader_caveat(table->reader,
-                              "The rows add up to only %d%% of the table's total: it was cut "
-                              "short, or some rows were collapsed or hidden.",
-                              (int)(100 * listed / table->stated_total));
+    return fsvg_reader_cut(table->reader,
+                           "The rows add up to only %d%% of the table's total: it was cut "
+                           "short, or some rows were collapsed or hidden.",
+                           (int)(100 * listed / table->stated_total));
 }
 
 fsvg_status fsvg_call_table_read(fsvg_call_table *table, const fsvg_name_columns *columns,

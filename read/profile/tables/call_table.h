@@ -12,10 +12,10 @@ typedef struct fsvg_table_measure {
     bool is_total, is_count;
 } fsvg_table_measure;
 
-typedef struct fsvg_table_column {
+typedef struct fsvg_measured_column {
     size_t index;
     const fsvg_table_measure *measure;
-} fsvg_table_column;
+} fsvg_measured_column;
 
 typedef struct fsvg_call_table {
     fsvg_reader *reader;
@@ -23,9 +23,9 @@ typedef struct fsvg_call_table {
     fsvg_outline outline;
     size_t width;   /* the columns up to the last that has a title */
     bool is_copied; /* from the screen, which leaves the last line without an end */
-    fsvg_table_column columns[FSVG_OUTLINE_COLUMNS];
+    fsvg_measured_column columns[FSVG_OUTLINE_COLUMNS];
     /* Totals of the default metric, where that comes from self amounts. `measure` may be NULL. */
-    fsvg_table_column check;
+    fsvg_measured_column check;
     double stated_total;
 } fsvg_call_table;
 

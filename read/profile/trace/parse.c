@@ -195,12 +195,12 @@ static fsvg_status add_span(parser *p)
     fsvg_trace_thread *thread;
     FSVG_TRY(find_thread(p, &thread));
     if (e->phase != 'X')
-        return FSVG_PUSH(p->json.arena, thread->edges, (fsvg_span_edge){e->time, site, is_end});
+        return FSVG_PUSH(p->json.arena, thread->edges, (fsvg_trace_edge){e->time, site, is_end});
     /* Perfetto gives -1 to what was still running when the trace stopped. */
     int64_t end = e->duration >= 0 ? e->time + e->duration : FSVG_NO_TIME;
     if (end != FSVG_NO_TIME && !fsvg_is_usable_time(end))
         return fsvg_json_fail(&p->json, "an event's end is out of range");
-    return FSVG_PUSH(p->json.arena, thread->spans, (fsvg_span){e->time, end, site});
+    return FSVG_PUSH(p->json.arena, thread->spans, (fsvg_trace_span){e->time, end, site});
 }
 
 static fsvg_status add_sample(parser *p)
@@ -339,6 +339,7 @@ fsvg_status fsvg_trace_parse(fsvg_trace *trace)
     /* The format lets a program that cannot finish its trace leave the array open. */
     if (is_array && p.json.depth == 1)
         return FSVG_OK;
+    trace->reader->profile->is_partial = true;
     return fsvg_reader_damage(
         trace->reader, "The trace is cut short at byte %" PRIu64 "; later events are missing.",
         fsvg_json_offset(&p.json));

@@ -18,7 +18,7 @@ typedef struct nester {
     fsvg_trace *trace;
     fsvg_arena *arena;
     fsvg_ids order;
-    FSVG_VEC(fsvg_span_edge) begun;
+    FSVG_VEC(fsvg_trace_edge) begun;
     FSVG_VEC(open_span) open;
     int64_t now; /* all time before it is recorded */
     uint32_t metric, labels;
@@ -36,14 +36,14 @@ static fsvg_status sort(nester *n, size_t count, fsvg_id_order *order, const voi
 
 static int edges_by_time(const void *items, uint32_t a, uint32_t b)
 {
-    const fsvg_span_edge *edges = items;
+    const fsvg_trace_edge *edges = items;
     return FSVG_COMPARE(edges[a].time, edges[b].time);
 }
 
 /* Of two equal spans, the one written later finished later, so it is the parent. */
 static int parents_first(const void *items, uint32_t a, uint32_t b)
 {
-    const fsvg_span *spans = items;
+    const fsvg_trace_span *spans = items;
     if (spans[a].start != spans[b].start)
         return FSVG_COMPARE(spans[a].start, spans[b].start);
     if (spans[a].end != spans[b].end)
@@ -58,7 +58,7 @@ static bool have_same_name(const nester *n, uint32_t a, uint32_t b)
 }
 
 /* An end need not repeat its name, but one that does may close an event outside the innermost. */
-static size_t find_begin(const nester *n, const fsvg_span_edge *end)
+static size_t find_begin(const nester *n, const fsvg_trace_edge *end)
 {
     size_t reach = end->site == FSVG_NONE ? 0 : FSVG_MIN(n->begun.len, (size_t)NAME_SEARCH_DEPTH);
     for (size_t i = n->begun.len; i > n->begun.len - reach; i--)
@@ -69,15 +69,15 @@ static size_t find_begin(const nester *n, const fsvg_span_edge *end)
 
 static fsvg_status close_begin(nester *n, fsvg_trace_thread *thread, size_t index, int64_t time)
 {
-    fsvg_span_edge *begin = &n->begun.items[index];
-    fsvg_span span = {begin->time, time, begin->site};
+    fsvg_trace_edge *begin = &n->begun.items[index];
+    fsvg_trace_span span = {begin->time, time, begin->site};
     memmove(begin, begin + 1, (--n->begun.len - index) * sizeof *begin);
     return FSVG_PUSH(n->arena, thread->spans, span);
 }
 
 /* Sorting by time alone, as some tools do, can put an instant's end before its begin. */
-static bool is_reversed_instant(const nester *n, const fsvg_span_edge *end,
-                                const fsvg_span_edge *next)
+static bool is_reversed_instant(const nester *n, const fsvg_trace_edge *end,
+                                const fsvg_trace_edge *next)
 {
     return !next->is_end && next->time == end->time && end->site != FSVG_NONE &&
            have_same_name(n, next->site, end->site);
@@ -85,14 +85,14 @@ static bool is_reversed_instant(const nester *n, const fsvg_span_edge *end,
 
 static fsvg_status pair_edges(nester *n, fsvg_trace_thread *thread)
 {
-    const fsvg_span_edge *edges = thread->edges.items;
+    const fsvg_trace_edge *edges = thread->edges.items;
     size_t count = thread->edges.len;
     ptrdiff_t spare_ends = 0;
     for (size_t i = 0; i < count; i++)
         spare_ends += edges[i].is_end ? 1 : -1;
     FSVG_TRY(sort(n, count, edges_by_time, edges));
     for (size_t i = 0; i < count; i++) {
-        const fsvg_span_edge *edge = &edges[n->order.items[i]];
+        const fsvg_trace_edge *edge = &edges[n->order.items[i]];
         if (!edge->is_end) {
             FSVG_TRY(FSVG_PUSH(n->arena, n->begun, *edge));
             continue;
@@ -118,7 +118,7 @@ static fsvg_status pair_edges(nester *n, fsvg_trace_thread *thread)
 /* What never ends lasts until the thread's last event. */
 static void end_unfinished(nester *n, fsvg_trace_thread *thread)
 {
-    fsvg_span *spans = thread->spans.items;
+    fsvg_trace_span *spans = thread->spans.items;
     int64_t last = INT64_MIN;
     for (size_t i = 0; i < thread->spans.len; i++)
         last = FSVG_MAX(last, FSVG_MAX(spans[i].start, spans[i].end));
@@ -151,7 +151,7 @@ static fsvg_status close_until(nester *n, int64_t time)
 
 /* A span that outlasts the one it starts in cannot be nested. Either it is cut at that one's end,
  * or that one ends as it starts, whichever moves less time. */
-static int64_t resolve_overlaps(nester *n, const fsvg_span *span)
+static int64_t resolve_overlaps(nester *n, const fsvg_trace_span *span)
 {
     for (; n->open.len > 0; n->open.len--) {
         int64_t outer_end = n->open.items[n->open.len - 1].end;
@@ -169,7 +169,7 @@ static fsvg_status nest_spans(nester *n, const fsvg_trace_thread *thread)
 {
     FSVG_TRY(sort(n, thread->spans.len, parents_first, thread->spans.items));
     for (size_t i = 0; i < thread->spans.len; i++) {
-        const fsvg_span *span = &thread->spans.items[n->order.items[i]];
+        const fsvg_trace_span *span = &thread->spans.items[n->order.items[i]];
         if (span->end == span->start)
             continue;
         FSVG_TRY(close_until(n, span->start));

@@ -7,23 +7,23 @@
 
 #define FSVG_METRIC_DURATION "duration"
 
-typedef struct fsvg_span {
+typedef struct fsvg_trace_span {
     int64_t start, end;
     uint32_t site;
-} fsvg_span;
+} fsvg_trace_span;
 
 /* One half of a span: a `B` or an `E` event. */
-typedef struct fsvg_span_edge {
+typedef struct fsvg_trace_edge {
     int64_t time;
     uint32_t site; /* FSVG_NONE for an end that has no name */
     bool is_end;
-} fsvg_span_edge;
+} fsvg_trace_edge;
 
 typedef struct fsvg_trace_thread {
     uint32_t pid, tid; /* in `ids` */
     fsvg_str name;
-    FSVG_VEC(fsvg_span) spans;
-    FSVG_VEC(fsvg_span_edge) edges;
+    FSVG_VEC(fsvg_trace_span) spans;
+    FSVG_VEC(fsvg_trace_edge) edges;
     fsvg_v8_profile sampled; /* its samples of `stack_frames` */
     int64_t last_sampled_at;
 } fsvg_trace_thread;

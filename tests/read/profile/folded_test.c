@@ -27,6 +27,8 @@ static void lines_read_as(void **state)
         {"names keep their spaces", "operator new 7\n", "operator new 7\n"},
         {"marks are part of a name", "a_[k] 1\na 2\n", "a 2\na_[k] 1\n"},
         {"fractions add exactly", "a 0.1\na 0.2\nb 5.\n", "a 0.3\nb 5\n"},
+        {"exponents", "a;b 2.5e+06\na;c 1e-03\na;d 1E3\n", "a;b 2500000\na;c 0.001\na;d 1000\n"},
+        {"exponents on two sides", "a 1e+02 2e-01\n", "a 100 0.2\n"},
         {"the tenth decimal is rounded", "a 0.0000000015\n", "a 0.000000002\n"},
         {"blanks around the count", "a\t1\nb   2  \r\n  c 3\n", "a 1\nb 2\nc 3\n"},
         {"comments and blank lines", "# n 12\n#\n\n \n#a;b 1\n", "#a;b 1\n"},
@@ -56,7 +58,7 @@ static void trouble_is_located(void **state)
     static const row rows[] = {
         {"a stray line", "a 1\nb 4x\n",
          "warning: in:2: skipped 1 line: expected a stack and a count, found \"b 4x\"\na 1\n"},
-        {"counts that are not plain", "a;b 1\nb -4\nc 1e3\nd .5\ne 1.2.3\n7\n",
+        {"counts that are not plain", "a;b 1\nb -4\nc 1e\nd .5\ne 1.2.3\n7\n",
          "warning: in:2: skipped 5 lines; at the first, expected a stack and a count, found "
          "\"b -4\"\na;b 1\n"},
         {"a sum too large", "a 9223372036854775807\nb 1\n", "in:2: " OVERFLOW},

@@ -2,6 +2,7 @@
 #include "read/formats.h"
 #include "read/profile/perf/script/header.h"
 #include "read/profile/perf/script/lines.h"
+#include "read/signature.h"
 
 enum {
     LINES_SNIFFED = 64,  /* perf's own warnings may come first */
@@ -79,7 +80,7 @@ static bool is_folded_stack(fsvg_str line)
 static bool sniff_perf(fsvg_str head)
 {
     if (fsvg_str_starts(head, "# ========") && fsvg_str_has(head, "\n# captured on"))
-        return true;
+        return !fsvg_str_has(head, "\n# Event count (approx.): "); /* which is `perf report` */
     fsvg_str line;
     for (int i = 0; i < LINES_SNIFFED && next_content_line(&head, &line); i++) {
         if (is_folded_stack(line))
@@ -87,7 +88,7 @@ static bool sniff_perf(fsvg_str head)
         fsvg_perf_header header = parse_any_header(line);
         if (is_padded_frame(line) || is_surely_header(&header, head))
             return true;
-        if (i == 0 && names_a_place(line))
+        if (i == 0 && names_a_place(line) && !fsvg_is_listed_symbol(line))
             return true;
     }
     return false;
