@@ -12,7 +12,8 @@ import { compare, dataDir, makeInput, median, printTable, shell } from '../measu
 /** @import { Browser, Page } from 'puppeteer-core' */
 
 const LOADS = 3;
-const STEPS = 40;
+const STEPS = 100;
+const RESHAPINGS = 3;
 const VIEWPORT = { width: 1600, height: 900 };
 const PATIENCE = { timeout: 600_000 };
 
@@ -94,19 +95,57 @@ async function timeView(page, hash) {
     return (await timeWhen(page, isOpen)) - began;
 }
 
+/**
+ * Runs in the page: takes a step, until the graph's pixels can be read back.
+ * @param {string} hash
+ */
+async function timeReshaping(hash) {
+    const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector('.canvas canvas'));
+    const began = performance.now();
+    location.hash = hash;
+    await new Promise((resolve) => requestAnimationFrame(resolve));
+    canvas.getContext('2d')?.getImageData(0, 0, 1, 1);
+    return performance.now() - began;
+}
+
+/** Each step is on the hottest functions, and adds to those before it. @param {Page} page @param {string} title */
+async function reshape(page, title) {
+    await timeView(page, '#functions');
+    const [first, second, third] = await page.$$eval('.grid td.name > span', (cells) =>
+        cells.map((cell) => encodeURIComponent(cell.textContent ?? '')),
+    );
+    const steps = [`hide=${first}`, 'fold=recursion', `ignore=${second}`, `focus=${third}`];
+    /** @type {number[][]} */
+    const times = steps.map(() => []);
+    for (let round = 0; round < RESHAPINGS; round++) {
+        await timeView(page, '#flame');
+        for (const [at, taken] of times.entries())
+            taken.push(
+                await page.evaluate(timeReshaping, `#flame?${steps.slice(0, at + 1).join('&')}`),
+            );
+    }
+    const rows = times.map((taken, at) => [
+        ['hide', 'then fold recursion', 'then drop', 'then focus'][at],
+        inMilliseconds(median(taken)),
+        inMilliseconds(Math.max(...taken)),
+    ]);
+    printTable(title, [['', 'median', 'slowest'], ...rows]);
+}
+
 /** @param {Browser} browser @param {string} url @param {string} title @param {string[]} views */
 async function explore(browser, url, title, views) {
     const { page, time } = await open(browser, url, OUR_GRAPH);
-    const rows = [['', 'to open', 'median step', '95th percentile', 'slowest']];
+    const rows = [['', 'to open', 'median step', '99th percentile', 'slowest']];
     for (const view of views) {
         const opening = view === '#flame' ? time : await timeView(page, view);
-        const isGraph = /^#(flame|time)/.test(view);
+        const isGraph = /^#(flame|time|heatmap)/.test(view);
         const steps = isGraph ? await page.evaluate(timeSteps, STEPS) : [];
         const at = (/** @type {number} */ share) =>
             isGraph ? inMilliseconds(steps[Math.floor(share * (steps.length - 1))]) : '';
-        rows.push([view, inMilliseconds(opening), at(0.5), at(0.95), at(1)]);
+        rows.push([view, inMilliseconds(opening), at(0.5), at(0.99), at(1)]);
     }
     printTable(title, rows);
+    await reshape(page, 'Reshaping it');
     await page.close();
 }
 
@@ -147,7 +186,10 @@ export async function run() {
     const browser = await launch('chromium');
     try {
         const data = await besideSpeedscope(browser, server);
-        await explore(browser, `${data}report.html`, 'Panning and zooming it', views);
+        await explore(browser, `${data}report.html`, 'Panning and zooming it', [
+            ...views,
+            '#heatmap',
+        ]);
         shell(`flamesvg '${makeInput('raw.folded', 'workload raw 200')}' -o large.html`);
         const title = `200 MB of folded stacks: a report of ${(sizeOf('large.html') / 1e6).toFixed(1)} MB`;
         await explore(browser, `${data}large.html`, title, views);

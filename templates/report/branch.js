@@ -17,22 +17,32 @@ import { addUp, findOutermost, isLive } from './tree.js';
 export class Branch {
     /** @type {Branch[] | null} */
     #children = null;
-    /** @type {number[]} the nodes of the tree that are merged here */
-    nodes = [];
-    /** @type {number[]} toward callers: the node where each of those paths began, and is weighed */
-    origins = [];
     start = 0;
     width = 0;
     after = 0;
     before = 0;
 
-    /** @param {Source} source @param {Branch | null} parent @param {number} frame */
-    constructor(source, parent, frame) {
+    /**
+     * @param {Source} source
+     * @param {Branch | null} parent
+     * @param {number} frame
+     * @param {number[]} nodes those of the tree that are merged here
+     * @param {number[]} origins where each is weighed: toward callers, the node where its path began
+     */
+    constructor(source, parent, frame, nodes, origins) {
         this.source = source;
         this.parent = parent;
         this.frame = frame;
+        this.nodes = nodes;
+        this.origins = origins;
         /** @type {number} */
         this.row = parent ? parent.row + 1 : 0;
+        const { widths, after, before } = source;
+        for (const origin of origins) {
+            this.width += widths[origin];
+            this.after += after[origin];
+            if (before) this.before += before[origin];
+        }
     }
 
     get end() {
@@ -47,44 +57,50 @@ export class Branch {
             : this.nodes.reduce((sum, node) => sum + tree.after.self[node], 0);
     }
 
-    /** @param {number} node @param {number} origin */
-    add(node, origin) {
-        const { widths, after, before, towardCallers } = this.source;
-        this.nodes.push(node);
-        if (towardCallers) this.origins.push(origin);
-        this.width += widths[origin];
-        this.after += after[origin];
-        if (before) this.before += before[origin];
-    }
-
     /** Heaviest first. */
     get children() {
         return (this.#children ??= this.#findChildren());
     }
 
-    #findChildren() {
+    /** The nodes one call further on that have any width, and where each is weighed. */
+    #step() {
         const { source, nodes, origins } = this;
-        const { parent, frame, firstChild, nextSibling } = source.tree.shape;
-        /** @type {Map<number, Branch>} */
-        const byFrame = new Map();
-        /** @param {number} node @param {number} origin */
-        const arrive = (node, origin) => {
-            if (source.widths[origin] === 0) return;
-            let child = byFrame.get(frame[node]);
-            if (!child) byFrame.set(frame[node], (child = new Branch(source, this, frame[node])));
-            child.add(node, origin);
-        };
-        for (let at = 0; at < nodes.length; at++) {
-            if (source.towardCallers) {
-                // The root of a bottom-up tree is not a caller of anything: its children are the leaves.
-                const caller = this.frame === 0 ? nodes[at] : parent[nodes[at]];
-                if (caller) arrive(caller, origins[at]);
-            } else {
-                for (let child = firstChild[nodes[at]]; child; child = nextSibling[child])
-                    arrive(child, child);
+        const { parent, firstChild, nextSibling } = source.tree.shape;
+        if (!source.towardCallers) {
+            const callees = [];
+            for (const node of nodes) {
+                for (let child = firstChild[node]; child; child = nextSibling[child])
+                    if (source.widths[child] > 0) callees.push(child);
             }
+            return [callees, callees];
         }
-        const children = [...byFrame.values()];
+        // The root of a bottom-up tree is not a caller of anything: its children are the leaves.
+        const callers = this.frame === 0 ? nodes : nodes.map((node) => parent[node]);
+        if (!callers.includes(0)) return [callers, origins];
+        return [callers, origins].map((list) => list.filter((_, at) => callers[at] > 0));
+    }
+
+    #findChildren() {
+        const { source } = this;
+        const { frame } = source.tree.shape;
+        const [nodes, origins] = this.#step();
+        if (nodes.length === 0) return [];
+        // Most branches do not fork, and a zoom opens thousands at once, so those share their lists.
+        const first = frame[nodes[0]];
+        if (nodes.every((node) => frame[node] === first)) {
+            const only = new Branch(source, this, first, nodes, origins);
+            only.start = this.start;
+            return [only];
+        }
+        /** @type {Map<number, [number[], number[]]>} */
+        const byFrame = new Map();
+        nodes.forEach((node, at) => {
+            const lists = byFrame.get(frame[node]);
+            if (!lists) return void byFrame.set(frame[node], [[node], [origins[at]]]);
+            lists[0].push(node);
+            lists[1].push(origins[at]);
+        });
+        const children = [...byFrame].map(([id, lists]) => new Branch(source, this, id, ...lists));
         children.sort((a, b) => b.width - a.width || source.compareFrames(a.frame, b.frame));
         children.reduce((start, child) => (child.start = start) + child.width, this.start);
         return children;
@@ -127,9 +143,8 @@ export class Trees {
             after: tree.after[cost],
             before: tree.before?.[cost] ?? null,
         };
-        const root = new Branch({ tree, towardCallers, compareFrames, ...weights }, null, frame);
-        for (const node of nodes) root.add(node, node);
-        return root;
+        const source = { tree, towardCallers, compareFrames, ...weights };
+        return new Branch(source, null, frame, nodes, nodes);
     }
 
     topDown() {

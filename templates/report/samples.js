@@ -8,6 +8,7 @@ import { markBelow } from './tree.js';
 /** By frame. @param {Report} report @param {string[]} names */
 export function framesNamed(report, names) {
     const wanted = new Set(names);
+    if (wanted.size === 0) return new Uint8Array(report.frameCount);
     return new Uint8Array(report.frameCount).map((_, frame) =>
         Number(frame > 0 && wanted.has(report.plainName(frame))),
     );
