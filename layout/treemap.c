@@ -1,8 +1,5 @@
 #include "layout/treemap.h"
 
-/* Cells aim at the golden ratio, lying down, which leaves room for a name. */
-static const double WIDTH_OVER_HEIGHT = 1.618;
-
 enum {
     MIN_CHAIN = 3 /* shorter chains keep a header for each node */
 };
@@ -48,7 +45,7 @@ static void fill_row(fsvg_cell *cells, size_t count, int64_t sum, fsvg_box row, 
 static void squarify(fsvg_cell *cells, size_t count, int64_t rest, fsvg_box room)
 {
     while (count > 0) {
-        double width = fsvg_box_width(room) / WIDTH_OVER_HEIGHT;
+        double width = fsvg_box_width(room) / FSVG_CELL_ASPECT;
         double height = fsvg_box_height(room);
         double side = FSVG_MIN(width, height);
         double per_weight = width * height / (double)rest;

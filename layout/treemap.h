@@ -5,6 +5,9 @@
 #include "layout/box.h"
 #include "layout/visible.h"
 
+/* Width over height. Cells aim at the golden ratio, lying down, which leaves room for a name. */
+#define FSVG_CELL_ASPECT 1.618
+
 typedef enum fsvg_cell_kind {
     FSVG_CELL_NODE,
     FSVG_CELL_SELF,   /* the node's own weight, beside its children */

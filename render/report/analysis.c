@@ -1,6 +1,7 @@
 #include "render/report/analysis.h"
 
 #include "analyze/profile/select/fold.h"
+#include "layout/treemap.h"
 #include "model/names/short.h"
 #include "model/quantity.h"
 #include "render/json.h"
@@ -339,6 +340,7 @@ static void emit_constants(fsvg_json_writer *json)
     fsvg_emit_int(json, "passedOn", FSVG_PASSED_ON_PERCENT);
     fsvg_emit_int(json, "mainPath", FSVG_MAIN_PATH_PERCENT);
     fsvg_emit_object_end(json);
+    fsvg_emit_number(json, "tileAspect", FSVG_CELL_ASPECT, FSVG_MAX_SCALE);
     fsvg_emit_object(json, "summary");
     fsvg_emit_int(json, "rows", FSVG_SUMMARY_ROWS);
     fsvg_emit_int(json, "labels", FSVG_SUMMARY_LABELS);

@@ -18,9 +18,13 @@ function worstAspect(largest, smallest, sum, side) {
  * Tiles a rectangle. Edges are rounded, not sizes, so neighbours never gap.
  * @param {number[]} weights above 0, heaviest first
  * @param {Rectangle} rectangle
+ * @param {number} aspect the width over the height to aim at
  * @returns {Rectangle[]}
  */
-export function squarify(weights, { left, top, right, bottom }) {
+export function squarify(weights, rectangle, aspect) {
+    // Squares in a rectangle that is narrower by `aspect` are stretched back at the end.
+    const [right, bottom] = [rectangle.right / aspect, rectangle.bottom];
+    let [left, top] = [rectangle.left / aspect, rectangle.top];
     const perWeight =
         ((right - left) * (bottom - top)) / weights.reduce((sum, weight) => sum + weight, 0);
     const areas = weights.map((weight) => weight * perWeight);
@@ -29,9 +33,9 @@ export function squarify(weights, { left, top, right, bottom }) {
         const isColumn = right - left >= bottom - top;
         const side = isColumn ? bottom - top : right - left;
         let sum = areas[first];
-        const aspect = (/** @type {number} */ last, /** @type {number} */ total) =>
+        const worst = (/** @type {number} */ last, /** @type {number} */ total) =>
             worstAspect(areas[first], areas[last], total, side);
-        while (end < areas.length && aspect(end, sum + areas[end]) <= aspect(end - 1, sum))
+        while (end < areas.length && worst(end, sum + areas[end]) <= worst(end - 1, sum))
             sum += areas[end++];
         const thickness = sum / side;
         let along = isColumn ? top : left;
@@ -41,7 +45,7 @@ export function squarify(weights, { left, top, right, bottom }) {
                 isColumn
                     ? [left, along, left + thickness, next]
                     : [along, top, next, top + thickness]
-            ).map(Math.round);
+            ).map((edge, at) => Math.round(at % 2 ? edge : edge * aspect));
             tiles.push({ left: edges[0], top: edges[1], right: edges[2], bottom: edges[3] });
             along = next;
         }

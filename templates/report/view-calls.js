@@ -181,6 +181,7 @@ class CallTree {
     closeAll() {
         this.open.clear();
         this.list(undefined);
+        this.record('');
     }
 
     /** @param {string} key */

@@ -18,11 +18,12 @@ const LEAST_TITLED = { width: 34, height: 18 };
 /**
  * Lays out items, joining those that would be specks into a last tile, whose `item` is undefined.
  * @template Item
+ * @param {App} app
  * @param {Item[]} items
  * @param {(item: Item) => number} weigh
  * @param {Rectangle} within
  */
-function tileItems(items, weigh, within) {
+function tileItems(app, items, weigh, within) {
     const sum = (/** @type {Item[]} */ some) =>
         some.reduce((total, item) => total + weigh(item), 0);
     const least =
@@ -31,7 +32,7 @@ function tileItems(items, weigh, within) {
     const count = sorted.filter((item) => weigh(item) >= least).length;
     const rest = sorted.length - count > 1 ? sorted.splice(count) : [];
     const weights = [...sorted.map(weigh), ...(rest.length > 0 ? [sum(rest)] : [])];
-    return squarify(weights, within).map((box, at) => ({
+    return squarify(weights, within, app.report.analysis.tileAspect).map((box, at) => ({
         box,
         item: /** @type {Item | undefined} */ (sorted[at]),
         rest,
@@ -98,7 +99,7 @@ function functionTiles(app, ids, within) {
         before: before.self[id],
         after: after.self[id],
     });
-    return tileItems(ids, (id) => Math.max(after.self[id], before.self[id]), within).map(
+    return tileItems(app, ids, (id) => Math.max(after.self[id], before.self[id]), within).map(
         ({ box, item: id, rest }) => {
             if (id === undefined) return othersTile(app, box, rest.map(selfOf));
             const whole = functionSubject(slice, id);
@@ -178,6 +179,7 @@ export function makeTreemapView(app) {
         const tiles =
             whole.right > 0
                 ? tileItems(
+                      app,
                       chosen.length > 0 ? chosen : all,
                       (share) => room.get(share) ?? 0,
                       whole,

@@ -107,6 +107,22 @@ it('weighs the functions of every format alike, in every metric and in a range',
     }
 });
 
+it('divides a label alike, with a row and a filter for the samples that lack it', () => {
+    const html = reportOf(readFileSync(fixture('profiles/pprof/cpu.pb.gz')));
+    const slice = sliceOf(html);
+    const { total, labels } = JSON.parse(ask('json', html, slice));
+    const { shares, absent } = slice.labels().find(({ key }) => key === 'region');
+    assert.deepEqual(
+        shares.map(({ name, after }) => [name, after]),
+        Object.entries(labels.region),
+    );
+    const rest = Object.values(labels.region).reduce((left, weight) => left - weight, total);
+    assert.deepEqual([absent.name, absent.after], ['[no region]', rest]);
+    const unlabelled = sliceOf(html, { where: [['region', '']] });
+    assert.equal(unlabelled.total, rest);
+    assertSameFunctions(html, unlabelled);
+});
+
 it('filters, folds and reverses a profile alike', () => {
     for (const seed of [1, 2]) {
         const html = reportOf(tangledProfile(seed));

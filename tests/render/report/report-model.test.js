@@ -36,6 +36,22 @@ it('merges only neighbours in time order', () => {
     assert.deepEqual([after, self], [40, 10]);
 });
 
+it('gives threads of one name a lane each, without pauses, and counts them all', () => {
+    const samples = Array.from({ length: 30 }, (_, at) => {
+        const time = (5 + Math.floor(at / 3) / 100).toFixed(6);
+        return `server ${71 + (at % 3)} ${time}: 10000000 cpu-clock:\n\t4a0 serve (/srv/server)\n\n`;
+    });
+    const html = reportOf(samples.join(''));
+    const slice = sliceOf(html);
+    assert.deepEqual(
+        slice
+            .lanes()
+            .map((lane) => [lane.title, layOutLane(lane, slice.tree.shape).at(-1).node.length]),
+        [71, 72, 73].map((id) => [`server ${id}`, 1]),
+    );
+    assert.match(html, /Threads<\/span>.*<b>3</);
+});
+
 it('searches by text, pattern and package, and visits matches widest first', () => {
     const slice = sliceOf(reportOf(shop));
     const chart = new TreeChart(slice.topDown());
@@ -137,7 +153,7 @@ it('tiles a rectangle exactly, in proportion', () => {
         const weights = Array.from({ length: 1 + round }, () => 1 + random() * 99).sort(
             (a, b) => b - a,
         );
-        const tiles = squarify(weights, { left: 0, top: 0, right: 8000, bottom: 5000 });
+        const tiles = squarify(weights, { left: 0, top: 0, right: 8000, bottom: 5000 }, 1.618);
         const areas = tiles.map(({ left, top, right, bottom }) => (right - left) * (bottom - top));
         const sum = (values) => values.reduce((a, b) => a + b);
         assert.equal(sum(areas), 4e7);
