@@ -134,6 +134,11 @@ fsvg_status fsvg_put_tab_graph(fsvg_tabs *tabs, const fsvg_tab_graph *graph, siz
     fsvg_put_format(tabs->out, "<div class=\"graph%s\">",
                     graph->layout == FSVG_LAYOUT_FLAME ? " rooted" : "");
     FSVG_TRY(put_within_bytes(tabs, &drawn, &result));
+    if (graph->opening_row > 0)
+        fsvg_put_format(tabs->out,
+                        "<i class=\"opening\"><svg width=\"0\" height=\"%zu\" "
+                        "aria-hidden=\"true\"></svg><b></b></i>",
+                        graph->opening_row * picture.row_height);
     fsvg_put(tabs->out, "</div>\n");
     *left_out += result.left_out;
     return FSVG_OK;

@@ -34,6 +34,7 @@ typedef struct fsvg_tab_graph {
     int64_t hundred_percent;  /* needed with `fills_width`, and only then */
     const fsvg_color *colors; /* by frame; NULL for the plan's */
     fsvg_str root_name;
+    size_t opening_row; /* it opens scrolled by so many rows */
 } fsvg_tab_graph;
 
 /* Adds to `*left_out` the frames that it could not draw. */

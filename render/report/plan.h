@@ -25,6 +25,9 @@ enum {
     FSVG_MOST_SANDWICHES = 12,
     FSVG_SUMMARY_ROWS = 10,
     FSVG_SUMMARY_LABELS = 8,
+    /* A deep graph opens where its trunk forks: no callee there has this much of its caller. */
+    FSVG_TRUNK_PERCENT = 75,
+    FSVG_CONTEXT_ROWS = 2, /* of the trunk, that stay in view */
 };
 
 #define FSVG_SELF_CHANGE_TITLE "Change in self weight"

@@ -13,6 +13,7 @@ enum {
     TREEMAP_CELLS = 400,
     FEWEST_FRAMES = 6,
     USUAL_LANES = 12,
+    LONGEST_SHOWN_TRUNK = 9, /* rows that leave room for the work */
     HALF_WIDTH = 600,
     FINEST_RUN = 600, /* the part of a lane's width below which a run is not looked at */
 };
@@ -33,6 +34,26 @@ static void put_pane_switch(fsvg_output *out, const flame_pane *panes, size_t co
              "</span><span class=\"aside\">Click a frame to zoom; Back undoes it.</span></p>\n");
 }
 
+static int64_t width_of(const fsvg_tree *tree, size_t node)
+{
+    return FSVG_MAX(tree->total[node], tree->before_total ? tree->before_total[node] : 0);
+}
+
+/* Past the rows that only lead to the first fork, if there are many and most weight goes there. */
+static size_t find_opening_row(const fsvg_tree *tree)
+{
+    size_t rows = 0;
+    for (size_t node = 1, trunk = FSVG_ROOT; node < tree->count; node++) {
+        double width = (double)width_of(tree, node);
+        if (tree->parent[node] == trunk && 2 * width >= (double)width_of(tree, FSVG_ROOT) &&
+            (rows == 0 || 100 * width >= FSVG_TRUNK_PERCENT * (double)width_of(tree, trunk))) {
+            trunk = node;
+            rows++;
+        }
+    }
+    return rows > LONGEST_SHOWN_TRUNK ? rows - FSVG_CONTEXT_ROWS : 0;
+}
+
 static fsvg_status put_flame_pane(fsvg_tabs *tabs, const flame_pane *pane)
 {
     size_t left_out = 0;
@@ -44,6 +65,7 @@ static fsvg_status put_flame_pane(fsvg_tabs *tabs, const flame_pane *pane)
         .frames = fsvg_tabs_budget(tabs, pane->frames, FEWEST_FRAMES),
     };
     FSVG_TRY(fsvg_cut_rows(tabs, &tree, graph.frames / 2, &left_out));
+    graph.opening_row = pane->is_bottom_up ? 0 : find_opening_row(&tree);
     FSVG_TRY(fsvg_put_tab_graph(tabs, &graph, &left_out));
     fsvg_put_tab_legend(tabs,
                         tabs->plan->profile->is_diff ? FSVG_LEGEND_CHANGE : FSVG_LEGEND_COLORS);

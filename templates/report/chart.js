@@ -28,7 +28,6 @@ import { countRows } from './branch.js';
  * @typedef {object} Chart
  * @property {number} extent
  * @property {number} rows
- * @property {number} openingRow where its work starts, past the frames that only lead there
  * @property {number} smallest the narrowest part worth zooming to
  * @property {{row: number, title: string, amount: string, isOpen: boolean}[]} headings rows that hold no boxes
  * @property {(window: Window, visit: Visitor) => void} visit
@@ -42,8 +41,6 @@ import { countRows } from './branch.js';
 export const SLIVERS = -1;
 export const MAX_MATCHES = 2000;
 const MAX_BRANCHES_SEARCHED = 200000;
-/** A callee with this share of its caller is no fork. */
-const TRUNK_SHARE = 0.75;
 
 /**
  * The first index in [low, high) that `isPast`, or `high`.
@@ -68,11 +65,13 @@ function firstEndingAfter(branches, place) {
 /**
  * How many rows lead to the first real fork, if most of the weight goes there.
  * @param {Branch} root
+ * @param {number} trunkPercent a callee with this much of its caller is no fork
  */
-function countLeadingRows(root) {
+export function countLeadingRows(root, trunkPercent) {
+    if (root.source.towardCallers) return 0;
     let branch = root;
     for (let child; (child = branch.children[0]); branch = child) {
-        const isTrunk = branch === root || child.width >= TRUNK_SHARE * branch.width;
+        const isTrunk = branch === root || 100 * child.width >= trunkPercent * branch.width;
         if (!isTrunk || child.width < root.width / 2) break;
     }
     return branch.row;
@@ -92,7 +91,6 @@ export class TreeChart {
         this.root = root;
         this.extent = Math.max(extent, 1);
         this.rows = countRows(root);
-        this.openingRow = root.frame || root.source.towardCallers ? 0 : countLeadingRows(root);
     }
 
     /** @param {Window} window @param {Visitor} visit */

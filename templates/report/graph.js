@@ -18,7 +18,7 @@ import { axisTicks } from './quantity.js';
  * @property {number} [origin] the time at which the chart starts, if its axis is the clock
  * @property {(title: string) => void} [toggleLane]
  * @property {(box: Box) => number} [widthToShow] on zooming to a box, if more than its own
- * @property {number} [openingRow] in place of the chart's own
+ * @property {number} [openingRow] where its work starts, past the frames that only lead there
  * @property {boolean} [isPlain] a comparison, but coloured like any profile
  * @property {boolean} [isOneSided] its boxes are of the later side alone
  * @property {string} [emptiness] why it shows nothing, or nothing beyond its root
@@ -28,8 +28,6 @@ const AXIS_HEIGHT = 22;
 const TICK_SPACING = 110;
 const LEAST_LABELLED = 26;
 const LABEL_INSET = 4;
-/** Rows of callers that stay in view when a deep chart opens on its work. */
-const CONTEXT_ROWS = 2;
 
 /**
  * @param {App['slice']} slice
@@ -121,8 +119,9 @@ export class Graph {
 
     /** Unless the reader has moved, the root is in view where that leaves room for the work. */
     get scroll() {
-        const opening = this.scene?.openingRow ?? this.scene?.chart.openingRow ?? 0;
-        const usual = opening > this.rowsInView / 3 ? opening - CONTEXT_ROWS : 0;
+        const opening = this.scene?.openingRow ?? 0;
+        const { contextRows } = this.app.report.analysis.opening;
+        const usual = opening > this.rowsInView / 3 ? opening - contextRows : 0;
         return this.#scrollable(this.viewport.scroll ?? usual);
     }
 

@@ -19,8 +19,9 @@ function measureBars(slice, count) {
 }
 
 export class RangeStrip {
-    #track = element('div', { class: 'track', title: 'Drag to select a range' });
+    #track = element('div', { class: 'track' });
     #words = element('span');
+    #hint = element('span', { class: 'muted hint' }, 'Drag to select a range');
     #clear = button('Clear', () => this.app.setRange(0, Infinity));
     #compare = button('Compare with the rest', () => this.app.toggleComparison(), {
         title: 'Show what runs more in this range than in the rest of the time (x)',
@@ -29,7 +30,7 @@ export class RangeStrip {
         'range',
         element('span', { class: 'muted' }, 'Range'),
         this.#track,
-        block('extent', this.#words, this.#clear, this.#compare),
+        block('extent', this.#words, this.#hint, this.#clear, this.#compare),
     );
     /** @type {[number, number] | null} */
     #dragged = null;
@@ -82,6 +83,7 @@ export class RangeStrip {
     show() {
         const { range, comparesRange } = this.app.slice.filter;
         this.#clear.hidden = this.#compare.hidden = !range;
+        this.#hint.hidden = range !== null;
         this.#compare.setAttribute('aria-pressed', String(comparesRange));
         if (!this.#isReady) return;
         this.#words.textContent = this.#range

@@ -33,6 +33,7 @@ import { linkStacks } from './tree.js';
  * @property {string} app the pattern of --app, which a command needs to fold the same frames
  * @property {Record<'unnamed' | 'totalChange' | 'selfChange', string>} words
  * @property {{rows: number, labels: number}} summary how many it lists
+ * @property {{trunkPercent: number, contextRows: number}} opening where a deep graph opens
  * @property {number} tileAspect the width over the height that a treemap aims at
  * @property {number} rowHeight
  * @property {boolean} isIcicle

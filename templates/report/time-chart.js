@@ -94,7 +94,6 @@ export class TimeChart {
     #rows = [];
     /** @type {Chart['headings']} */
     headings = [];
-    openingRow = 0;
 
     /**
      * @param {Track[]} tracks

@@ -1,6 +1,6 @@
 // The views that are a graph: the flame graph, and before beside after.
 import { Trees } from './branch.js';
-import { TreeChart } from './chart.js';
+import { TreeChart, countLeadingRows } from './chart.js';
 import { block, element, remember, switcher } from './dom.js';
 import { explainEmptiness } from './emptiness.js';
 import { pressOnGraph } from './graph-keys.js';
@@ -34,6 +34,12 @@ function graphSwitches(app) {
     };
 }
 
+/** @param {App} app @param {TreeChart[]} charts */
+function openingRowOf({ report }, charts) {
+    const { trunkPercent } = report.analysis.opening;
+    return Math.min(...charts.map(({ root }) => countLeadingRows(root, trunkPercent)));
+}
+
 /** The flame graph of the slice, which is a part of two views. @param {App} app */
 export function makeFlameGraph(app) {
     const { viewports, follow } = linkViewports(app.state, ['']);
@@ -48,8 +54,10 @@ export function makeFlameGraph(app) {
         show() {
             const { slice, isBottomUp, isIcicle } = app;
             switches.show();
+            const chart = chartOf(isBottomUp ? slice.bottomUp() : slice.topDown());
             graph.show({
-                chart: chartOf(isBottomUp ? slice.bottomUp() : slice.topDown()),
+                chart,
+                openingRow: openingRowOf(app, [chart]),
                 isIcicle,
                 axis: slice.tree.before ? undefined : slice.measure,
                 emptiness: explainEmptiness(slice),
@@ -146,7 +154,7 @@ export function makeSidesView(app) {
                     isIcicle,
                     axis: slice.measure,
                     isPlain: true,
-                    openingRow: Math.min(...charts.map(({ openingRow }) => openingRow)),
+                    openingRow: openingRowOf(app, charts),
                     widthToShow: (box) =>
                         bringTwin(/** @type {Branch} */ (box), charts[1 - at], viewports[1 - at]),
                     emptiness: chart.root.width ? '' : 'This side has none of what is selected.',

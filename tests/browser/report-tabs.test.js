@@ -56,6 +56,25 @@ async function zoomAndGoBack(page) {
 }
 
 inEachBrowser((session) => {
+    it('opens a deep graph on its work, either way up, and then scrolls freely', async () => {
+        const loaders = Array.from({ length: 60 }, (_, at) => `load${at}`).join(';');
+        const input = `${loaders};run;alpha;${loaders} 60\n${loaders};run;beta 40\n`;
+        for (const layout of ['flame', 'icicle']) {
+            const page = await session.show('deep.html', reportOf(input, '--layout', layout), OFF);
+            const isInView = async (tooltip) => {
+                const { y } = await findFrame(page, tooltip);
+                return y > 140 && y < 720;
+            };
+            await eventually(() => isInView('beta (40 samples, 40.00%)'));
+            await eventually(async () => {
+                await page.evaluate(() => {
+                    document.querySelector('#flame .first .graph').scrollTop = 0;
+                });
+                return isInView('load0 (100 samples, 100.00%)');
+            });
+        }
+    });
+
     it('shows each view, one at a time', async () => {
         const page = await session.show('report.html', report, OFF);
         const open = async (id) => {
@@ -128,6 +147,7 @@ inEachBrowser((session) => {
         const titles = [
             'Summary',
             'Flame graph',
+            'Heat map',
             'Time order',
             'Call tree',
             'Functions',

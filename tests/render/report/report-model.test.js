@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { it } from 'node:test';
 
 import { measureActivity } from '../../../templates/report/activity.js';
-import { TreeChart } from '../../../templates/report/chart.js';
+import { TreeChart, countLeadingRows } from '../../../templates/report/chart.js';
 import { explainEmptiness } from '../../../templates/report/emptiness.js';
 import { axisTicks } from '../../../templates/report/quantity.js';
 import { matchFrames } from '../../../templates/report/search.js';
@@ -121,9 +121,17 @@ it('compares a range with as long a stretch of the rest', () => {
 
 it('opens a graph past the frames that only lead to its work', () => {
     const loaders = Array.from({ length: 25 }, (_, at) => `load${at}`).join(';');
-    const chartOf = (input) => new TreeChart(sliceOf(reportOf(input)).topDown());
-    assert.equal(chartOf(`${loaders};run;a 50\n${loaders};run;b 45\ngc 5\n`).openingRow, 26);
-    assert.equal(chartOf(`${loaders};run 40\nx 30\ny 30\n`).openingRow, 0);
+    for (const [input, want] of [
+        [`${loaders};run;a 50\n${loaders};run;b 45\ngc 5\n`, 26],
+        [`${loaders};run 40\nx 30\ny 30\n`, 0],
+    ]) {
+        const html = reportOf(input);
+        const slice = sliceOf(html);
+        const { trunkPercent, contextRows } = slice.report.analysis.opening;
+        assert.equal(countLeadingRows(slice.topDown(), trunkPercent), want);
+        const pixels = /class="opening"><svg width="0" height="(\d+)"/.exec(html)?.[1];
+        assert.equal(pixels ? pixels / 20 + contextRows : 0, want);
+    }
 });
 
 it('names the step that left nothing', () => {
