@@ -59,3 +59,18 @@ fsvg_status fsvg_finish_labels(fsvg_label_draft *draft, uint32_t *labels)
     fsvg_str bytes = {(const char *)draft->sorted.items, count * sizeof(fsvg_label)};
     return fsvg_intern_add(&profile->arena, &profile->label_sets, bytes, labels);
 }
+
+fsvg_status fsvg_label_thread(fsvg_profile *profile, fsvg_str process, fsvg_str thread,
+                              fsvg_str tid, uint32_t *labels)
+{
+    *labels = FSVG_NO_LABELS;
+    if (thread.len == 0)
+        thread = tid;
+    if (process.len > 0)
+        FSVG_TRY(fsvg_profile_label(profile, FSVG_STR(FSVG_LABEL_PROCESS), process, labels));
+    if (thread.len > 0)
+        FSVG_TRY(fsvg_profile_label(profile, FSVG_STR(FSVG_LABEL_THREAD), thread, labels));
+    if (tid.len > 0)
+        FSVG_TRY(fsvg_profile_label(profile, FSVG_STR(FSVG_LABEL_TID), tid, labels));
+    return FSVG_OK;
+}

@@ -21,4 +21,8 @@ fsvg_str fsvg_drafted_value(const fsvg_label_draft *draft, fsvg_str key);
 /* Replaces `*labels` with that set plus the drafted labels, and empties the draft. */
 fsvg_status fsvg_finish_labels(fsvg_label_draft *draft, uint32_t *labels);
 
+/* The labels of a thread. Threads that share a name are told apart by `tid`. Any may be empty. */
+fsvg_status fsvg_label_thread(fsvg_profile *profile, fsvg_str process, fsvg_str thread,
+                              fsvg_str tid, uint32_t *labels);
+
 #endif

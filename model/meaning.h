@@ -34,6 +34,12 @@ typedef struct fsvg_meaning {
     double period;
 } fsvg_meaning;
 
+/* For a format that says what it measures, but not how. */
+static inline fsvg_meaning fsvg_measuring(fsvg_resource resource)
+{
+    return (fsvg_meaning){resource, FSVG_METHOD_UNKNOWN, 0};
+}
+
 static inline fsvg_meaning fsvg_exact(fsvg_resource resource)
 {
     return (fsvg_meaning){resource, FSVG_METHOD_EXACT, 0};

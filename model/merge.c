@@ -8,6 +8,20 @@ static int64_t saturating_sum(int64_t a, int64_t b)
     return __builtin_add_overflow(a, b, &sum) ? INT64_MAX : sum;
 }
 
+static fsvg_status add_pprof_facts(fsvg_arena *arena, fsvg_pprof_facts *into,
+                                   const fsvg_pprof_facts *from)
+{
+    for (size_t i = 0; i < from->numeric_keys.texts.len; i++)
+        FSVG_TRY(fsvg_intern_add(arena, &into->numeric_keys, from->numeric_keys.texts.items[i],
+                                 &(uint32_t){0}));
+    if (into->is_known || !from->is_known)
+        return FSVG_OK;
+    into->is_known = true;
+    into->period = from->period;
+    FSVG_TRY(fsvg_arena_copy(arena, from->period_type, &into->period_type));
+    return fsvg_arena_copy(arena, from->period_unit, &into->period_unit);
+}
+
 static fsvg_status add_facts(fsvg_profile *into, const fsvg_profile *from)
 {
     for (size_t i = 0; i < from->sources.len; i++) {
@@ -24,7 +38,7 @@ static fsvg_status add_facts(fsvg_profile *into, const fsvg_profile *from)
     into->truncated_samples = saturating_sum(into->truncated_samples, from->truncated_samples);
     into->is_diff |= from->is_diff;
     into->is_partial |= from->is_partial;
-    return FSVG_OK;
+    return add_pprof_facts(&into->arena, &into->pprof, &from->pprof);
 }
 
 static fsvg_status add_metric_like(fsvg_profile *into, const fsvg_metric *model, uint32_t *metric)

@@ -71,6 +71,14 @@ typedef struct fsvg_traits {
     bool has_paths; /* its frames are the parts of paths */
 } fsvg_traits;
 
+/* What pprof needs again to take a rewritten profile for its original. Reports do not keep it. */
+typedef struct fsvg_pprof_facts {
+    bool is_known;
+    fsvg_str period_type, period_unit;
+    int64_t period;
+    fsvg_intern numeric_keys; /* of labels */
+} fsvg_pprof_facts;
+
 typedef struct fsvg_profile {
     fsvg_arena arena;
     fsvg_frames frames;
@@ -87,6 +95,7 @@ typedef struct fsvg_profile {
 
     const char *format; /* static: the name of the reader, or NULL; only to be shown */
     fsvg_traits traits;
+    fsvg_pprof_facts pprof;
     fsvg_strs sources;   /* the names of the inputs */
     fsvg_strs notes;     /* sentences that every view shows: what is estimated, filtered or lost */
     int64_t recorded_at; /* Unix nanoseconds, or FSVG_NO_TIME */

@@ -22,6 +22,16 @@ void fsvg_reader_timing(fsvg_reader *reader, fsvg_timing timing)
     reader->profile->timing = reader->options->keep_order ? timing : FSVG_TIMING_NONE;
 }
 
+fsvg_status fsvg_reader_metric(fsvg_reader *reader, const char *name, const char *unit,
+                               fsvg_meaning meaning, uint32_t *metric)
+{
+    size_t known = reader->profile->metrics.len;
+    FSVG_TRY(fsvg_profile_metric(reader->profile, fsvg_str_of(name), fsvg_str_of(unit), metric));
+    if (*metric == known)
+        fsvg_profile_define(reader->profile, *metric, meaning);
+    return FSVG_OK;
+}
+
 static fsvg_status add_line_number(fsvg_arena *arena, fsvg_frame_text *text)
 {
     fsvg_str name = fsvg_name_unmarked(text->name), mark = fsvg_str_skip(text->name, name.len);
@@ -60,6 +70,14 @@ fsvg_status fsvg_reader_locate(fsvg_reader *reader, const fsvg_frame_text *funct
         FSVG_TRY(fsvg_intern_add(&profile->arena, &profile->frames.strings, position.file,
                                  &location.file));
     return fsvg_lines_add(&profile->arena, &profile->lines, location, &located->location);
+}
+
+fsvg_status fsvg_reader_enter_leaf_first(fsvg_reader *reader, const fsvg_located *frames,
+                                         size_t count, fsvg_sample *sample)
+{
+    while (count > 0)
+        FSVG_TRY(fsvg_reader_enter(reader, frames[--count], sample));
+    return FSVG_OK;
 }
 
 fsvg_status fsvg_reader_caveat(fsvg_reader *reader, const char *format, ...)

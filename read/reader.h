@@ -54,6 +54,19 @@ fsvg_status fsvg_reader_stray(fsvg_reader *reader, const char *expected, fsvg_st
 /* Says what order the format has. Call it before recording; it is kept only if a view needs it. */
 void fsvg_reader_timing(fsvg_reader *reader, fsvg_timing timing);
 
+/* Finds the metric with this name, or adds it with this unit and meaning. A sampled metric whose
+ * period is left 0 gets it from the metric `samples`, if that counts the same resource. */
+fsvg_status fsvg_reader_metric(fsvg_reader *reader, const char *name, const char *unit,
+                               fsvg_meaning meaning, uint32_t *metric);
+
+/* The metric `samples`, where each is one that the profiler took. */
+static inline fsvg_status fsvg_reader_samples(fsvg_reader *reader, fsvg_resource resource,
+                                              uint32_t *metric)
+{
+    return fsvg_reader_metric(reader, FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES,
+                              fsvg_sampled(resource, 1), metric);
+}
+
 /* Adds a frame, demangling its name and, under --lines, closing it with `:LINE`. That is too slow
  * for every frame of every sample: remember the id. */
 fsvg_status fsvg_reader_frame(fsvg_reader *reader, const fsvg_frame_text *text, uint32_t *frame);
@@ -69,6 +82,8 @@ typedef struct fsvg_position {
 typedef struct fsvg_located {
     uint32_t frame, location;
 } fsvg_located;
+
+typedef FSVG_VEC(fsvg_located) fsvg_located_list;
 
 /* Whether positions matter: a view needs them, or --lines. */
 static inline bool fsvg_reader_wants_lines(const fsvg_reader *reader)
@@ -88,6 +103,19 @@ static inline fsvg_status fsvg_reader_enter(fsvg_reader *reader, fsvg_located lo
     if (located.location)
         FSVG_TRY(fsvg_profile_push_line(reader->profile, located.location, &sample->lines));
     return fsvg_profile_push(reader->profile, located.frame, &sample->stack);
+}
+
+/* The same for `count` frames that are listed leaf first. */
+fsvg_status fsvg_reader_enter_leaf_first(fsvg_reader *reader, const fsvg_located *frames,
+                                         size_t count, fsvg_sample *sample);
+
+/* For a format whose only line is the running one: `text->line` is that. */
+static inline fsvg_status fsvg_reader_locate_running(fsvg_reader *reader, fsvg_frame_text text,
+                                                     fsvg_located *located)
+{
+    fsvg_position position = {.line = text.line};
+    text.line = 0;
+    return fsvg_reader_locate(reader, &text, position, located);
 }
 
 /* Tells the user what is estimated or missing, both now as a warning and in every view. */

@@ -161,6 +161,11 @@ static fsvg_status name_in_round(pairing *pairs, likeness round, fsvg_str *name)
 {
     if (!round.is_blurred)
         return FSVG_OK;
+    /* An unnamed function is known by its place, which any edit above it moves. */
+    if (fsvg_str_starts(*name, "(anonymous)")) {
+        *name = FSVG_STR("(anonymous)");
+        return FSVG_OK;
+    }
     bool has_serials = is_lambda(*name);
     if (!has_serials && (pairs->addresses == FSVG_ADDRESSES_KEPT || !fsvg_str_has(*name, "0x") ||
                          fsvg_is_placeholder_name(*name))) {

@@ -1,6 +1,7 @@
 /* Pyroscope's flamebearer JSON: a flame graph as drawn, a level at a time, with no parent links. */
 #include "read/formats.h"
 #include "read/profile/json_reader.h"
+#include "read/profile/metric_names.h"
 
 #include <inttypes.h>
 
@@ -107,15 +108,16 @@ static fsvg_status add_metrics(builder *b)
     if (units.len == 0 || fsvg_str_is(units, "samples")) {
         /* At this rate, which newer servers give, a tick is a nanosecond and no sample. */
         if (b->doc->sample_rate == NANOSECONDS_PER_SECOND)
-            return fsvg_reader_metric(reader, FSVG_METRIC_TIME, FSVG_UNIT_NANOSECONDS, &b->metric);
+            return fsvg_reader_metric(reader, FSVG_METRIC_TIME, FSVG_UNIT_NANOSECONDS,
+                                      (fsvg_meaning){0}, &b->metric);
         if (b->doc->sample_rate > 0)
-            FSVG_TRY(
-                fsvg_reader_metric(reader, FSVG_METRIC_TIME, FSVG_UNIT_SECONDS, &b->time_metric));
-        return fsvg_reader_metric(reader, FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES, &b->metric);
+            FSVG_TRY(fsvg_reader_metric(reader, FSVG_METRIC_TIME, FSVG_UNIT_SECONDS,
+                                        fsvg_sampled(FSVG_RESOURCE_UNKNOWN, 0), &b->time_metric));
+        return fsvg_reader_samples(reader, FSVG_RESOURCE_UNKNOWN, &b->metric);
     }
     fsvg_str unit = fsvg_str_split_last(units, '_').after; /* as in lock_nanoseconds */
     FSVG_TRY(fsvg_profile_metric(reader->profile, units, unit, &b->metric));
-    reader->profile->metrics.items[b->metric].is_gauge = fsvg_str_is(units, "goroutines");
+    fsvg_profile_define(reader->profile, b->metric, fsvg_measuring(fsvg_resource_of_metric(units)));
     return FSVG_OK;
 }
 

@@ -37,7 +37,7 @@ static fsvg_str mark_of(fsvg_str type, const fsvg_collapse_options *options)
 }
 
 fsvg_status fsvg_java_add_frame(fsvg_reader *reader, const fsvg_java_frame *java, fsvg_buffer *name,
-                                uint32_t *frame)
+                                fsvg_located *frame)
 {
     fsvg_arena *arena = &reader->scratch;
     fsvg_frame_text text = {.file = java->file, .module = java->module};
@@ -57,7 +57,7 @@ fsvg_status fsvg_java_add_frame(fsvg_reader *reader, const fsvg_java_frame *java
     text.name = fsvg_buffer_text(name);
     if (java->line > 0 && java->line <= INT32_MAX)
         text.line = (uint32_t)java->line;
-    return fsvg_reader_frame(reader, &text, frame);
+    return fsvg_reader_locate_running(reader, text, frame);
 }
 
 /* Takes `count` digits and the one character after them. */

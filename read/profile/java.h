@@ -13,7 +13,7 @@ typedef struct fsvg_java_frame {
 
 /* Adds the frame `dotted.Class.method`. `name` is scratch space. */
 fsvg_status fsvg_java_add_frame(fsvg_reader *reader, const fsvg_java_frame *java, fsvg_buffer *name,
-                                uint32_t *frame);
+                                fsvg_located *frame);
 
 /* Reads `2024-03-01 10:00:00` or `2024-03-01T10:00:00.25+01:00` as Unix nanoseconds. */
 bool fsvg_java_parse_time(fsvg_str text, int64_t *time);

@@ -76,18 +76,3 @@ fsvg_decimal fsvg_decimal_reduced(int64_t digits, int scale)
         digits /= 10;
     return (fsvg_decimal){digits, scale};
 }
-
-fsvg_status fsvg_label_thread(fsvg_profile *profile, fsvg_str process, fsvg_str thread,
-                              fsvg_str tid, uint32_t *labels)
-{
-    *labels = FSVG_NO_LABELS;
-    if (thread.len == 0)
-        thread = tid;
-    if (process.len > 0)
-        FSVG_TRY(fsvg_profile_label(profile, FSVG_STR(FSVG_LABEL_PROCESS), process, labels));
-    if (thread.len > 0)
-        FSVG_TRY(fsvg_profile_label(profile, FSVG_STR(FSVG_LABEL_THREAD), thread, labels));
-    if (tid.len > 0)
-        FSVG_TRY(fsvg_profile_label(profile, FSVG_STR(FSVG_LABEL_TID), tid, labels));
-    return FSVG_OK;
-}

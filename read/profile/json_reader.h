@@ -3,20 +3,14 @@
 #define FSVG_READ_PROFILE_JSON_READER_H
 
 #include "base/json/json.h"
+#include "model/labels.h"
 #include "read/reader.h"
 
 #define FSVG_METRIC_TIME "time"
-#define FSVG_ANONYMOUS "(anonymous)"
 
 static inline fsvg_json fsvg_reader_json(fsvg_reader *reader)
 {
     return fsvg_json_from_input(reader->in, &reader->scratch, reader->err);
-}
-
-static inline fsvg_status fsvg_reader_metric(fsvg_reader *reader, const char *name,
-                                             const char *unit, uint32_t *metric)
-{
-    return fsvg_profile_metric(reader->profile, fsvg_str_of(name), fsvg_str_of(unit), metric);
 }
 
 /* Whether two such times can be added or subtracted. In nanoseconds, they reach the year 2116. */
@@ -44,9 +38,5 @@ uint32_t fsvg_json_line(fsvg_json *json, int first);
 
 /* digits / 10^scale without trailing zeros, so that whole weights stay whole. */
 fsvg_decimal fsvg_decimal_reduced(int64_t digits, int scale);
-
-/* The labels of a thread. Threads that share a name are told apart by `tid`. Any may be empty. */
-fsvg_status fsvg_label_thread(fsvg_profile *profile, fsvg_str process, fsvg_str thread,
-                              fsvg_str tid, uint32_t *labels);
 
 #endif

@@ -1,12 +1,11 @@
 #include "read/profile/outline.h"
 
 fsvg_status fsvg_outline_column_add(fsvg_outline *outline, const char *metric, const char *unit,
-                                    bool is_total)
+                                    fsvg_meaning meaning, bool is_total)
 {
     fsvg_outline_column *column = &outline->columns[outline->column_count++];
     column->is_total = is_total;
-    return fsvg_profile_metric(outline->reader->profile, fsvg_str_of(metric), fsvg_str_of(unit),
-                               &column->metric);
+    return fsvg_reader_metric(outline->reader, metric, unit, meaning, &column->metric);
 }
 
 fsvg_decimal fsvg_decimal_remainder(fsvg_decimal whole, fsvg_decimal part)
@@ -32,7 +31,7 @@ static fsvg_status record_side(fsvg_outline *outline, const fsvg_outline_node *n
         return FSVG_OK;
     return fsvg_profile_record(
         outline->reader->profile,
-        (fsvg_sample){.stack = node->stack, .labels = node->row.labels, .side = side}, FSVG_NO_TIME,
+        (fsvg_sample){node->sample.stack, node->row.labels, side, node->sample.lines}, FSVG_NO_TIME,
         weights, count);
 }
 
@@ -49,10 +48,10 @@ static fsvg_status close_rows_from(fsvg_outline *outline, size_t depth)
 fsvg_status fsvg_outline_add(fsvg_outline *outline, const fsvg_outline_row *row)
 {
     FSVG_TRY(close_rows_from(outline, row->depth));
-    fsvg_outline_node node = {*row, FSVG_ROOT};
+    fsvg_outline_node node = {.row = *row};
     if (outline->path.len) {
         fsvg_outline_node *parent = &outline->path.items[outline->path.len - 1];
-        node.stack = parent->stack;
+        node.sample = parent->sample;
         if (row->labels == FSVG_NO_LABELS)
             node.row.labels = parent->row.labels;
         for (size_t i = 0; i < outline->column_count; i++) {
@@ -62,7 +61,8 @@ fsvg_status fsvg_outline_add(fsvg_outline *outline, const fsvg_outline_row *row)
         }
     }
     if (row->frame != FSVG_NONE)
-        FSVG_TRY(fsvg_profile_push(outline->reader->profile, row->frame, &node.stack));
+        FSVG_TRY(fsvg_reader_enter(outline->reader, (fsvg_located){row->frame, row->location},
+                                   &node.sample));
     return FSVG_PUSH(&outline->reader->scratch, outline->path, node);
 }
 

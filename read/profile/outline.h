@@ -19,14 +19,15 @@ typedef struct fsvg_outline_column {
 
 typedef struct fsvg_outline_row {
     size_t depth;
-    uint32_t frame;  /* FSVG_NONE for a heading that is not a function */
-    uint32_t labels; /* FSVG_NO_LABELS takes the parent's */
+    uint32_t frame;    /* FSVG_NONE for a heading that is not a function */
+    uint32_t location; /* 0 when no line is kept */
+    uint32_t labels;   /* FSVG_NO_LABELS takes the parent's */
     fsvg_decimal amounts[FSVG_OUTLINE_COLUMNS];
 } fsvg_outline_row;
 
 typedef struct fsvg_outline_node {
     fsvg_outline_row row; /* totals shrink as children arrive */
-    uint32_t stack;
+    fsvg_sample sample;
 } fsvg_outline_node;
 
 /* Set `reader`; leave the rest zero. */
@@ -39,7 +40,7 @@ typedef struct fsvg_outline {
 
 /* Adds the next column, and its metric. The first is the default. */
 fsvg_status fsvg_outline_column_add(fsvg_outline *outline, const char *metric, const char *unit,
-                                    bool is_total);
+                                    fsvg_meaning meaning, bool is_total);
 /* The row's parent is the nearest row before it that is less deep. Amounts are not negative. */
 fsvg_status fsvg_outline_add(fsvg_outline *outline, const fsvg_outline_row *row);
 fsvg_status fsvg_outline_finish(fsvg_outline *outline);

@@ -5,7 +5,7 @@
 
 /* One thread's samples. Times are nanoseconds. */
 typedef struct samples {
-    fsvg_ids stacks;
+    FSVG_VEC(fsvg_sample) stacks;
     fsvg_int64s ends, durations;
     fsvg_str thread, id;
 } samples;
@@ -17,7 +17,19 @@ typedef struct parser {
     fsvg_ids leaf_first;
 } parser;
 
-static fsvg_status read_stack(parser *p, uint32_t *stack)
+static fsvg_script_position read_position(fsvg_json *json)
+{
+    fsvg_script_position position = {0};
+    for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+        if (fsvg_json_key_is(json, "line"))
+            position.line = fsvg_json_line(json, 1);
+        else if (fsvg_json_key_is(json, "column"))
+            position.column = fsvg_json_line(json, 1);
+    }
+    return position;
+}
+
+static fsvg_status read_stack(parser *p, fsvg_sample *stack)
 {
     fsvg_json *json = &p->json;
     for (fsvg_json_array(json); fsvg_json_next_item(json);) {
@@ -28,15 +40,20 @@ static fsvg_status read_stack(parser *p, uint32_t *stack)
             else if (fsvg_json_key_is(json, "url"))
                 FSVG_TRY(fsvg_json_keep(json, &p->sites.file));
             else if (fsvg_json_key_is(json, "line"))
-                p->sites.line = fsvg_json_line(json, 1);
+                p->sites.start.line = fsvg_json_line(json, 1);
+            else if (fsvg_json_key_is(json, "column"))
+                p->sites.start.column = fsvg_json_line(json, 1);
+            else if (fsvg_json_key_is(json, "expressionLocation") &&
+                     fsvg_reader_wants_lines(p->reader))
+                p->sites.running = read_position(json);
         }
         uint32_t site;
         FSVG_TRY(fsvg_sites_add(p->reader, &p->sites, &site));
         FSVG_TRY(FSVG_PUSH(json->arena, p->leaf_first, site));
     }
     while (p->leaf_first.len > 0)
-        FSVG_TRY(
-            fsvg_sites_push(p->reader, &p->sites, p->leaf_first.items[--p->leaf_first.len], stack));
+        FSVG_TRY(fsvg_sites_enter(p->reader, &p->sites, p->leaf_first.items[--p->leaf_first.len],
+                                  stack));
     return FSVG_OK;
 }
 
@@ -44,7 +61,7 @@ static fsvg_status read_traces(parser *p, samples *into)
 {
     fsvg_json *json = &p->json;
     for (fsvg_json_array(json); fsvg_json_next_item(json);) {
-        uint32_t stack = FSVG_ROOT;
+        fsvg_sample stack = {0};
         int64_t end = 0;
         for (fsvg_json_object(json); fsvg_json_next_key(json);) {
             if (fsvg_json_key_is(json, "timestamp"))
@@ -84,19 +101,18 @@ static fsvg_status record(parser *p, const samples *from)
     if (from->durations.len != from->stacks.len)
         return fsvg_json_fail(&p->json, "there are %zu stack traces, but %zu durations",
                               from->stacks.len, from->durations.len);
-    fsvg_sample sample = {0};
+    uint32_t labels;
     fsvg_weight weights[2] = {[1].amount = {1, 0}};
-    FSVG_TRY(
-        fsvg_reader_metric(reader, FSVG_METRIC_TIME, FSVG_UNIT_MILLISECONDS, &weights[0].metric));
-    FSVG_TRY(
-        fsvg_reader_metric(reader, FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES, &weights[1].metric));
-    FSVG_TRY(
-        fsvg_label_thread(reader->profile, FSVG_STR(""), from->thread, from->id, &sample.labels));
+    FSVG_TRY(fsvg_reader_metric(reader, FSVG_METRIC_TIME, FSVG_UNIT_MILLISECONDS,
+                                fsvg_sampled(FSVG_RESOURCE_CPU, 0), &weights[0].metric));
+    FSVG_TRY(fsvg_reader_samples(reader, FSVG_RESOURCE_CPU, &weights[1].metric));
+    FSVG_TRY(fsvg_label_thread(reader->profile, FSVG_STR(""), from->thread, from->id, &labels));
     for (size_t i = 0; i < from->stacks.len; i++) {
         int64_t end = from->ends.items[i], duration = from->durations.items[i];
         if (duration < 0 || !fsvg_is_usable_time(duration) || !fsvg_is_usable_time(end))
             return fsvg_json_fail(&p->json, "the time of sample %zu is out of range", i);
-        sample.stack = from->stacks.items[i];
+        fsvg_sample sample = from->stacks.items[i];
+        sample.labels = labels;
         weights[0].amount = fsvg_decimal_reduced(duration, 6);
         FSVG_TRY(fsvg_profile_record(reader->profile, sample, end - duration, weights, 2));
     }

@@ -65,7 +65,7 @@ static int64_t parse_interval(fsvg_str title)
 }
 
 /* `main  (in shop) + 41  [0x10384b549]  main.c:12`; an unknown function is `???`. */
-static fsvg_status parse_frame(fsvg_reader *reader, fsvg_str text, uint32_t *frame)
+static fsvg_status parse_frame(fsvg_reader *reader, fsvg_str text, fsvg_outline_row *row)
 {
     size_t module_at = fsvg_str_find_last(text, " (in "),
            address_at = fsvg_str_find_last(text, " [0x");
@@ -85,7 +85,12 @@ static fsvg_status parse_frame(fsvg_reader *reader, fsvg_str text, uint32_t *fra
     }
     if (fsvg_str_is(parts.name, "???"))
         parts.name = FSVG_STR("[unknown]");
-    return fsvg_add_module_frame(reader, parts, FSVG_STR(""), frame);
+    fsvg_located located;
+    FSVG_TRY(fsvg_qualify_frame(reader, &parts, FSVG_STR("")));
+    FSVG_TRY(fsvg_reader_locate_running(reader, parts, &located));
+    row->frame = located.frame;
+    row->location = located.location;
+    return FSVG_OK;
 }
 
 static bool is_waiting(const fsvg_frames *frames, uint32_t frame)
@@ -118,7 +123,7 @@ static fsvg_status add_row(sample_reader *sample, fsvg_str line)
         FSVG_TRY(
             fsvg_profile_label(profile, FSVG_STR(FSVG_LABEL_THREAD), text, &sample->thread_labels));
     } else {
-        FSVG_TRY(parse_frame(reader, text, &row.frame));
+        FSVG_TRY(parse_frame(reader, text, &row));
     }
     const char *state = is_waiting(&profile->frames, row.frame) ? "waiting" : "running";
     row.labels = sample->thread_labels;
@@ -166,10 +171,11 @@ static fsvg_status read_sample(fsvg_reader *reader)
     sample_reader sample = {.reader = reader, .outline = {.reader = reader}};
     if (!find_call_graph(reader->in, &sample.interval))
         return fsvg_malformed(reader, "expected a line \"" CALL_GRAPH "\"");
-    FSVG_TRY(
-        fsvg_outline_column_add(&sample.outline, FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES, true));
+    FSVG_TRY(fsvg_outline_column_add(&sample.outline, FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES,
+                                     fsvg_sampled(FSVG_RESOURCE_WALL, 1), true));
     if (sample.interval)
-        FSVG_TRY(fsvg_outline_column_add(&sample.outline, "time", FSVG_UNIT_NANOSECONDS, true));
+        FSVG_TRY(fsvg_outline_column_add(&sample.outline, "time", FSVG_UNIT_NANOSECONDS,
+                                         fsvg_sampled(FSVG_RESOURCE_WALL, 0), true));
     do
         FSVG_TRY(read_call_graph(&sample));
     while (find_call_graph(reader->in, &sample.interval));

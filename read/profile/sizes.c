@@ -14,10 +14,13 @@ static fsvg_status add_metrics(converter *c)
 {
     fsvg_str unit = fsvg_str_of(c->module->has_no_unit ? FSVG_SOME_UNIT : FSVG_UNIT_BYTES);
     c->weight_count = c->module->has[FSVG_SIZE_MEMORY] ? 2 : 1;
-    FSVG_TRY(fsvg_profile_metric(c->profile, FSVG_STR("size"), unit, &c->weights[0].metric));
-    if (c->weight_count == 1)
-        return FSVG_OK;
-    return fsvg_profile_metric(c->profile, FSVG_STR("memory"), unit, &c->weights[1].metric);
+    static const char *const names[] = {"size", "memory"};
+    for (size_t i = 0; i < c->weight_count; i++) {
+        FSVG_TRY(
+            fsvg_profile_metric(c->profile, fsvg_str_of(names[i]), unit, &c->weights[i].metric));
+        fsvg_profile_define(c->profile, c->weights[i].metric, fsvg_exact(FSVG_RESOURCE_SIZE));
+    }
+    return FSVG_OK;
 }
 
 static fsvg_status record(converter *c, uint32_t stack, const fsvg_sizes *size)

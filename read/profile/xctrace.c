@@ -26,7 +26,8 @@ typedef enum element_kind {
     KIND_COUNT
 } element_kind;
 
-/* A number, or the id of a text, a frame or a stack, as its kind has it. */
+/* A number, the id of a text, or a pair of a frame or a stack with its lines, as its kind has it.
+ */
 typedef struct element {
     element_kind kind;
     int64_t value;
@@ -45,7 +46,7 @@ typedef struct xctrace_reader {
     fsvg_map defined_by_id;
     fsvg_intern texts;
     int64_t latest[KIND_COUNT]; /* in this row, or in this frame; -1 for none */
-    fsvg_ids leaf_first;
+    fsvg_located_list leaf_first;
     bool saw_frames;
 } xctrace_reader;
 
@@ -161,22 +162,22 @@ static fsvg_status end_frame(xctrace_reader *xctrace)
                             .module = latest_text(xctrace, BINARY),
                             .file = latest_text(xctrace, PATH),
                             .line = line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0};
-    uint32_t frame;
-    FSVG_TRY(fsvg_reader_frame(xctrace->reader, &text, &frame));
-    xctrace->latest[FRAME] = frame;
+    fsvg_located located;
+    FSVG_TRY(fsvg_reader_locate_running(xctrace->reader, text, &located));
+    xctrace->latest[FRAME] = (int64_t)fsvg_pair(located.location, located.frame);
     return FSVG_OK;
 }
 
 /* A tagged backtrace may hold its frames itself, or hold a backtrace that does. */
 static fsvg_status end_backtrace(xctrace_reader *xctrace)
 {
-    uint32_t stack = FSVG_ROOT;
+    fsvg_sample sample = {0};
     if (xctrace->latest[BACKTRACE] >= 0)
         return FSVG_OK;
-    FSVG_TRY(fsvg_push_leaf_first(xctrace->reader->profile, xctrace->leaf_first.items,
-                                  xctrace->leaf_first.len, &stack));
+    FSVG_TRY(fsvg_reader_enter_leaf_first(xctrace->reader, xctrace->leaf_first.items,
+                                          xctrace->leaf_first.len, &sample));
     xctrace->saw_frames |= xctrace->leaf_first.len > 0;
-    xctrace->latest[BACKTRACE] = stack;
+    xctrace->latest[BACKTRACE] = (int64_t)fsvg_pair(sample.lines, sample.stack);
     return FSVG_OK;
 }
 
@@ -205,14 +206,16 @@ static fsvg_status end_row(xctrace_reader *xctrace)
         if (latest[measures[i].kind] < 0)
             continue;
         weights[count].amount = (fsvg_decimal){latest[measures[i].kind], 0};
-        FSVG_TRY(fsvg_profile_metric(profile, fsvg_str_of(measures[i].metric),
-                                     fsvg_str_of(measures[i].unit), &weights[count++].metric));
+        FSVG_TRY(fsvg_reader_metric(xctrace->reader, measures[i].metric, measures[i].unit,
+                                    fsvg_sampled(FSVG_RESOURCE_CPU, measures[i].kind == ROW),
+                                    &weights[count++].metric));
     }
     /* A thread reads `Main Thread 0x2a (shop, pid: 77)`. */
     fsvg_str thread = latest_text(xctrace, THREAD);
     if (fsvg_str_has(thread, ", pid: "))
         thread = fsvg_str_head(thread, fsvg_str_find_last(thread, " ("));
-    fsvg_sample sample = {.stack = (uint32_t)FSVG_MAX(latest[BACKTRACE], 0)};
+    int64_t backtrace = FSVG_MAX(latest[BACKTRACE], 0);
+    fsvg_sample sample = {.stack = (uint32_t)backtrace, .lines = (uint32_t)(backtrace >> 32)};
     FSVG_TRY(add_label(xctrace, FSVG_LABEL_THREAD, thread, &sample.labels));
     FSVG_TRY(add_label(xctrace, FSVG_LABEL_PROCESS, latest_text(xctrace, PROCESS), &sample.labels));
     FSVG_TRY(add_label(xctrace, "state", latest_text(xctrace, STATE), &sample.labels));
@@ -254,7 +257,8 @@ static fsvg_status on_close(void *context, fsvg_str name, fsvg_str text)
         FSVG_TRY(end_definition(xctrace, closed.kind, text));
     int64_t value = xctrace->latest[closed.kind];
     if (closed.kind == FRAME && value >= 0)
-        FSVG_TRY(fsvg_list_frame(xctrace->reader, &xctrace->leaf_first, (uint32_t)value));
+        FSVG_TRY(fsvg_list_frame(xctrace->reader, &xctrace->leaf_first,
+                                 (fsvg_located){(uint32_t)value, (uint32_t)(value >> 32)}));
     if (!closed.has_id || closed.is_reference)
         return FSVG_OK;
     FSVG_TRY(

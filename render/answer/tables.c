@@ -51,24 +51,31 @@ static void add_changes(fsvg_table *table, const fsvg_summary *summary,
 
 fsvg_table fsvg_function_table(const fsvg_summary *summary, size_t count, fsvg_arena *arena)
 {
-    static const fsvg_column costs[] = {
-        {"Self", FSVG_COLUMN_NUMBER, 0},         {"Self %", FSVG_COLUMN_NUMBER, FSVG_COLUMN_ASIDE},
-        {"Total", FSVG_COLUMN_NUMBER, 0},        {"Total %", FSVG_COLUMN_NUMBER, FSVG_COLUMN_ASIDE},
-        {"Function", FSVG_COLUMN_CODE, 0},       {"Package", FSVG_COLUMN_CODE, SMALL_PRINT},
+    const char *item = fsvg_wording_of(summary)->item;
+    const fsvg_column costs[] = {
+        {"Self", FSVG_COLUMN_NUMBER, 0},
+        {"Self %", FSVG_COLUMN_NUMBER, FSVG_COLUMN_ASIDE},
+        {"Total", FSVG_COLUMN_NUMBER, 0},
+        {"Total %", FSVG_COLUMN_NUMBER, FSVG_COLUMN_ASIDE},
+        {item, FSVG_COLUMN_CODE, 0},
+        {"Package", FSVG_COLUMN_CODE, SMALL_PRINT},
         {"File", FSVG_COLUMN_CODE, SMALL_PRINT},
     };
-    static const fsvg_column changes[] = {
+    const fsvg_column changes[] = {
         {"Self before", FSVG_COLUMN_NUMBER, 0},
         {"After", FSVG_COLUMN_NUMBER, 0},
         {"Change", FSVG_COLUMN_NUMBER, 0},
         {"Of total", FSVG_COLUMN_NUMBER, FSVG_COLUMN_ASIDE},
         {"With callees", FSVG_COLUMN_NUMBER, FSVG_COLUMN_OPTIONAL},
-        {"Function", FSVG_COLUMN_CODE, 0},
+        {item, FSVG_COLUMN_CODE, 0},
         {"Note", FSVG_COLUMN_TEXT, SMALL_PRINT},
         {"File", FSVG_COLUMN_CODE, SMALL_PRINT},
     };
     bool is_diff = summary->profile->is_diff;
-    fsvg_table table = is_diff ? FSVG_TABLE(arena, changes) : FSVG_TABLE(arena, costs);
+    const fsvg_column *columns = is_diff ? changes : costs;
+    fsvg_table table = {.arena = arena};
+    for (size_t i = 0; i < (is_diff ? FSVG_COUNT(changes) : FSVG_COUNT(costs)); i++)
+        fsvg_table_column(&table, columns[i].title, columns[i].kind, columns[i].flags);
     for (size_t i = 0; i < count; i++) {
         const fsvg_function *function = &summary->functions.items[i];
         (is_diff ? add_changes : add_costs)(&table, summary, function);

@@ -14,7 +14,7 @@ import { readFileSync } from 'node:fs';
 import { corpusPath, succeed } from '../support/program.js';
 import { parseFolded, parseTimeline, sumByName, sumByStack } from './stacks.js';
 
-const UNNAMED = /^(|\[unknown\]|\(anonymous\)|\[.*\])$/;
+const UNNAMED = /^(|\[unknown\]|\(anonymous\).*|\[.*\])$/;
 
 export const readCorpus = (path) => readFileSync(corpusPath(path), 'utf8');
 

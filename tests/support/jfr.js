@@ -11,7 +11,8 @@ const TYPES = {
     'java.lang.String': [],
     'jdk.types.Symbol': ['string java.lang.String'],
     'jdk.types.FrameType': ['description java.lang.String'],
-    'java.lang.Thread': ['osName java.lang.String', 'javaName java.lang.String'],
+    'java.lang.Thread': ['osName java.lang.String', 'javaName java.lang.String', 'osThreadId long'],
+    'jdk.types.ThreadState': ['name java.lang.String'],
     'java.lang.Class': ['name @jdk.types.Symbol'],
     'jdk.types.Method': [
         'type @java.lang.Class',
@@ -34,7 +35,9 @@ const EVENT_FIELDS = [
 ];
 
 const EVENTS = {
-    'jdk.ExecutionSample': [],
+    'jdk.ExecutionSample': ['state @jdk.types.ThreadState'],
+    'jdk.GCPhasePause': ['gcId int', 'name java.lang.String'],
+    'jdk.GarbageCollection': ['gcId int', 'name java.lang.String', 'cause java.lang.String'],
     'jdk.CPULoad': ['machineTotal float'],
     'jdk.JavaMonitorEnter': ['monitorClass @java.lang.Class'],
     'jdk.ObjectAllocationSample': ['objectClass @java.lang.Class', 'weight long'],
@@ -77,7 +80,7 @@ function event(typeId, body) {
     return Buffer.from([...padded, ...bytes]);
 }
 
-function metadata() {
+function metadata(isFromJdk) {
     const strings = [];
     const indexOf = (text) =>
         varint(strings.includes(text) ? strings.indexOf(text) : strings.push(text) - 1);
@@ -96,7 +99,7 @@ function metadata() {
     const classes = Object.entries(layouts).map(([name, fields]) =>
         element(
             'class',
-            { name, id: idOf(name), ...(name in EVENTS && { superType: 'jdk.jfr.Event' }) },
+            { name: isFromJdk ? name.replace('profiler.', '') : name, id: idOf(name), ...(name in EVENTS && { superType: 'jdk.jfr.Event' }) },
             fields.map(field),
         ),
     );
@@ -148,14 +151,14 @@ export function stackTrace(frames, truncated = false) {
 }
 
 // `events` are {event, ...fields}. Times are in ticks from the chunk's start.
-export function chunk(events, { encoding = 'utf8', ticksPerSecond = 1e9, startSecond = 1e9 } = {}) {
+export function chunk(events, { encoding = 'utf8', ticksPerSecond = 1e9, startSecond = 1e9, isFromJdk = false } = {}) {
     const HEADER_SIZE = 68;
     const { encode, constants } = encoder(encoding);
     const body = Buffer.concat(
         events.map((fields) => event(idOf(fields.event), encode(fields.event, fields))),
     );
     const pools = event(1, [0, 0, 0, 1, counted(constants())]);
-    const types = metadata();
+    const types = metadata(isFromJdk);
     const header = Buffer.alloc(HEADER_SIZE);
     header.write('FLR\0\0\x02\0\x01', 'latin1');
     [

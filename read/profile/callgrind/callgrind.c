@@ -1,6 +1,6 @@
 /* The callgrind format, from Valgrind, Xdebug, rbspy and others: names, then the costs under them.
  */
-#include "read/profile/call_graph.h"
+#include "read/profile/call_graph/call_graph.h"
 
 #include "read/formats.h"
 #include "read/profile/callgrind/events.h"
@@ -76,6 +76,8 @@ static fsvg_status add_event(callgrind *file, fsvg_str name)
         name = FSVG_STR(FSVG_METRIC_SAMPLES);
     size_t count = profile->metrics.len;
     FSVG_TRY(fsvg_profile_metric(profile, name, fsvg_str_of(unit.unit), &added.metric));
+    fsvg_profile_define(profile, added.metric,
+                        fsvg_callgrind_meaning(name, unit.unit, file->names.is_valgrind));
     if (added.metric >= MOST_EVENTS)
         return fsvg_fail_at(file->reader->err, file->reader->in, FSVG_ERR_LIMIT,
                             "more events than the limit of %d", MOST_EVENTS);
@@ -93,10 +95,13 @@ static fsvg_status record_stacks(callgrind *file)
         if (*callee != FSVG_NONE)
             *callee = fsvg_callgrind_definition(&file->names, *callee);
     }
-    fsvg_call_graph graph = {file->names.functions.len, file->sites.items, file->sites.len, NULL};
+    fsvg_call_graph graph = {file->names.functions.len, file->sites.items, file->sites.len, NULL,
+                             NULL};
+    if (file->sites.len > 0)
+        FSVG_TRY(fsvg_callgrind_levels(&file->names, &graph.levels));
     for (size_t i = 0; file->sites.len > 0 && i < profile->metrics.len; i++) {
         graph.costs = &file->events[i].costs;
-        FSVG_TRY(fsvg_estimate_stacks(profile, &graph, file->events[i].metric, file->labels,
+        FSVG_TRY(fsvg_estimate_stacks(file->reader, &graph, file->events[i].metric, file->labels,
                                       FRAME_BUDGET / FSVG_MAX(profile->metrics.len, 4)));
         file->events[i].costs.len = 0;
     }
@@ -170,7 +175,7 @@ static fsvg_status find_site(callgrind *file, uint32_t *site)
     fsvg_arena *arena = &file->reader->scratch;
     fsvg_cost_site key = {.function = file->names.function, .callee = file->callee};
     uint32_t line = file->line <= UINT32_MAX ? (uint32_t)file->line : 0;
-    FSVG_TRY(fsvg_callgrind_frame(&file->names, line, &key.frame));
+    FSVG_TRY(fsvg_callgrind_locate(&file->names, line, &key.at));
     *site = (uint32_t)file->sites.len - 1;
     if (file->sites.len > 0 && memcmp(&file->sites.items[*site], &key, sizeof key) == 0)
         return FSVG_OK;
@@ -277,8 +282,9 @@ static fsvg_status read_callgrind(fsvg_reader *reader)
     show_first_with_costs(reader->profile);
     if (!file.has_calls)
         return FSVG_OK;
-    return fsvg_reader_caveat(reader, "Callgrind records calls, not stacks: self costs are exact, "
-                                      "but the tree is an estimate.");
+    return fsvg_reader_caveat(
+        reader, "Callgrind records calls, not stacks: each function's costs are exact, "
+                "but the tree is an estimate.");
 }
 
 const fsvg_format fsvg_format_callgrind = {

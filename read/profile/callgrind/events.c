@@ -1,6 +1,7 @@
 #include "read/profile/callgrind/events.h"
 
 #include "model/unit.h"
+#include "read/profile/metric_names.h"
 
 static const struct {
     const char *word;
@@ -60,4 +61,21 @@ fsvg_callgrind_unit fsvg_callgrind_unit_of(fsvg_str name, fsvg_str description, 
     if (find_unit(last_word(description), &unit) && strcmp(unit.unit, FSVG_UNIT_SAMPLES) != 0)
         return unit;
     return find_unit(last_word(name), &unit) ? unit : (fsvg_callgrind_unit){"events", 1};
+}
+
+/* Valgrind counts every event. Other tools convert samples or timings, and do not say which. */
+fsvg_meaning fsvg_callgrind_meaning(fsvg_str name, const char *unit, bool is_valgrind)
+{
+    fsvg_resource resource = fsvg_resource_of_metric(name);
+    if (fsvg_str_is(name, "Ir"))
+        return fsvg_exact(FSVG_RESOURCE_CPU);
+    if (fsvg_str_is(name, "curB") || fsvg_str_is(name, "curBk"))
+        return fsvg_exact(FSVG_RESOURCE_LIVE);
+    if (fsvg_str_is(name, "totB") || fsvg_str_is(name, "totBk"))
+        return fsvg_exact(FSVG_RESOURCE_ALLOCATED);
+    if (strcmp(unit, FSVG_UNIT_SAMPLES) == 0)
+        return fsvg_sampled(resource, 1);
+    int places;
+    return is_valgrind && !fsvg_unit_is_time(unit, &places) ? fsvg_exact(resource)
+                                                            : fsvg_measuring(resource);
 }

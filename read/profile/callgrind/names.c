@@ -4,7 +4,8 @@
 
 typedef struct fsvg_callgrind_function {
     fsvg_callgrind_place place;
-    uint32_t frame; /* FSVG_NONE until it has a cost */
+    uint32_t frame;      /* FSVG_NONE until it has a cost */
+    uint32_t first_line; /* that had one */
 } function;
 
 enum {
@@ -56,7 +57,7 @@ static fsvg_status find_function(fsvg_callgrind_names *names, fsvg_callgrind_pla
         fsvg_intern_add(arena, &names->places, (fsvg_str){(const char *)&place, sizeof place}, id));
     if (*id < names->functions.len)
         return FSVG_OK;
-    return FSVG_PUSH(arena, names->functions, (function){place, FSVG_NONE});
+    return FSVG_PUSH(arena, names->functions, (function){place, FSVG_NONE, 0});
 }
 
 fsvg_status fsvg_callgrind_read_name(fsvg_callgrind_names *names, fsvg_str key, fsvg_str value,
@@ -131,35 +132,68 @@ static fsvg_str without_context(const fsvg_callgrind_names *names, fsvg_str name
     return fsvg_str_head(name, fsvg_find_outside_brackets(name, 0, "'"));
 }
 
-static fsvg_status add_frame(fsvg_callgrind_names *names, fsvg_callgrind_place place, uint32_t line,
-                             uint32_t *frame)
+static fsvg_frame_text describe(const fsvg_callgrind_names *names, const function *of)
 {
-    fsvg_frame_text text = {
-        .name = names->texts.texts.items[place.name],
-        .file = known_text(names, place.file),
-        .module = known_text(names, place.object),
-        .line = line,
+    fsvg_str name = names->texts.texts.items[of->place.name];
+    return (fsvg_frame_text){
+        .name = names->is_valgrind ? without_context(names, name) : name,
+        .file = known_text(names, of->place.file),
+        .module = known_text(names, of->place.object),
+        .line = names->reader->options->lines ? 0 : of->first_line,
     };
-    if (names->is_valgrind)
-        text.name = without_context(names, text.name);
-    return fsvg_reader_frame(names->reader, &text, frame);
 }
 
-fsvg_status fsvg_callgrind_frame(fsvg_callgrind_names *names, uint32_t line, uint32_t *frame)
+fsvg_status fsvg_callgrind_locate(fsvg_callgrind_names *names, uint32_t line, fsvg_located *at)
 {
+    fsvg_reader *reader = names->reader;
     function *current = &names->functions.items[names->function];
     /* Code inlined from another file has that file's line numbers. */
-    if (names->current.file != current->place.file)
-        line = 0;
-    if (current->frame == FSVG_NONE)
-        FSVG_TRY(add_frame(names, current->place, line, &current->frame));
-    *frame = current->frame;
-    if (!names->reader->options->lines)
+    bool is_elsewhere = names->current.file != current->place.file;
+    if (current->frame == FSVG_NONE) {
+        current->first_line = is_elsewhere ? 0 : line;
+        fsvg_frame_text text = describe(names, current);
+        FSVG_TRY(fsvg_reader_frame(reader, &text, &current->frame));
+    }
+    *at = (fsvg_located){.frame = current->frame};
+    if (!fsvg_reader_wants_lines(reader))
         return FSVG_OK;
-    uint64_t key = fsvg_pair(names->function, line);
-    *frame = fsvg_map_get(&names->frames_by_line, key);
-    if (*frame != FSVG_NONE)
+
+    uint32_t key[] = {names->function, names->current.file, line}, id;
+    FSVG_TRY(fsvg_intern_add(&reader->scratch, &names->line_keys,
+                             (fsvg_str){(const char *)key, sizeof key}, &id));
+    if (id < names->lines.len) {
+        *at = names->lines.items[id];
         return FSVG_OK;
-    FSVG_TRY(add_frame(names, current->place, line, frame));
-    return fsvg_map_set(&names->reader->scratch, &names->frames_by_line, key, *frame);
+    }
+    fsvg_frame_text text = describe(names, current);
+    fsvg_position position = {.line = is_elsewhere && reader->options->lines ? 0 : line,
+                              .file = known_text(names, names->current.file)};
+    FSVG_TRY(fsvg_reader_locate(reader, &text, position, at));
+    return FSVG_PUSH(&reader->scratch, names->lines, *at);
+}
+
+static fsvg_status add_level(fsvg_callgrind_names *names, uint32_t id)
+{
+    fsvg_arena *arena = &names->reader->scratch;
+    fsvg_callgrind_place place = names->functions.items[id].place;
+    fsvg_str name = names->texts.texts.items[place.name];
+    fsvg_str context = fsvg_str_skip(name, fsvg_find_outside_brackets(name, 0, "'"));
+    fsvg_level level = {.is_reentry = context.len > 1 && fsvg_is_digit(context.ptr[1])};
+    uint32_t key;
+    FSVG_TRY(fsvg_intern_add(arena, &names->texts, without_context(names, name), &place.name));
+    FSVG_TRY(fsvg_intern_add(arena, &names->whole_keys,
+                             (fsvg_str){(const char *)&place, sizeof place}, &key));
+    if (key == names->wholes.len)
+        FSVG_TRY(FSVG_PUSH(arena, names->wholes, id));
+    level.whole = names->wholes.items[key];
+    names->has_reentries |= level.is_reentry;
+    return FSVG_PUSH(arena, names->levels, level);
+}
+
+fsvg_status fsvg_callgrind_levels(fsvg_callgrind_names *names, const fsvg_level **levels)
+{
+    while (names->is_valgrind && names->levels.len < names->functions.len)
+        FSVG_TRY(add_level(names, (uint32_t)names->levels.len));
+    *levels = names->has_reentries ? names->levels.items : NULL;
+    return FSVG_OK;
 }

@@ -17,7 +17,7 @@ typedef struct bpftrace_reader {
     bool in_entry, has_stack;
     fsvg_buffer map;
     uint32_t keys; /* a stack of the entry's other keys */
-    fsvg_ids leaf_first;
+    fsvg_located_list leaf_first;
     size_t last_stack_start;
     uint32_t counting_metric, samples_metric; /* the first map of counts is also `samples` */
 } bpftrace_reader;
@@ -69,7 +69,7 @@ static void take_source(fsvg_str *text, fsvg_frame_text *parts)
 
 /* `vfs_read+153`, with debug information `[inlined] fire+0@kiln.c:12`, or in perf mode
  * `7f2a1c read+18 (/usr/lib/libc.so.6)`. */
-static fsvg_status parse_frame(fsvg_reader *reader, fsvg_str text, uint32_t *frame)
+static fsvg_status parse_frame(fsvg_reader *reader, fsvg_str text, fsvg_located *frame)
 {
     fsvg_frame_text parts = {0};
     fsvg_split address = fsvg_str_split(text, ' ');
@@ -85,7 +85,7 @@ static fsvg_status parse_frame(fsvg_reader *reader, fsvg_str text, uint32_t *fra
     if (reader->options->collapse.include_offset)
         FSVG_TRY(fsvg_arena_print(&reader->scratch, &parts.name, "%.*s%.*s",
                                   FSVG_SPREAD(parts.name), FSVG_SPREAD(offset.after)));
-    return fsvg_reader_frame(reader, &parts, frame);
+    return fsvg_reader_locate_running(reader, parts, frame);
 }
 
 /* A map has no unit, but by custom its name says what it sums. */
@@ -117,16 +117,17 @@ static bool is_kernel_entry(fsvg_str name)
 }
 
 /* User code calls the kernel, whether the key is [kstack, ustack] or [ustack, kstack]. */
-static fsvg_status join_stacks(bpftrace_reader *bpftrace, uint32_t *stack)
+static fsvg_status join_stacks(bpftrace_reader *bpftrace, fsvg_sample *sample)
 {
-    fsvg_profile *profile = bpftrace->reader->profile;
-    const uint32_t *frames = bpftrace->leaf_first.items;
+    fsvg_reader *reader = bpftrace->reader;
+    const fsvg_located *frames = bpftrace->leaf_first.items;
     size_t count = bpftrace->leaf_first.len, start = bpftrace->last_stack_start;
-    *stack = bpftrace->keys;
-    if (!start || !is_kernel_entry(fsvg_frame_name(&profile->frames, frames[count - 1])))
-        return fsvg_push_leaf_first(profile, frames, count, stack);
-    FSVG_TRY(fsvg_push_leaf_first(profile, frames, start, stack));
-    return fsvg_push_leaf_first(profile, frames + start, count - start, stack);
+    sample->stack = bpftrace->keys;
+    if (!start ||
+        !is_kernel_entry(fsvg_frame_name(&reader->profile->frames, frames[count - 1].frame)))
+        return fsvg_reader_enter_leaf_first(reader, frames, count, sample);
+    FSVG_TRY(fsvg_reader_enter_leaf_first(reader, frames, start, sample));
+    return fsvg_reader_enter_leaf_first(reader, frames + start, count - start, sample);
 }
 
 static fsvg_status record_entry(bpftrace_reader *bpftrace, int64_t value)
@@ -148,7 +149,7 @@ static fsvg_status record_entry(bpftrace_reader *bpftrace, int64_t value)
     bool is_samples_too =
         weights[0].metric == bpftrace->counting_metric && weights[0].metric != weights[1].metric;
     fsvg_sample sample = {0};
-    FSVG_TRY(join_stacks(bpftrace, &sample.stack));
+    FSVG_TRY(join_stacks(bpftrace, &sample));
     return fsvg_profile_record(profile, sample, FSVG_NO_TIME, weights, is_samples_too ? 2 : 1);
 }
 
@@ -203,7 +204,7 @@ static fsvg_status read_line(bpftrace_reader *bpftrace, fsvg_str line)
         return FSVG_OK;
     if (text.ptr[0] == ',' || text.ptr[0] == ']')
         return read_keys(bpftrace, text, line);
-    uint32_t frame;
+    fsvg_located frame;
     FSVG_TRY(fsvg_memo_frame(bpftrace->reader, &bpftrace->memo, text, parse_frame, &frame));
     return fsvg_list_frame(bpftrace->reader, &bpftrace->leaf_first, frame);
 }

@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct dtrace_line {
-    uint32_t frame;
+    fsvg_located at;
     bool may_be_key;
 } dtrace_line;
 
@@ -64,7 +64,7 @@ static bool sniff_dtrace(fsvg_str head)
 }
 
 /* ``libc.so.1`read+0x1a`` */
-static fsvg_status parse_frame(fsvg_reader *reader, fsvg_str text, uint32_t *frame)
+static fsvg_status parse_frame(fsvg_reader *reader, fsvg_str text, fsvg_located *located)
 {
     bool is_inlined = fsvg_str_drop_prefix(&text, "->");
     fsvg_split offset = fsvg_split_offset(text);
@@ -76,8 +76,9 @@ static fsvg_status parse_frame(fsvg_reader *reader, fsvg_str text, uint32_t *fra
         fsvg_str_drop_prefix(&parts.name, "L");
     if (fsvg_str_has(parts.name, "::"))
         parts.name = fsvg_without_arguments(parts.name);
-    return fsvg_add_module_frame(reader, parts, is_inlined ? FSVG_STR("_[i]") : offset.after,
-                                 frame);
+    FSVG_TRY(fsvg_qualify_frame(reader, &parts, is_inlined ? FSVG_STR("_[i]") : offset.after));
+    *located = (fsvg_located){0};
+    return fsvg_reader_frame(reader, &parts, &located->frame);
 }
 
 /* Where the last of `a->b->c`, a JIT's way to list inlined calls, starts; 0 if there is one name.
@@ -104,7 +105,7 @@ static fsvg_status add_frames(dtrace_reader *dtrace, fsvg_str text, size_t inden
     do {
         size_t start = last_inlined_call(text);
         FSVG_TRY(fsvg_memo_frame(reader, &dtrace->memo, fsvg_str_skip(text, start), parse_frame,
-                                 &line.frame));
+                                 &line.at));
         if (dtrace->pending.len == FSVG_MAX_DEPTH)
             return fsvg_too_deep(reader);
         FSVG_TRY(FSVG_PUSH(&reader->scratch, dtrace->pending, line));
@@ -121,14 +122,14 @@ static fsvg_status end_stack(dtrace_reader *dtrace, fsvg_str last_key, int64_t c
     fsvg_sample sample = {.stack = FSVG_ROOT};
     for (size_t i = 0; i < dtrace->pending.len && dtrace->has_deep_frames; i++) {
         if (lines[i].may_be_key)
-            FSVG_TRY(fsvg_push_group(profile, fsvg_frame_name(&profile->frames, lines[i].frame),
+            FSVG_TRY(fsvg_push_group(profile, fsvg_frame_name(&profile->frames, lines[i].at.frame),
                                      &sample.stack));
     }
     if (last_key.len)
         FSVG_TRY(fsvg_push_group(profile, last_key, &sample.stack));
     for (size_t i = dtrace->pending.len; i--;) {
         if (!lines[i].may_be_key || !dtrace->has_deep_frames)
-            FSVG_TRY(fsvg_profile_push(profile, lines[i].frame, &sample.stack));
+            FSVG_TRY(fsvg_profile_push(profile, lines[i].at.frame, &sample.stack));
     }
     dtrace->pending.len = 0;
     dtrace->has_deep_frames = false;

@@ -1,6 +1,7 @@
 /* Java thread dumps from jstack, `jcmd Thread.print` or SIGQUIT, one after another. Each thread
  * in each dump is one sample. Threads that are not runnable are left out, unless the user names the
  * `state` label or there is no other kind, as in a program that hangs. */
+#include "model/labels.h"
 #include "read/formats.h"
 #include "read/profile/dumps/printed_frames.h"
 #include "read/profile/java.h"
@@ -24,8 +25,8 @@ typedef struct jstack_reader {
     bool in_thread;
     /* HotSpot, whose headers have a nid, ends a dump with its JNI references. */
     bool awaits_last_line;
-    fsvg_buffer thread, state;
-    fsvg_ids leaf_first;
+    fsvg_buffer thread, id, state;
+    fsvg_located_list leaf_first;
     size_t carrier_depth; /* of the frames that are listed before a mounted virtual thread's */
 } jstack_reader;
 
@@ -38,6 +39,8 @@ static bool parse_header(fsvg_str line, fsvg_str *name, fsvg_str *rest)
     if (!fsvg_str_drop_prefix(&line, "\""))
         return false;
     size_t end = fsvg_str_find(line, "\" Id=");
+    if (end == FSVG_NOT_FOUND)
+        end = fsvg_str_find(line, "\" id=");
     if (end == FSVG_NOT_FOUND)
         end = fsvg_str_find(line, "\" daemon prio=");
     if (end == FSVG_NOT_FOUND)
@@ -81,7 +84,7 @@ static void take_module(fsvg_str *text, fsvg_str *module)
 }
 
 /* `java.util.TreeMap.put(java.base@17.0.9/TreeMap.java:534)` */
-static fsvg_status parse_frame(fsvg_reader *reader, fsvg_str text, uint32_t *frame)
+static fsvg_status parse_frame(fsvg_reader *reader, fsvg_str text, fsvg_located *frame)
 {
     fsvg_java_frame java = {0};
     fsvg_split call = fsvg_str_split(text, '(');
@@ -111,7 +114,7 @@ static fsvg_status record(jstack_reader *jstack, timed_sample timed)
 static fsvg_status end_thread(jstack_reader *jstack)
 {
     fsvg_profile *profile = jstack->reader->profile;
-    const uint32_t *frames = jstack->leaf_first.items;
+    const fsvg_located *frames = jstack->leaf_first.items;
     size_t depth = jstack->leaf_first.len, carrier_depth = jstack->carrier_depth;
     jstack->in_thread = false;
     jstack->leaf_first.len = jstack->carrier_depth = 0;
@@ -128,10 +131,11 @@ static fsvg_status end_thread(jstack_reader *jstack)
     timed_sample timed = {.time = jstack->time};
     fsvg_sample *sample = &timed.sample;
     FSVG_TRY(fsvg_push_group(profile, thread, &sample->stack));
-    FSVG_TRY(fsvg_push_leaf_first(profile, frames, carrier_depth, &sample->stack));
-    FSVG_TRY(fsvg_push_leaf_first(profile, frames + carrier_depth, depth - carrier_depth,
-                                  &sample->stack));
-    FSVG_TRY(fsvg_profile_label(profile, FSVG_STR(FSVG_LABEL_THREAD), thread, &sample->labels));
+    FSVG_TRY(fsvg_reader_enter_leaf_first(jstack->reader, frames, carrier_depth, sample));
+    FSVG_TRY(fsvg_reader_enter_leaf_first(jstack->reader, frames + carrier_depth,
+                                          depth - carrier_depth, sample));
+    FSVG_TRY(fsvg_label_thread(profile, FSVG_STR(""), thread, fsvg_buffer_text(&jstack->id),
+                               &sample->labels));
     FSVG_TRY(fsvg_profile_label(profile, FSVG_STR(STATE_LABEL), state, &sample->labels));
     return is_shown ? record(jstack, timed)
                     : FSVG_PUSH(&jstack->reader->scratch, jstack->held, timed);
@@ -144,6 +148,7 @@ static fsvg_status find_state(jstack_reader *jstack, fsvg_str text)
                                          "TIMED_WAITING", "NEW",     "TERMINATED"};
     jstack->state.len = 0;
     for (fsvg_str word; fsvg_str_next_word(&text, &word);) {
+        fsvg_str_drop_prefix(&word, "state="); /* Dropwizard's */
         for (size_t i = 0; i < FSVG_COUNT(states); i++) {
             if (fsvg_str_is(word, states[i]))
                 return fsvg_buffer_append(&jstack->reader->scratch, &jstack->state, word);
@@ -152,9 +157,23 @@ static fsvg_status find_state(jstack_reader *jstack, fsvg_str text)
     return FSVG_OK;
 }
 
-static fsvg_status start_thread(jstack_reader *jstack, fsvg_str name, fsvg_str rest)
+/* Java's number for the thread, or else the system's. */
+static fsvg_str find_id(fsvg_str text)
+{
+    static const char *const keys[] = {"#", "Id=", "id=", "nid="};
+    for (fsvg_str word; fsvg_str_next_word(&text, &word);)
+        for (size_t i = 0; i < FSVG_COUNT(keys); i++)
+            if (fsvg_str_drop_prefix(&word, keys[i]))
+                return word;
+    return FSVG_STR("");
+}
+
+static fsvg_status start_thread(jstack_reader *jstack, fsvg_str line, fsvg_str name, fsvg_str rest)
 {
     FSVG_TRY(end_thread(jstack));
+    jstack->id.len = 0;
+    FSVG_TRY(fsvg_buffer_append(&jstack->reader->scratch, &jstack->id,
+                                find_id(fsvg_str_starts(line, "#") ? line : rest)));
     jstack->in_thread = true;
     jstack->awaits_last_line |= fsvg_str_has(rest, " nid=");
     jstack->thread.len = 0;
@@ -169,7 +188,7 @@ static fsvg_status add_frame(jstack_reader *jstack, fsvg_str line)
     fsvg_reader *reader = jstack->reader;
     if (!fsvg_str_has(line, ")"))
         return fsvg_reader_stray(reader, "a frame such as \"at Shop.main(Shop.java:12)\"", line);
-    uint32_t frame;
+    fsvg_located frame;
     FSVG_TRY(fsvg_memo_frame(reader, &jstack->memo, fsvg_str_skip(line, strlen("at ")), parse_frame,
                              &frame));
     return fsvg_list_frame(reader, &jstack->leaf_first, frame);
@@ -189,7 +208,7 @@ static fsvg_status read_line(jstack_reader *jstack, fsvg_str raw)
     if (fsvg_str_starts(line, "Mounted virtual thread #"))
         jstack->carrier_depth = jstack->leaf_first.len;
     if (parse_header(line, &name, &rest))
-        return start_thread(jstack, name, rest);
+        return start_thread(jstack, line, name, rest);
     if (!line.len || line.ptr[0] == '-' || fsvg_indent_of(raw))
         return FSVG_OK;
     FSVG_TRY(end_thread(jstack));
@@ -232,8 +251,7 @@ static fsvg_status read_jstack(fsvg_reader *reader)
     fsvg_reader_timing(reader, FSVG_TIMING_INSTANTS);
     jstack.keeps_idle =
         names_state(reader->options->where) || names_state(reader->options->group_by);
-    FSVG_TRY(fsvg_profile_metric(reader->profile, FSVG_STR(FSVG_METRIC_SAMPLES),
-                                 FSVG_STR(FSVG_UNIT_SAMPLES), &jstack.metric));
+    FSVG_TRY(fsvg_reader_samples(reader, FSVG_RESOURCE_WALL, &jstack.metric));
     for (fsvg_str line; fsvg_input_next_line(reader->in, &line);)
         FSVG_TRY(read_line(&jstack, line));
     FSVG_TRY(end_thread(&jstack));

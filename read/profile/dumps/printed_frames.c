@@ -19,7 +19,7 @@ bool fsvg_next_whole_line(fsvg_reader *reader, fsvg_str *line)
 }
 
 fsvg_status fsvg_memo_frame(fsvg_reader *reader, fsvg_frame_memo *memo, fsvg_str line,
-                            fsvg_frame_parser *parse, uint32_t *frame)
+                            fsvg_frame_parser *parse, fsvg_located *frame)
 {
     uint32_t known;
     FSVG_TRY(fsvg_intern_add(&reader->scratch, &memo->lines, line, &known));
@@ -31,17 +31,14 @@ fsvg_status fsvg_memo_frame(fsvg_reader *reader, fsvg_frame_memo *memo, fsvg_str
     return FSVG_PUSH(&reader->scratch, memo->frames, *frame);
 }
 
-fsvg_status fsvg_add_module_frame(fsvg_reader *reader, fsvg_frame_text text, fsvg_str suffix,
-                                  uint32_t *frame)
+fsvg_status fsvg_qualify_frame(fsvg_reader *reader, fsvg_frame_text *text, fsvg_str suffix)
 {
-    bool shows_module = text.module.len && !reader->options->collapse.no_modules;
-    fsvg_str module = shows_module ? text.module : FSVG_STR("");
+    bool shows_module = text->module.len && !reader->options->collapse.no_modules;
+    fsvg_str module = shows_module ? text->module : FSVG_STR("");
     if (!reader->options->no_demangle)
-        FSVG_TRY(fsvg_demangle(&reader->scratch, text.name, &text.name));
-    FSVG_TRY(fsvg_arena_print(&reader->scratch, &text.name, "%.*s%s%.*s%.*s", FSVG_SPREAD(module),
-                              shows_module ? "`" : "", FSVG_SPREAD(text.name),
-                              FSVG_SPREAD(suffix)));
-    return fsvg_reader_frame(reader, &text, frame);
+        FSVG_TRY(fsvg_demangle(&reader->scratch, text->name, &text->name));
+    return fsvg_arena_print(&reader->scratch, &text->name, "%.*s%s%.*s%.*s", FSVG_SPREAD(module),
+                            shows_module ? "`" : "", FSVG_SPREAD(text->name), FSVG_SPREAD(suffix));
 }
 
 fsvg_status fsvg_push_group(fsvg_profile *profile, fsvg_str name, uint32_t *stack)
@@ -52,19 +49,11 @@ fsvg_status fsvg_push_group(fsvg_profile *profile, fsvg_str name, uint32_t *stac
     return fsvg_profile_push(profile, frame, stack);
 }
 
-fsvg_status fsvg_list_frame(fsvg_reader *reader, fsvg_ids *frames, uint32_t frame)
+fsvg_status fsvg_list_frame(fsvg_reader *reader, fsvg_located_list *frames, fsvg_located frame)
 {
     if (frames->len == FSVG_MAX_DEPTH)
         return fsvg_too_deep(reader);
     return FSVG_PUSH(&reader->scratch, *frames, frame);
-}
-
-fsvg_status fsvg_push_leaf_first(fsvg_profile *profile, const uint32_t *frames, size_t count,
-                                 uint32_t *stack)
-{
-    while (count)
-        FSVG_TRY(fsvg_profile_push(profile, frames[--count], stack));
-    return FSVG_OK;
 }
 
 fsvg_split fsvg_split_offset(fsvg_str text)

@@ -12,27 +12,23 @@ bool fsvg_next_whole_line(fsvg_reader *reader, fsvg_str *line);
 /* The frame that each distinct line became. The zero value is empty. */
 typedef struct fsvg_frame_memo {
     fsvg_intern lines;
-    fsvg_ids frames;
+    fsvg_located_list frames;
 } fsvg_frame_memo;
 
-typedef fsvg_status fsvg_frame_parser(fsvg_reader *reader, fsvg_str line, uint32_t *frame);
+typedef fsvg_status fsvg_frame_parser(fsvg_reader *reader, fsvg_str line, fsvg_located *frame);
 
 /* Calls `parse` only the first time that it sees `line`. */
 fsvg_status fsvg_memo_frame(fsvg_reader *reader, fsvg_frame_memo *memo, fsvg_str line,
-                            fsvg_frame_parser *parse, uint32_t *frame);
+                            fsvg_frame_parser *parse, fsvg_located *frame);
 
-/* Adds `text` with its name demangled, after "MODULE`" unless --no-modules is given, and before
+/* Demangles the name, and puts it after "MODULE`", unless --no-modules is given, and before
  * `suffix`. */
-fsvg_status fsvg_add_module_frame(fsvg_reader *reader, fsvg_frame_text text, fsvg_str suffix,
-                                  uint32_t *frame);
+fsvg_status fsvg_qualify_frame(fsvg_reader *reader, fsvg_frame_text *text, fsvg_str suffix);
 
 /* Replaces `*stack` with that stack plus a frame that stands for a thread or a key. */
 fsvg_status fsvg_push_group(fsvg_profile *profile, fsvg_str name, uint32_t *stack);
 /* Adds to a stack that is still being listed, and refuses it as soon as it is too deep. */
-fsvg_status fsvg_list_frame(fsvg_reader *reader, fsvg_ids *frames, uint32_t frame);
-/* Replaces `*stack` with that stack plus `count` frames that are listed leaf first. */
-fsvg_status fsvg_push_leaf_first(fsvg_profile *profile, const uint32_t *frames, size_t count,
-                                 uint32_t *stack);
+fsvg_status fsvg_list_frame(fsvg_reader *reader, fsvg_located_list *frames, fsvg_located frame);
 
 /* Splits `symbol+0x1f` or `symbol+31` before the plus. */
 fsvg_split fsvg_split_offset(fsvg_str text);

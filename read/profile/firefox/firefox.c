@@ -18,9 +18,11 @@ typedef struct recorder {
     fsvg_reader *reader;
     const fsvg_firefox_process *process;
     int64_t clock_offset; /* each raw process counts time from its own start */
-    fsvg_ids stacks;
+    int64_t interval;     /* nanoseconds */
+    fsvg_firefox_stacks stacks;
     uint32_t labels;
     int64_t first, last;
+    size_t cpu_samples;
 } recorder;
 
 static bool has_positive(const fsvg_int64s *column)
@@ -31,31 +33,66 @@ static bool has_positive(const fsvg_int64s *column)
     return false;
 }
 
+/* 0 for the last row, and where there are no times. */
+static int64_t gap_after(const fsvg_firefox_samples *samples, size_t row)
+{
+    int64_t time = fsvg_firefox_cell(&samples->columns[FSVG_FX_SAMPLE_TIME], row);
+    int64_t next = fsvg_firefox_cell(&samples->columns[FSVG_FX_SAMPLE_TIME], row + 1);
+    return fsvg_is_usable_time(time) && fsvg_is_usable_time(next) ? FSVG_MAX(next - time, 0) : 0;
+}
+
+/* Vernier writes a run of equal samples as one row, which lasts until the next. 0 if no row does.
+ */
+static int64_t measure_interval(const fsvg_firefox *file)
+{
+    double time = 0, count = 0;
+    for (size_t i = 0; i < file->threads.len; i++) {
+        const fsvg_firefox_samples *samples = &file->threads.items[i].samples;
+        for (size_t row = 0; row + 1 < samples->columns[FSVG_FX_SAMPLE_TIME].len; row++) {
+            int64_t weight = fsvg_firefox_cell(&samples->columns[FSVG_FX_SAMPLE_WEIGHT], row);
+            time += (double)gap_after(samples, row);
+            count += weight > 0
+                         ? fsvg_decimal_to_double((fsvg_decimal){weight, FSVG_FIREFOX_WEIGHT_SCALE})
+                         : 1;
+        }
+    }
+    return count > 0 ? (int64_t)FSVG_MIN(time / count, 0x1p62) : 0;
+}
+
 static fsvg_status add_sample_metrics(recorder *r, const fsvg_firefox_samples *samples, metrics *m)
 {
     fsvg_reader *reader = r->reader;
     *m = (metrics){FSVG_NONE, FSVG_NONE, FSVG_NONE, FSVG_NONE, false};
-    uint32_t *count = &m->rows;
+    /* Gecko and Vernier sample threads that sleep. Converters do not say what they were given. */
+    fsvg_resource resource = r->process->version == 0 || r->process->is_vernier
+                                 ? FSVG_RESOURCE_WALL
+                                 : FSVG_RESOURCE_UNKNOWN;
     if (fsvg_str_is(samples->weight_type, "bytes")) {
-        FSVG_TRY(fsvg_reader_metric(reader, "bytes", FSVG_UNIT_BYTES, &m->weight));
+        resource = r->process->is_vernier ? FSVG_RESOURCE_LIVE : FSVG_RESOURCE_UNKNOWN;
+        FSVG_TRY(fsvg_reader_metric(reader, "bytes", FSVG_UNIT_BYTES, fsvg_measuring(resource),
+                                    &m->weight));
     } else if (fsvg_str_is(samples->weight_type, "tracing-ms")) {
-        FSVG_TRY(fsvg_reader_metric(reader, FSVG_METRIC_TIME, FSVG_UNIT_MILLISECONDS, &m->weight));
-    } else {
-        count = &m->weight;
-        if (r->process->interval > 0)
-            FSVG_TRY(
-                fsvg_reader_metric(reader, FSVG_METRIC_TIME, FSVG_UNIT_MILLISECONDS, &m->time));
+        FSVG_TRY(fsvg_reader_metric(reader, FSVG_METRIC_TIME, FSVG_UNIT_MILLISECONDS,
+                                    fsvg_measuring(resource), &m->weight));
+    } else if (r->interval > 0) {
+        FSVG_TRY(fsvg_reader_metric(reader, FSVG_METRIC_TIME, FSVG_UNIT_MILLISECONDS,
+                                    fsvg_sampled(resource, 0), &m->time));
     }
-    FSVG_TRY(fsvg_reader_metric(reader, FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES, count));
+    if (m->weight == FSVG_NONE)
+        FSVG_TRY(fsvg_reader_samples(reader, resource, &m->weight));
+    else
+        FSVG_TRY(fsvg_reader_metric(reader, FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES,
+                                    fsvg_measuring(resource), &m->rows));
     const char *cpu_unit = r->process->cpu_unit;
     if (cpu_unit && has_positive(&samples->columns[FSVG_FX_SAMPLE_CPU]))
-        FSVG_TRY(fsvg_reader_metric(reader, "cpu", cpu_unit, &m->cpu));
+        FSVG_TRY(fsvg_reader_metric(reader, "cpu", cpu_unit, fsvg_sampled(FSVG_RESOURCE_CPU, 0),
+                                    &m->cpu));
     return FSVG_OK;
 }
 
-static fsvg_status find_stack(const recorder *r, size_t row, int64_t index, uint32_t *stack)
+static fsvg_status find_stack(const recorder *r, size_t row, int64_t index, fsvg_sample *stack)
 {
-    *stack = FSVG_ROOT;
+    *stack = (fsvg_sample){0};
     if (index == FSVG_FIREFOX_NULL || index == -1)
         return FSVG_OK;
     if (index < 0 || (uint64_t)index >= r->stacks.len)
@@ -97,9 +134,11 @@ static fsvg_status weigh(const recorder *r, const fsvg_firefox_samples *samples,
     weights[(*count)++] = (fsvg_weight){m->weight, weight};
     if (m->time != FSVG_NONE) {
         int64_t nanoseconds;
-        if (__builtin_mul_overflow(weight.digits, r->process->interval, &nanoseconds) ||
+        if (__builtin_mul_overflow(weight.digits, r->interval, &nanoseconds) ||
             !fsvg_shift_digits(nanoseconds, -weight.scale, &nanoseconds))
             return fsvg_malformed(r->reader, "the weight of sample %zu is out of range", row);
+        if (r->process->is_vernier && gap_after(samples, row) > 0)
+            nanoseconds = gap_after(samples, row);
         weights[(*count)++] = (fsvg_weight){m->time, fsvg_decimal_reduced(nanoseconds, 6)};
     }
     int64_t sign = weight.digits < 0 ? -1 : 1;
@@ -119,15 +158,17 @@ static fsvg_status record_table(recorder *r, const fsvg_firefox_samples *samples
                               weight_count);
     int64_t clock = 0;
     for (size_t row = 0; row < stacks->len; row++) {
-        fsvg_sample sample = {.labels = r->labels};
+        fsvg_sample sample;
         fsvg_weight weights[4];
         size_t count;
         int64_t time;
-        FSVG_TRY(find_stack(r, row, stacks->items[row], &sample.stack));
+        FSVG_TRY(find_stack(r, row, stacks->items[row], &sample));
+        sample.labels = r->labels;
         FSVG_TRY(find_time(r, samples, row, &clock, &time));
         FSVG_TRY(weigh(r, samples, m, row, weights, &count));
         if (count > 0)
             FSVG_TRY(fsvg_profile_record(r->reader->profile, sample, time, weights, count));
+        r->cpu_samples += m->cpu != FSVG_NONE && count > 0 && weights[count - 1].metric == m->cpu;
     }
     return FSVG_OK;
 }
@@ -144,7 +185,9 @@ static fsvg_status record_allocations(recorder *r, const fsvg_firefox_samples *a
     if (!has_rows(allocations))
         return FSVG_OK;
     metrics m = {FSVG_NONE, FSVG_NONE, FSVG_NONE, FSVG_NONE, true};
-    FSVG_TRY(fsvg_reader_metric(r->reader, name, FSVG_UNIT_BYTES, &m.weight));
+    FSVG_TRY(fsvg_reader_metric(r->reader, name,
+                                r->process->is_vernier ? "objects" : FSVG_UNIT_BYTES,
+                                fsvg_measuring(FSVG_RESOURCE_ALLOCATED), &m.weight));
     return record_table(r, allocations, &m);
 }
 
@@ -155,6 +198,8 @@ static fsvg_status record_thread(fsvg_firefox *file, recorder *r, const fsvg_fir
         return FSVG_OK;
     fsvg_profile *profile = r->reader->profile;
     r->process = &file->processes.items[thread->process];
+    if (!r->process->is_vernier)
+        r->interval = r->process->interval;
     if (profile->recorded_at == FSVG_NO_TIME && r->process->start > 0)
         profile->recorded_at = r->process->start;
     r->clock_offset = r->process->start > 0 ? r->process->start - profile->recorded_at : 0;
@@ -185,9 +230,15 @@ static fsvg_status report_unnamed(fsvg_firefox *file)
 static fsvg_status record_threads(fsvg_firefox *file)
 {
     recorder r = {.reader = file->reader, .first = INT64_MAX, .last = INT64_MIN};
+    if (file->processes.items[0].is_vernier)
+        r.interval = measure_interval(file);
     fsvg_reader_timing(file->reader, FSVG_TIMING_INSTANTS);
     for (size_t i = 0; i < file->threads.len; i++)
         FSVG_TRY(record_thread(file, &r, &file->threads.items[i]));
+    uint32_t cpu = fsvg_profile_find_metric(file->reader->profile, FSVG_STR("cpu"));
+    if (cpu != FSVG_NONE)
+        fsvg_metric_count_samples(&file->reader->profile->metrics.items[cpu],
+                                  (double)r.cpu_samples);
     if (r.last > r.first)
         file->reader->profile->duration = r.last - r.first;
     return report_unnamed(file);

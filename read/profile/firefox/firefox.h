@@ -22,6 +22,9 @@ typedef enum fsvg_firefox_column {
     FSVG_FX_FRAME_ADDRESS,
     FSVG_FX_FRAME_LIB,
     FSVG_FX_FRAME_LINE,
+    FSVG_FX_FRAME_COLUMN,
+    FSVG_FX_FRAME_INLINE_DEPTH,
+    FSVG_FX_FRAME_ORIGINAL,
     FSVG_FX_FRAME_FLAGS,
     FSVG_FX_FUNC_NAME,
     FSVG_FX_FUNC_IS_JS,
@@ -29,9 +32,14 @@ typedef enum fsvg_firefox_column {
     FSVG_FX_FUNC_FILE_NAME,
     FSVG_FX_FUNC_SOURCE,
     FSVG_FX_FUNC_LINE,
+    FSVG_FX_FUNC_COLUMN,
+    FSVG_FX_FUNC_ORIGINAL,
     FSVG_FX_FUNC_FLAGS,
     FSVG_FX_RESOURCE_LIB,
     FSVG_FX_SOURCE_FILE_NAME,
+    FSVG_FX_ORIGINAL_SOURCE,
+    FSVG_FX_ORIGINAL_LINE,
+    FSVG_FX_ORIGINAL_COLUMN,
     FSVG_FIREFOX_COLUMNS,
 } fsvg_firefox_column;
 
@@ -65,6 +73,8 @@ typedef struct fsvg_firefox_thread {
     fsvg_firefox_tables tables;
 } fsvg_firefox_thread;
 
+typedef FSVG_VEC(fsvg_sample) fsvg_firefox_stacks;
+
 /* A processed file has one of these for all its processes. */
 typedef struct fsvg_firefox_process {
     uint32_t parent;
@@ -73,8 +83,9 @@ typedef struct fsvg_firefox_process {
     int version;             /* of the processed format; 0 for a raw profile */
     const char *cpu_unit;    /* NULL when unknown */
     bool walks_native_stacks;
+    bool is_vernier; /* whose interval is always 1, and whose allocations are counts */
     fsvg_firefox_tables shared;
-    fsvg_ids shared_stacks; /* made when a thread first needs them */
+    fsvg_firefox_stacks shared_stacks; /* made when a thread first needs them */
 } fsvg_firefox_process;
 
 typedef struct fsvg_firefox {
@@ -96,6 +107,6 @@ fsvg_status fsvg_firefox_parse(fsvg_firefox *file, fsvg_json *json);
 const char *fsvg_firefox_column_name(fsvg_firefox_column column);
 /* Gives the profile's stack for each row of the thread's stack table. */
 fsvg_status fsvg_firefox_make_stacks(fsvg_firefox *file, const fsvg_firefox_thread *thread,
-                                     fsvg_ids *stacks);
+                                     fsvg_firefox_stacks *stacks);
 
 #endif

@@ -17,6 +17,9 @@ static const column_spec name_columns[FSVG_FIREFOX_COLUMNS] = {
     [FSVG_FX_FRAME_ADDRESS] = {"frameTable.address", 0},
     [FSVG_FX_FRAME_LIB] = {"frameTable.lib", 0},
     [FSVG_FX_FRAME_LINE] = {"frameTable.line", 0},
+    [FSVG_FX_FRAME_COLUMN] = {"frameTable.column", 0},
+    [FSVG_FX_FRAME_INLINE_DEPTH] = {"frameTable.inlineDepth", 0},
+    [FSVG_FX_FRAME_ORIGINAL] = {"frameTable.originalLocation", 0},
     [FSVG_FX_FRAME_FLAGS] = {"frameTable.flags", 0},
     [FSVG_FX_FUNC_NAME] = {"funcTable.name", 0},
     [FSVG_FX_FUNC_IS_JS] = {"funcTable.isJS", 0},
@@ -24,9 +27,14 @@ static const column_spec name_columns[FSVG_FIREFOX_COLUMNS] = {
     [FSVG_FX_FUNC_FILE_NAME] = {"funcTable.fileName", 0},
     [FSVG_FX_FUNC_SOURCE] = {"funcTable.source", 0},
     [FSVG_FX_FUNC_LINE] = {"funcTable.lineNumber", 0},
+    [FSVG_FX_FUNC_COLUMN] = {"funcTable.columnNumber", 0},
+    [FSVG_FX_FUNC_ORIGINAL] = {"funcTable.originalLocation", 0},
     [FSVG_FX_FUNC_FLAGS] = {"funcTable.flags", 0},
     [FSVG_FX_RESOURCE_LIB] = {"resourceTable.lib", 0},
     [FSVG_FX_SOURCE_FILE_NAME] = {"sources.filename", 0},
+    [FSVG_FX_ORIGINAL_SOURCE] = {"sourceLocationTable.source", 0},
+    [FSVG_FX_ORIGINAL_LINE] = {"sourceLocationTable.line", 0},
+    [FSVG_FX_ORIGINAL_COLUMN] = {"sourceLocationTable.column", 0},
 };
 
 static const column_spec sample_columns[FSVG_FX_SAMPLE_COLUMNS] = {
@@ -237,6 +245,8 @@ static fsvg_status read_meta(fsvg_json *json, fsvg_firefox_process *process)
     process->start = milliseconds_at(meta, "startTime");
     process->cpu_unit = cpu_unit_of(meta);
     process->walks_native_stacks = cJSON_GetNumberValue(member(meta, "stackwalk")) > 0;
+    process->is_vernier =
+        fsvg_str_has(fsvg_str_of(cJSON_GetStringValue(member(meta, "product"))), "Vernier");
     cJSON_Delete(meta);
     return json->status;
 }

@@ -1,6 +1,8 @@
 /* From a stack table, through the frame and function tables, to named stacks. */
 #include "read/profile/firefox/firefox.h"
 
+#include "read/profile/scripts.h"
+
 #include <inttypes.h>
 
 /* From versions 71 and 75 on, these bits say which cells of a row hold anything. */
@@ -25,7 +27,7 @@ typedef struct namer {
     const fsvg_firefox_process *process;
     fsvg_firefox_tables tables; /* the thread's, filled in with the shared ones */
     frame_range *ranges;
-    fsvg_ids frames;
+    fsvg_located_list frames;
     fsvg_named_frames texts;
     bool is_unnamed; /* the row at hand is an address that no symbol covers */
 } namer;
@@ -75,16 +77,67 @@ static uint32_t as_line(int64_t line)
     return line > 0 && line < INT32_MAX ? (uint32_t)line : 0;
 }
 
+/* The file that a cell of `column` names in the table of sources, if any. */
+static fsvg_status find_source(const namer *n, fsvg_firefox_column column, size_t row,
+                               int64_t source, fsvg_str *file)
+{
+    if (!is_given(source))
+        return FSVG_OK;
+    FSVG_TRY(check_index(n, column, row, source, n->tables.columns[FSVG_FX_SOURCE_FILE_NAME].len));
+    return string_at(n, FSVG_FX_SOURCE_FILE_NAME, (size_t)source, file);
+}
+
 static fsvg_status find_file(const namer *n, size_t func, fsvg_str *file)
 {
     if (is_given(cell(n, FSVG_FX_FUNC_FILE_NAME, func)))
         return string_at(n, FSVG_FX_FUNC_FILE_NAME, func, file);
-    int64_t source = flagged_cell(n, FSVG_FX_FUNC_SOURCE, func, FUNC_HAS_SOURCE);
-    if (!is_given(source))
+    return find_source(n, FSVG_FX_FUNC_SOURCE, func,
+                       flagged_cell(n, FSVG_FX_FUNC_SOURCE, func, FUNC_HAS_SOURCE), file);
+}
+
+/* A profile that has had source maps applied keeps both positions. Which bit of `flags` marks
+ * the original one is not known, so where there are flags the compiled one is used. */
+static fsvg_status find_original(const namer *n, fsvg_firefox_column column, size_t row,
+                                 fsvg_str *file, fsvg_script_position *position)
+{
+    int64_t index = flagged_cell(n, column, row, 0);
+    if (!is_given(index))
         return FSVG_OK;
-    FSVG_TRY(check_index(n, FSVG_FX_FUNC_SOURCE, func, source,
-                         n->tables.columns[FSVG_FX_SOURCE_FILE_NAME].len));
-    return string_at(n, FSVG_FX_SOURCE_FILE_NAME, (size_t)source, file);
+    FSVG_TRY(check_index(n, column, row, index, n->tables.columns[FSVG_FX_ORIGINAL_SOURCE].len));
+    row = (size_t)index;
+    *position = (fsvg_script_position){as_line(cell(n, FSVG_FX_ORIGINAL_LINE, row)),
+                                       as_line(cell(n, FSVG_FX_ORIGINAL_COLUMN, row))};
+    return find_source(n, FSVG_FX_ORIGINAL_SOURCE, row, cell(n, FSVG_FX_ORIGINAL_SOURCE, row),
+                       file);
+}
+
+static fsvg_script_position running_position(const namer *n, size_t frame)
+{
+    return (fsvg_script_position){
+        as_line(flagged_cell(n, FSVG_FX_FRAME_LINE, frame, FRAME_HAS_LINE)),
+        as_line(flagged_cell(n, FSVG_FX_FRAME_COLUMN, frame, FRAME_HAS_LINE))};
+}
+
+static fsvg_status add_script_frame(namer *n, fsvg_script_function function,
+                                    fsvg_script_position running)
+{
+    fsvg_located located;
+    FSVG_TRY(fsvg_locate_in_script(n->reader, function, running, &located));
+    return FSVG_PUSH(&n->reader->scratch, n->frames, located);
+}
+
+/* A script's function is one, whether it was interpreted or compiled into some JIT library. */
+static fsvg_status describe_script(namer *n, size_t frame, size_t func, const fsvg_frame_text *text)
+{
+    uint32_t column = as_line(flagged_cell(n, FSVG_FX_FUNC_COLUMN, func, FUNC_HAS_LINE));
+    fsvg_script_function function = {text->name, text->file, {text->line, column}};
+    fsvg_script_position running = running_position(n, frame);
+    fsvg_str running_file = text->file;
+    FSVG_TRY(find_original(n, FSVG_FX_FUNC_ORIGINAL, func, &function.address, &function.start));
+    FSVG_TRY(find_original(n, FSVG_FX_FRAME_ORIGINAL, frame, &running_file, &running));
+    if (!fsvg_str_equal(running_file, function.address))
+        running = (fsvg_script_position){0};
+    return add_script_frame(n, function, running);
 }
 
 static fsvg_status find_library(const namer *n, size_t frame, size_t func,
@@ -137,9 +190,6 @@ static fsvg_status describe_processed(namer *n, size_t frame)
     size_t func = (size_t)index;
     fsvg_frame_text text = {.line =
                                 as_line(flagged_cell(n, FSVG_FX_FUNC_LINE, func, FUNC_HAS_LINE))};
-    uint32_t running_line = as_line(flagged_cell(n, FSVG_FX_FRAME_LINE, frame, FRAME_HAS_LINE));
-    if (running_line > 0 && (text.line == 0 || n->reader->options->lines))
-        text.line = running_line;
     const fsvg_library *library;
     FSVG_TRY(string_at(n, FSVG_FX_FUNC_NAME, func, &text.name));
     FSVG_TRY(find_file(n, func, &text.file));
@@ -152,12 +202,14 @@ static fsvg_status describe_processed(namer *n, size_t frame)
         if (n->texts.len > 0)
             return FSVG_OK;
     }
-    /* A script's function is one, whether it was interpreted or compiled into some JIT library. */
     int64_t flags = cell(n, FSVG_FX_FUNC_FLAGS, func);
-    bool is_js = flags > 0 ? flags & FUNC_IS_JS : cell(n, FSVG_FX_FUNC_IS_JS, func) > 0;
-    if (library && !is_js)
+    if (flags > 0 ? flags & FUNC_IS_JS : cell(n, FSVG_FX_FUNC_IS_JS, func) > 0)
+        return describe_script(n, frame, func, &text);
+    if (library)
         text.module = module_of(library);
-    return FSVG_PUSH(&n->reader->scratch, n->texts, (fsvg_named_frame){.function = text});
+    fsvg_position position = {.line = running_position(n, frame).line,
+                              .is_inlined = cell(n, FSVG_FX_FRAME_INLINE_DEPTH, frame) > 0};
+    return FSVG_PUSH(&n->reader->scratch, n->texts, (fsvg_named_frame){text, position});
 }
 
 static bool drop_number(fsvg_str *text, char separator, uint64_t *number)
@@ -171,14 +223,16 @@ static bool drop_number(fsvg_str *text, char separator, uint64_t *number)
 
 /* `url:line` or `url:line:column`. Wrapped scripts have several URLs, and the last is the script.
  */
-static bool parse_position(fsvg_str position, fsvg_frame_text *text)
+static bool parse_position(fsvg_str position, fsvg_frame_text *text, uint32_t *column)
 {
     uint64_t line;
     if (!drop_number(&position, ':', &line))
         return false;
     uint64_t earlier;
-    if (drop_number(&position, ':', &earlier))
+    if (drop_number(&position, ':', &earlier)) {
+        *column = line < INT32_MAX ? (uint32_t)line : 0;
         line = earlier;
+    }
     size_t arrow = fsvg_str_find_last(position, " -> ");
     text->file = arrow == FSVG_NOT_FOUND ? position : fsvg_str_skip(position, arrow + 4);
     text->line = line < INT32_MAX ? (uint32_t)line : 0;
@@ -187,7 +241,7 @@ static bool parse_position(fsvg_str position, fsvg_frame_text *text)
 
 /* `name (url:line:column)[source]`, `name (in library) + offset`, a script's `url:line`, or a
  * label. */
-static fsvg_frame_text parse_location(fsvg_str location)
+static fsvg_frame_text parse_location(fsvg_str location, uint32_t *column)
 {
     fsvg_frame_text text = {.name = location};
     size_t in = fsvg_str_find_last(location, " (in ");
@@ -202,10 +256,10 @@ static fsvg_frame_text parse_location(fsvg_str location)
         return text;
     size_t open = fsvg_str_find(rest, " (");
     if (open != FSVG_NOT_FOUND && fsvg_str_drop_suffix(&rest, ")")) {
-        if (parse_position(fsvg_str_skip(rest, open + 2), &text))
+        if (parse_position(fsvg_str_skip(rest, open + 2), &text, column))
             text.name = open > 0 ? fsvg_str_head(rest, open) : FSVG_STR(FSVG_ANONYMOUS);
     } else if (fsvg_str_has(rest, "://") && !fsvg_str_has(fsvg_str_split(rest, ':').before, " ") &&
-               parse_position(rest, &text)) {
+               parse_position(rest, &text, column)) {
         text.name = FSVG_STR(FSVG_ANONYMOUS);
     }
     return text;
@@ -226,10 +280,12 @@ static fsvg_status describe_raw(namer *n, size_t frame)
 {
     fsvg_str location;
     FSVG_TRY(string_at(n, FSVG_FX_FRAME_LOCATION, frame, &location));
-    fsvg_frame_text text = parse_location(location);
-    uint32_t running_line = as_line(cell(n, FSVG_FX_FRAME_LINE, frame));
-    if (running_line > 0 && text.file.len > 0 && n->reader->options->lines)
-        text.line = running_line;
+    uint32_t column = 0;
+    fsvg_frame_text text = parse_location(location, &column);
+    if (text.file.len > 0)
+        return add_script_frame(n,
+                                (fsvg_script_function){text.name, text.file, {text.line, column}},
+                                running_position(n, frame));
     uint64_t address;
     if (parse_address(location, &address)) {
         const fsvg_library *library = library_holding(n, address);
@@ -248,33 +304,40 @@ static fsvg_status describe_raw(namer *n, size_t frame)
     return FSVG_PUSH(&n->reader->scratch, n->texts, (fsvg_named_frame){.function = text});
 }
 
-static fsvg_status push_frame_row(namer *n, size_t row, uint32_t *stack)
+static fsvg_status make_frames(namer *n, size_t row)
 {
-    frame_range *range = &n->ranges[row];
-    if (!range->is_made) {
-        n->texts.len = 0;
-        n->is_unnamed = false;
-        bool is_raw = n->tables.columns[FSVG_FX_FRAME_LOCATION].len > 0;
-        FSVG_TRY(is_raw ? describe_raw(n, row) : describe_processed(n, row));
-        *range = (frame_range){(uint32_t)n->frames.len, (uint32_t)n->texts.len, true};
-        FSVG_TRY(FSVG_EXTEND(&n->reader->scratch, n->frames, n->frames.len + n->texts.len));
-        for (size_t i = 0; i < n->texts.len; i++) {
-            const fsvg_named_frame *named = &n->texts.items[i];
-            fsvg_located located;
-            FSVG_TRY(fsvg_reader_locate(n->reader, &named->function, named->position, &located));
-            n->frames.items[range->first + i] = located.frame;
-            if (n->is_unnamed)
-                FSVG_TRY(fsvg_symbols_miss(&n->file->symbols, located.frame));
-        }
+    n->texts.len = 0;
+    n->is_unnamed = false;
+    bool is_raw = n->tables.columns[FSVG_FX_FRAME_LOCATION].len > 0;
+    FSVG_TRY(is_raw ? describe_raw(n, row) : describe_processed(n, row));
+    for (size_t i = 0; i < n->texts.len; i++) {
+        const fsvg_named_frame *named = &n->texts.items[i];
+        fsvg_located located;
+        FSVG_TRY(fsvg_reader_locate(n->reader, &named->function, named->position, &located));
+        FSVG_TRY(FSVG_PUSH(&n->reader->scratch, n->frames, located));
+        if (n->is_unnamed)
+            FSVG_TRY(fsvg_symbols_miss(&n->file->symbols, located.frame));
     }
-    for (uint32_t i = 0; i < range->count; i++)
-        FSVG_TRY(fsvg_profile_push(n->reader->profile, n->frames.items[range->first + i], stack));
     return FSVG_OK;
 }
 
-static fsvg_status find_parent(const namer *n, size_t row, const fsvg_ids *stacks, uint32_t *parent)
+static fsvg_status push_frame_row(namer *n, size_t row, fsvg_sample *stack)
 {
-    *parent = FSVG_ROOT;
+    frame_range *range = &n->ranges[row];
+    if (!range->is_made) {
+        uint32_t first = (uint32_t)n->frames.len;
+        FSVG_TRY(make_frames(n, row));
+        *range = (frame_range){first, (uint32_t)n->frames.len - first, true};
+    }
+    for (uint32_t i = 0; i < range->count; i++)
+        FSVG_TRY(fsvg_reader_enter(n->reader, n->frames.items[range->first + i], stack));
+    return FSVG_OK;
+}
+
+static fsvg_status find_parent(const namer *n, size_t row, const fsvg_firefox_stacks *stacks,
+                               fsvg_sample *parent)
+{
+    *parent = (fsvg_sample){0};
     if (n->tables.columns[FSVG_FX_STACK_PREFIX].len > row) {
         int64_t prefix = cell(n, FSVG_FX_STACK_PREFIX, row);
         if (!is_given(prefix))
@@ -290,7 +353,7 @@ static fsvg_status find_parent(const namer *n, size_t row, const fsvg_ids *stack
     return FSVG_OK;
 }
 
-static fsvg_status make_stacks(namer *n, fsvg_ids *stacks)
+static fsvg_status make_stacks(namer *n, fsvg_firefox_stacks *stacks)
 {
     fsvg_arena *arena = &n->reader->scratch;
     const fsvg_int64s *columns = n->tables.columns;
@@ -310,7 +373,7 @@ static fsvg_status make_stacks(namer *n, fsvg_ids *stacks)
 }
 
 fsvg_status fsvg_firefox_make_stacks(fsvg_firefox *file, const fsvg_firefox_thread *thread,
-                                     fsvg_ids *stacks)
+                                     fsvg_firefox_stacks *stacks)
 {
     fsvg_firefox_process *process = &file->processes.items[thread->process];
     namer n = {.file = file, .reader = file->reader, .process = process, .tables = thread->tables};
@@ -322,7 +385,7 @@ fsvg_status fsvg_firefox_make_stacks(fsvg_firefox *file, const fsvg_firefox_thre
     if (n.tables.libraries.len == 0)
         n.tables.libraries = process->shared.libraries;
 
-    *stacks = (fsvg_ids){0};
+    *stacks = (fsvg_firefox_stacks){0};
     if (thread->tables.columns[FSVG_FX_STACK_FRAME].len > 0)
         return make_stacks(&n, stacks);
     if (process->shared_stacks.len == 0)

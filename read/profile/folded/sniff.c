@@ -47,7 +47,7 @@ static bool is_function_name(fsvg_str name)
         fsvg_str_has(name, "  ") || fsvg_str_has(name, "\t"))
         return false;
     size_t words = 0;
-    fsvg_str rest = fsvg_str_until(name, "(<"), word;
+    fsvg_str rest = fsvg_str_until(name, "(<["), word;
     for (; fsvg_str_next_word(&rest, &word); words++)
         if (rest.len > 0 && (is_number(word) || fsvg_str_ends(word, ":")))
             return false;

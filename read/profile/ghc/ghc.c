@@ -22,14 +22,6 @@ enum {
     NUMBER_COUNT
 };
 
-enum {
-    TIME_COLUMN,
-    BYTES_COLUMN,
-    ENTRIES_COLUMN,
-    SAMPLES_COLUMN,
-    TICKS_COLUMN
-};
-
 typedef struct ghc_reader {
     fsvg_reader *reader;
     fsvg_outline outline;
@@ -54,6 +46,24 @@ fsvg_status fsvg_ghc_add_cost_centre(fsvg_reader *reader, fsvg_str label, fsvg_s
             text.line = (uint32_t)FSVG_MIN(line, UINT32_MAX);
     }
     return fsvg_reader_frame(reader, &text, frame);
+}
+
+fsvg_status fsvg_ghc_add_metrics(fsvg_reader *reader)
+{
+    const struct {
+        const char *name, *unit;
+        fsvg_meaning meaning;
+    } metrics[FSVG_GHC_METRICS] = {
+        {"time", FSVG_UNIT_MICROSECONDS, fsvg_sampled(FSVG_RESOURCE_CPU, 0)},
+        {"bytes", FSVG_UNIT_BYTES, fsvg_exact(FSVG_RESOURCE_ALLOCATED)},
+        {"entries", "entries", fsvg_exact(FSVG_RESOURCE_UNKNOWN)},
+        {FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES, fsvg_sampled(FSVG_RESOURCE_CPU, 1)},
+        {"ticks", "ticks", fsvg_sampled(FSVG_RESOURCE_CPU, 1)},
+    };
+    for (size_t i = 0; i < FSVG_GHC_METRICS; i++)
+        FSVG_TRY(fsvg_reader_metric(reader, metrics[i].name, metrics[i].unit, metrics[i].meaning,
+                                    &(uint32_t){0}));
+    return FSVG_OK;
 }
 
 fsvg_status fsvg_ghc_choose_metric(fsvg_reader *reader)
@@ -145,18 +155,18 @@ static bool scale_share(fsvg_decimal percent, double whole, fsvg_decimal *part)
 
 static bool weigh_row(const ghc_reader *ghc, const fsvg_decimal *numbers, fsvg_decimal *amounts)
 {
-    amounts[ENTRIES_COLUMN] = numbers[ENTRIES];
+    amounts[FSVG_GHC_ENTRIES] = numbers[ENTRIES];
     if (ghc->is_exact) {
-        amounts[BYTES_COLUMN] = numbers[BYTES];
-        amounts[TICKS_COLUMN] = numbers[TICKS];
-    } else if (!scale_share(numbers[OWN_TIME_SHARE], ghc->total_ticks, &amounts[TICKS_COLUMN]) ||
+        amounts[FSVG_GHC_BYTES] = numbers[BYTES];
+        amounts[FSVG_GHC_TICKS] = numbers[TICKS];
+    } else if (!scale_share(numbers[OWN_TIME_SHARE], ghc->total_ticks, &amounts[FSVG_GHC_TICKS]) ||
                !fsvg_decimal_from_double(
                    round(fsvg_decimal_to_double(numbers[OWN_ALLOC_SHARE]) * ghc->total_bytes / 100),
-                   &amounts[BYTES_COLUMN])) {
+                   &amounts[FSVG_GHC_BYTES])) {
         return false;
     }
-    amounts[SAMPLES_COLUMN] = amounts[TIME_COLUMN] = amounts[TICKS_COLUMN];
-    int64_t *time = &amounts[TIME_COLUMN].digits;
+    amounts[FSVG_GHC_SAMPLES] = amounts[FSVG_GHC_TIME] = amounts[FSVG_GHC_TICKS];
+    int64_t *time = &amounts[FSVG_GHC_TIME].digits;
     return ghc->tick_microseconds < 1e15 &&
            !__builtin_mul_overflow(*time, (int64_t)ghc->tick_microseconds, time);
 }
@@ -181,24 +191,24 @@ static fsvg_status read_ghc(fsvg_reader *reader)
     FSVG_TRY(read_heading(&ghc));
     if (ghc.tick_microseconds == 0)
         return fsvg_malformed(reader, "expected a \"total time\" line before the cost centres");
-    FSVG_TRY(fsvg_outline_column_add(&ghc.outline, "time", FSVG_UNIT_MICROSECONDS, false));
-    FSVG_TRY(fsvg_outline_column_add(&ghc.outline, "bytes", FSVG_UNIT_BYTES, false));
-    FSVG_TRY(fsvg_outline_column_add(&ghc.outline, "entries", "entries", false));
-    FSVG_TRY(fsvg_outline_column_add(&ghc.outline, FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES, false));
-    FSVG_TRY(fsvg_outline_column_add(&ghc.outline, "ticks", "ticks", false));
+    FSVG_TRY(fsvg_ghc_add_metrics(reader));
+    for (uint32_t metric = 0; metric < FSVG_GHC_METRICS; metric++)
+        ghc.outline.columns[ghc.outline.column_count++].metric = metric;
     for (fsvg_str line; fsvg_next_whole_line(reader, &line);) {
         if (fsvg_str_trim(line).len)
             FSVG_TRY(add_row(&ghc, line));
     }
     FSVG_TRY(fsvg_outline_finish(&ghc.outline));
-    int64_t ticks = reader->profile->metrics.items[ghc.outline.columns[TICKS_COLUMN].metric].sum;
+    int64_t ticks = reader->profile->metrics.items[FSVG_GHC_TICKS].sum;
     if (ghc.is_exact && (double)ticks < ghc.total_ticks)
         FSVG_TRY(fsvg_reader_cut(
             reader,
             "The cost centres fall short of the total time, so the report may be cut off."));
-    if (!ghc.is_exact)
+    if (!ghc.is_exact) {
+        reader->profile->metrics.items[FSVG_GHC_BYTES].meaning.method = FSVG_METHOD_UNKNOWN;
         FSVG_TRY(fsvg_reader_caveat(reader, "Time and bytes are estimated from rounded "
                                             "percentages; +RTS -P or -pj records exact ones."));
+    }
     return fsvg_ghc_choose_metric(reader);
 }
 

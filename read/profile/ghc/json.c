@@ -95,19 +95,9 @@ static fsvg_status read_tree(ghc_json *ghc)
 
 static fsvg_status record_nodes(ghc_json *ghc)
 {
-    static const char *const metrics[][2] = {
-        {"time", FSVG_UNIT_MICROSECONDS},
-        {"bytes", FSVG_UNIT_BYTES},
-        {"entries", "entries"},
-        {FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES},
-        {"ticks", "ticks"},
-    };
     fsvg_reader *reader = ghc->reader;
-    fsvg_weight weights[FSVG_COUNT(metrics)] = {0};
-    for (size_t i = 0; i < FSVG_COUNT(metrics); i++)
-        FSVG_TRY(fsvg_profile_metric(reader->profile, fsvg_str_of(metrics[i][0]),
-                                     fsvg_str_of(metrics[i][1]), &weights[i].metric));
-
+    fsvg_weight weights[FSVG_GHC_METRICS];
+    FSVG_TRY(fsvg_ghc_add_metrics(reader));
     for (size_t i = 0; i < ghc->nodes.len; i++) {
         ghc_node *node = &ghc->nodes.items[i];
         uint32_t frame = fsvg_map_get(&ghc->frames_by_id, (uint64_t)node->id);
@@ -120,8 +110,8 @@ static fsvg_status record_nodes(ghc_json *ghc)
         int64_t amounts[] = {0, node->bytes, node->entries, node->ticks, node->ticks};
         if (__builtin_mul_overflow(node->ticks, ghc->tick_microseconds, &amounts[0]))
             return FSVG_ERR_OVERFLOW;
-        for (size_t j = 0; j < FSVG_COUNT(amounts); j++)
-            weights[j].amount.digits = amounts[j];
+        for (uint32_t metric = 0; metric < FSVG_GHC_METRICS; metric++)
+            weights[metric] = (fsvg_weight){metric, {amounts[metric], 0}};
         FSVG_TRY(fsvg_profile_record(reader->profile, (fsvg_sample){.stack = node->stack},
                                      FSVG_NO_TIME, weights, FSVG_COUNT(weights)));
     }

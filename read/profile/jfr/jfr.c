@@ -1,6 +1,5 @@
 /* Java Flight Recorder files, from the JDK or async-profiler: a series of self-contained chunks. */
 #include "read/formats.h"
-#include "read/profile/dumps/printed_frames.h"
 #include "read/profile/java.h"
 #include "read/profile/jfr/chunk.h"
 #include "read/profile/jfr/events.h"
@@ -14,16 +13,17 @@ typedef struct jfr_reader {
     fsvg_reader *reader;
     fsvg_jfr_events events;
     fsvg_buffer name;
-    fsvg_ids leaf_first;
+    fsvg_located_list leaf_first;
 } jfr_reader;
 
 /* Constants recur in many events, so what each became is remembered by its offset. */
 typedef struct chunk_reader {
     jfr_reader *jfr;
     fsvg_jfr_chunk chunk;
-    fsvg_map stacks, labels;
+    fsvg_map trace_ids, labels;
     fsvg_intern frame_keys;
-    fsvg_ids frames;
+    fsvg_located_list frames;
+    FSVG_VEC(fsvg_sample) traces;
 } chunk_reader;
 
 static bool sniff_jfr(fsvg_str head)
@@ -42,7 +42,7 @@ static int64_t get_integer(fsvg_jfr_chunk *chunk, fsvg_jfr_value owner, const ch
     return fsvg_jfr_integer(chunk, fsvg_jfr_get(chunk, owner, field));
 }
 
-static fsvg_status read_frame(chunk_reader *in, fsvg_jfr_value value, uint32_t *frame)
+static fsvg_status read_frame(chunk_reader *in, fsvg_jfr_value value, fsvg_located *frame)
 {
     fsvg_jfr_chunk *chunk = &in->chunk;
     fsvg_jfr_value method = fsvg_jfr_get(chunk, value, "method");
@@ -67,23 +67,25 @@ static fsvg_status read_frame(chunk_reader *in, fsvg_jfr_value value, uint32_t *
     return FSVG_PUSH(&chunk->arena, in->frames, *frame);
 }
 
-static fsvg_status read_stack(chunk_reader *in, fsvg_jfr_value trace, uint32_t *stack)
+static fsvg_status read_stack(chunk_reader *in, fsvg_jfr_value trace, fsvg_sample *sample)
 {
-    *stack = fsvg_map_get(&in->stacks, trace.offset);
-    if (*stack != FSVG_NONE)
+    uint32_t id = (uint32_t)in->traces.len;
+    FSVG_TRY(fsvg_map_claim(&in->chunk.arena, &in->trace_ids, trace.offset, &id));
+    if (id < in->traces.len) {
+        *sample = in->traces.items[id];
         return FSVG_OK;
+    }
     fsvg_reader *reader = in->jfr->reader;
-    fsvg_ids *frames = &in->jfr->leaf_first;
+    fsvg_located_list *frames = &in->jfr->leaf_first;
     fsvg_jfr_array array = fsvg_jfr_get_array(&in->chunk, trace, "frames");
     frames->len = 0;
     for (fsvg_jfr_value item; fsvg_jfr_next_item(&in->chunk, &array, &item);) {
-        uint32_t frame;
+        fsvg_located frame;
         FSVG_TRY(read_frame(in, item, &frame));
         FSVG_TRY(FSVG_PUSH(&reader->scratch, *frames, frame));
     }
-    *stack = FSVG_ROOT;
-    FSVG_TRY(fsvg_push_leaf_first(reader->profile, frames->items, frames->len, stack));
-    return fsvg_map_set(&in->chunk.arena, &in->stacks, trace.offset, *stack);
+    FSVG_TRY(fsvg_reader_enter_leaf_first(reader, frames->items, frames->len, sample));
+    return FSVG_PUSH(&in->chunk.arena, in->traces, *sample);
 }
 
 static fsvg_status read_labels(chunk_reader *in, fsvg_jfr_value value, fsvg_jfr_event *event)
@@ -95,21 +97,23 @@ static fsvg_status read_labels(chunk_reader *in, fsvg_jfr_value value, fsvg_jfr_
         thread = fsvg_jfr_get(chunk, value, "eventThread");
     fsvg_jfr_value subject = fsvg_jfr_get(chunk, value, class_field ? class_field : "state");
     uint64_t key = fsvg_pair(thread.offset, subject.offset);
-    event->labels = fsvg_map_get(&in->labels, key);
-    if (event->labels != FSVG_NONE)
+    event->sample.labels = fsvg_map_get(&in->labels, key);
+    if (event->sample.labels != FSVG_NONE)
         return FSVG_OK;
 
     fsvg_jfr_events *events = &in->jfr->events;
     fsvg_str text;
-    event->labels = FSVG_NO_LABELS;
+    event->sample.labels = FSVG_NO_LABELS;
     FSVG_TRY(get_text(chunk, thread, "javaName", &text));
     if (!text.len)
         FSVG_TRY(get_text(chunk, thread, "osName", &text));
-    FSVG_TRY(fsvg_jfr_label_thread(events, text, &event->labels));
+    FSVG_TRY(fsvg_jfr_label_thread(events, text, get_integer(chunk, thread, "osThreadId"),
+                                   get_integer(chunk, thread, "javaThreadId"),
+                                   &event->sample.labels));
     FSVG_TRY(get_text(chunk, subject, "name", &text));
-    FSVG_TRY(class_field ? fsvg_jfr_label_class(events, text, &event->labels)
-                         : fsvg_jfr_label_state(events, text, &event->labels));
-    return fsvg_map_set(&chunk->arena, &in->labels, key, event->labels);
+    FSVG_TRY(class_field ? fsvg_jfr_label_class(events, text, &event->sample.labels)
+                         : fsvg_jfr_label_state(events, text, &event->sample.labels));
+    return fsvg_map_set(&chunk->arena, &in->labels, key, event->sample.labels);
 }
 
 /* Clamped to 31 years, so that adding it to a chunk's start cannot overflow. */
@@ -138,8 +142,14 @@ static fsvg_status read_event(chunk_reader *in, const fsvg_jfr_kind *kind, fsvg_
         if (fsvg_jfr_weighs_time(kind))
             event.weight = ticks_to_nanoseconds(header, event.weight);
     }
-    FSVG_TRY(read_stack(in, trace, &event.stack));
-    FSVG_TRY(read_labels(in, value, &event));
+    if (kind->resource == FSVG_RESOURCE_PAUSE) {
+        event.collection = get_integer(chunk, value, "gcId");
+        FSVG_TRY(get_text(chunk, value, "name", &event.name));
+        FSVG_TRY(get_text(chunk, value, "cause", &event.cause));
+    } else {
+        FSVG_TRY(read_stack(in, trace, &event.sample));
+        FSVG_TRY(read_labels(in, value, &event));
+    }
     return chunk->fault ? FSVG_OK : fsvg_jfr_record(&in->jfr->events, &event);
 }
 
@@ -151,8 +161,12 @@ static fsvg_status read_events(chunk_reader *in)
         const fsvg_jfr_kind *kind;
     } * by_type;
     FSVG_TRY(FSVG_ALLOC(&chunk->arena, by_type, chunk->types.len));
-    for (size_t i = 0; i < chunk->types.len; i++)
-        by_type[i].kind = fsvg_jfr_find_kind(chunk->types.items[i].name);
+    in->jfr->events.is_async_profiler = false;
+    for (size_t i = 0; i < chunk->types.len; i++) {
+        fsvg_str name = chunk->types.items[i].name;
+        by_type[i].kind = fsvg_jfr_find_kind(name);
+        in->jfr->events.is_async_profiler |= fsvg_str_starts(name, "profiler.");
+    }
 
     fsvg_jfr_value event;
     for (size_t offset = FSVG_JFR_HEADER_SIZE; fsvg_jfr_next_event(chunk, &offset, &event);) {

@@ -1,9 +1,9 @@
 /* A flight recording as `jfr print --json` writes it: every event with its constants spelled out.
  */
-#include "base/json/json.h"
 #include "read/formats.h"
 #include "read/profile/java.h"
 #include "read/profile/jfr/events.h"
+#include "read/profile/json_reader.h"
 
 /* What `jfr print` cuts stacks to, without marking them, unless it is given --stack-depth. */
 enum {
@@ -15,7 +15,7 @@ typedef struct jfr_json {
     fsvg_json json;
     fsvg_jfr_events events;
     fsvg_buffer owner, method, descriptor, module, type, thread, name, early_values;
-    fsvg_ids leaf_first;
+    fsvg_located_list leaf_first;
     size_t deepest;
     int64_t last_time;
 } jfr_json;
@@ -91,14 +91,15 @@ static fsvg_status read_frame(jfr_json *jfr, fsvg_json *json)
     java.descriptor = fsvg_buffer_text(&jfr->descriptor);
     java.module = fsvg_buffer_text(&jfr->module);
     java.type = fsvg_buffer_text(&jfr->type);
-    uint32_t frame;
+    fsvg_located frame;
     FSVG_TRY(fsvg_java_add_frame(jfr->reader, &java, &jfr->name, &frame));
     return FSVG_PUSH(&jfr->reader->scratch, jfr->leaf_first, frame);
 }
 
 static fsvg_status read_stack(jfr_json *jfr, fsvg_json *json, fsvg_jfr_event *event)
 {
-    fsvg_ids *frames = &jfr->leaf_first;
+    fsvg_located_list *frames = &jfr->leaf_first;
+    frames->len = 0;
     for (fsvg_json_object(json); fsvg_json_next_key(json);) {
         if (fsvg_json_key_is(json, "truncated")) {
             event->is_truncated = fsvg_json_bool(json);
@@ -108,22 +109,25 @@ static fsvg_status read_stack(jfr_json *jfr, fsvg_json *json, fsvg_jfr_event *ev
         }
     }
     jfr->deepest = FSVG_MAX(jfr->deepest, frames->len);
-    while (frames->len)
-        FSVG_TRY(
-            fsvg_profile_push(jfr->reader->profile, frames->items[--frames->len], &event->stack));
-    return FSVG_OK;
+    return fsvg_reader_enter_leaf_first(jfr->reader, frames->items, frames->len, &event->sample);
 }
 
 static fsvg_status read_thread(jfr_json *jfr, fsvg_json *json, fsvg_jfr_event *event)
 {
+    int64_t system_id = 0, java_id = 0;
     jfr->thread.len = 0;
     for (fsvg_json_object(json); fsvg_json_next_key(json);) {
         bool is_preferred = fsvg_json_key_is(json, "javaName");
         if ((is_preferred || (fsvg_json_key_is(json, "osName") && !jfr->thread.len)) &&
             !fsvg_json_null(json))
             FSVG_TRY(keep_string(jfr, json, &jfr->thread));
+        else if (fsvg_json_key_is(json, "osThreadId"))
+            fsvg_parse_int(fsvg_json_scalar(json), &system_id);
+        else if (fsvg_json_key_is(json, "javaThreadId"))
+            fsvg_parse_int(fsvg_json_scalar(json), &java_id);
     }
-    return fsvg_jfr_label_thread(&jfr->events, fsvg_buffer_text(&jfr->thread), &event->labels);
+    return fsvg_jfr_label_thread(&jfr->events, fsvg_buffer_text(&jfr->thread), system_id, java_id,
+                                 &event->sample.labels);
 }
 
 /* Java's form of a time span: PT1M2.5S. */
@@ -177,6 +181,17 @@ static fsvg_status read_time(jfr_json *jfr, fsvg_json *json, fsvg_jfr_event *eve
     return FSVG_OK;
 }
 
+static fsvg_status read_collection_value(fsvg_json *json, fsvg_jfr_event *event)
+{
+    if (fsvg_json_key_is(json, "name"))
+        return fsvg_json_copy(json, &event->name);
+    if (fsvg_json_key_is(json, "cause"))
+        return fsvg_json_copy(json, &event->cause);
+    if (fsvg_json_key_is(json, "gcId"))
+        event->collection = fsvg_json_int(json);
+    return FSVG_OK;
+}
+
 static fsvg_status read_value(jfr_json *jfr, fsvg_json *json, fsvg_jfr_event *event)
 {
     const fsvg_jfr_kind *kind = event->kind;
@@ -187,13 +202,15 @@ static fsvg_status read_value(jfr_json *jfr, fsvg_json *json, fsvg_jfr_event *ev
     if (fsvg_json_key_is(json, "sampledThread") || fsvg_json_key_is(json, "eventThread"))
         return read_thread(jfr, json, event);
     if (fsvg_json_key_is(json, "state"))
-        return fsvg_jfr_label_state(&jfr->events, fsvg_json_string(json), &event->labels);
+        return fsvg_jfr_label_state(&jfr->events, fsvg_json_string(json), &event->sample.labels);
     if (kind->weight_field && fsvg_json_key_is(json, kind->weight_field))
         return read_weight(json, event);
+    if (kind->resource == FSVG_RESOURCE_PAUSE)
+        return read_collection_value(json, event);
     if (!kind->class_field || !fsvg_json_key_is(json, kind->class_field))
         return FSVG_OK;
     FSVG_TRY(keep_name(jfr, json, &jfr->owner));
-    return fsvg_jfr_label_class(&jfr->events, fsvg_buffer_text(&jfr->owner), &event->labels);
+    return fsvg_jfr_label_class(&jfr->events, fsvg_buffer_text(&jfr->owner), &event->sample.labels);
 }
 
 static fsvg_status read_values(jfr_json *jfr, fsvg_json *json, const fsvg_jfr_kind *kind)

@@ -29,8 +29,14 @@ static fsvg_status find_mapping(const fsvg_pprof *file, uint64_t id, mapped_file
                              &mapping->path);
 }
 
+static uint32_t as_line(uint64_t line)
+{
+    return line <= UINT32_MAX ? (uint32_t)line : 0;
+}
+
 static fsvg_status add_function(const fsvg_pprof *file, fsvg_str message,
-                                const mapped_file *mapping, uint64_t line, uint32_t *frame)
+                                const mapped_file *mapping, fsvg_position position,
+                                fsvg_located *located)
 {
     fsvg_pprof_numbers row;
     fsvg_frame_text text = {0};
@@ -48,14 +54,12 @@ static fsvg_status add_function(const fsvg_pprof *file, fsvg_str message,
      * them. A mapping with no addresses is there only to say the module. */
     if (text.file.len == 0 || mapping->row.of[FSVG_PPROF_MAPPING_LIMIT] == 0)
         text.module = mapping->path;
-    if (!file->reader->options->lines && row.of[FSVG_PPROF_FUNCTION_START_LINE] != 0)
-        line = row.of[FSVG_PPROF_FUNCTION_START_LINE];
-    text.line = line <= UINT32_MAX ? (uint32_t)line : 0;
-    return fsvg_reader_frame(file->reader, &text, frame);
+    text.line = as_line(row.of[FSVG_PPROF_FUNCTION_START_LINE]);
+    return fsvg_reader_locate(file->reader, &text, position, located);
 }
 
 static fsvg_status add_line(const fsvg_pprof *file, fsvg_pprof_locations *locations,
-                            fsvg_str message, const mapped_file *mapping)
+                            fsvg_str message, const mapped_file *mapping, bool is_inlined)
 {
     fsvg_reader *reader = file->reader;
     fsvg_pprof_numbers row;
@@ -66,14 +70,15 @@ static fsvg_status add_line(const fsvg_pprof *file, fsvg_pprof_locations *locati
     FSVG_TRY(fsvg_pprof_find(file, message, &file->functions, row.of[FSVG_PPROF_LINE_FUNCTION],
                              &function));
     uint64_t key = fsvg_pair(function, mapping->index);
-    uint64_t line = row.of[FSVG_PPROF_LINE_NUMBER];
-    uint32_t frame = fsvg_map_get(&locations->frame_by_function, key);
-    if (frame == FSVG_NONE || reader->options->lines) {
-        FSVG_TRY(
-            add_function(file, file->functions.messages.items[function], mapping, line, &frame));
-        FSVG_TRY(fsvg_map_set(&reader->scratch, &locations->frame_by_function, key, frame));
+    fsvg_position position = {.line = as_line(row.of[FSVG_PPROF_LINE_NUMBER]),
+                              .is_inlined = is_inlined};
+    fsvg_located located = {.frame = fsvg_map_get(&locations->frame_by_function, key)};
+    if (located.frame == FSVG_NONE || fsvg_reader_wants_lines(reader)) {
+        FSVG_TRY(add_function(file, file->functions.messages.items[function], mapping, position,
+                              &located));
+        FSVG_TRY(fsvg_map_set(&reader->scratch, &locations->frame_by_function, key, located.frame));
     }
-    return FSVG_PUSH(&reader->scratch, locations->frames, frame);
+    return FSVG_PUSH(&reader->scratch, locations->frames, located);
 }
 
 static fsvg_status look_up(const fsvg_pprof *file, fsvg_pprof_locations *locations,
@@ -115,7 +120,7 @@ static fsvg_status add_address(const fsvg_pprof *file, fsvg_pprof_locations *loc
         if (named->function.file.len == 0)
             named->function.module = mapping->path;
         FSVG_TRY(fsvg_reader_locate(reader, &named->function, named->position, &located));
-        FSVG_TRY(FSVG_PUSH(&reader->scratch, locations->frames, located.frame));
+        FSVG_TRY(FSVG_PUSH(&reader->scratch, locations->frames, located));
     }
     if (locations->named.len > 0)
         return FSVG_OK;
@@ -127,7 +132,7 @@ static fsvg_status add_address(const fsvg_pprof *file, fsvg_pprof_locations *loc
         FSVG_TRY(fsvg_symbols_miss(&locations->symbols, frame));
     else
         locations->lacks_mappings = true;
-    return FSVG_PUSH(&reader->scratch, locations->frames, frame);
+    return FSVG_PUSH(&reader->scratch, locations->frames, (fsvg_located){.frame = frame});
 }
 
 static fsvg_status find_dropped(const fsvg_pprof *file, const fsvg_pprof_locations *locations,
@@ -135,8 +140,8 @@ static fsvg_status find_dropped(const fsvg_pprof *file, const fsvg_pprof_locatio
 {
     fsvg_reader *reader = file->reader;
     for (uint32_t i = 0; locations->dropped && i < run->count; i++) {
-        fsvg_str name = fsvg_without_arguments(
-            fsvg_frame_name(&reader->profile->frames, locations->frames.items[run->first + i]));
+        fsvg_str name = fsvg_without_arguments(fsvg_frame_name(
+            &reader->profile->frames, locations->frames.items[run->first + i].frame));
         bool is_dropped;
         bool is_kept = false;
         FSVG_TRY(fsvg_pattern_search(locations->dropped, name, &is_dropped, reader->err));
@@ -156,9 +161,13 @@ static fsvg_status decode_location(const fsvg_pprof *file, fsvg_pprof_locations 
     FSVG_TRY(fsvg_pprof_decode(file, message, &row));
     FSVG_TRY(find_mapping(file, row.of[FSVG_PPROF_LOCATION_MAPPING], &mapping));
     size_t first = locations->frames.len;
+    size_t lines = 0;
+    fsvg_str rest = message;
+    for (fsvg_proto_field field; fsvg_proto_next_field(&rest, &field);)
+        lines += field.number == FSVG_PPROF_LOCATION_LINE;
     for (fsvg_proto_field field; fsvg_proto_next_field(&message, &field);)
         if (field.number == FSVG_PPROF_LOCATION_LINE)
-            FSVG_TRY(add_line(file, locations, field.bytes, &mapping));
+            FSVG_TRY(add_line(file, locations, field.bytes, &mapping, --lines > 0));
     if (locations->frames.len == first)
         FSVG_TRY(add_address(file, locations, row.of[FSVG_PPROF_LOCATION_ADDRESS], &mapping));
     *run = (frame_run){(uint32_t)first, (uint32_t)(locations->frames.len - first), 0};
@@ -191,9 +200,8 @@ fsvg_status fsvg_pprof_locations_init(const fsvg_pprof *file, fsvg_pprof_locatio
 
 /* As in pprof, a dropped frame takes its callees with it, unless all its callers match too. */
 fsvg_status fsvg_pprof_stack(const fsvg_pprof *file, fsvg_pprof_locations *locations,
-                             fsvg_str place, const fsvg_int64s *ids, uint32_t *stack)
+                             fsvg_str place, const fsvg_int64s *ids, fsvg_sample *sample)
 {
-    *stack = FSVG_ROOT;
     bool may_drop = false;
     for (size_t at = ids->len; at-- > 0;) {
         uint32_t index;
@@ -203,8 +211,8 @@ fsvg_status fsvg_pprof_stack(const fsvg_pprof *file, fsvg_pprof_locations *locat
             FSVG_TRY(decode_location(file, locations, file->locations.messages.items[index], run));
         uint32_t dropped = may_drop ? run->dropped : 0;
         for (uint32_t i = run->count; i-- > dropped;)
-            FSVG_TRY(fsvg_profile_push(file->reader->profile,
-                                       locations->frames.items[run->first + i], stack));
+            FSVG_TRY(
+                fsvg_reader_enter(file->reader, locations->frames.items[run->first + i], sample));
         if (dropped > 0)
             break;
         may_drop = may_drop || run->dropped == 0;

@@ -8,17 +8,9 @@
 
 #define PPROF_NAMES_THEM "`go tool pprof -proto BINARY PROFILE` writes a copy with names."
 
-/* A sample type: one column of every sample's values. */
-typedef struct column {
-    uint32_t metric;
-    int scale;
-} column;
-
 typedef struct sample_reader {
     const fsvg_pprof *file;
-    column *columns;
-    uint32_t count_metric; /* `samples` where the file has none; else FSVG_NONE */
-    int64_t count_period;  /* of the shown metric; 0 counts each entry once */
+    fsvg_pprof_metrics metrics;
     fsvg_weight *weights;
     fsvg_pprof_locations locations;
     fsvg_int64s location_ids, values;
@@ -58,104 +50,6 @@ static bool sniff_pprof(fsvg_str head)
     return false;
 }
 
-/* Our writer keeps fractions by a unit such as `samples/100`. */
-static fsvg_str take_scale(fsvg_str unit, int *scale)
-{
-    fsvg_split divisor = fsvg_str_split_last(unit, '/');
-    int64_t number;
-    for (*scale = divisor.found && fsvg_parse_int(divisor.after, &number) ? FSVG_MAX_SCALE : 0;
-         *scale > 0; --*scale)
-        if (number == fsvg_power_of_ten(*scale))
-            return divisor.before;
-    return unit;
-}
-
-static fsvg_str our_unit(fsvg_str type, fsvg_str unit)
-{
-    static const struct {
-        const char *unit, *short_name;
-    } known[] = {
-        {FSVG_UNIT_NANOSECONDS, "ns"},  {FSVG_UNIT_MICROSECONDS, "us"},
-        {FSVG_UNIT_MILLISECONDS, "ms"}, {FSVG_UNIT_SECONDS, "s"},
-        {FSVG_UNIT_BYTES, "b"},         {FSVG_UNIT_SAMPLES, "sample"},
-    };
-    for (size_t i = 0; i < FSVG_COUNT(known); i++) {
-        fsvg_str plural = fsvg_str_of(known[i].unit);
-        if (fsvg_str_is_any_case(unit, known[i].unit) ||
-            fsvg_str_is_any_case(unit, known[i].short_name) ||
-            fsvg_str_equal(unit, fsvg_str_head(plural, plural.len - 1)))
-            return plural;
-    }
-    return unit.len == 0 || fsvg_str_is(unit, "count") ? fsvg_pprof_counted_unit(type) : unit;
-}
-
-static fsvg_status decode_type(const fsvg_pprof *file, fsvg_str message, fsvg_str *name,
-                               fsvg_str *unit)
-{
-    fsvg_pprof_numbers row;
-    FSVG_TRY(fsvg_pprof_decode(file, message, &row));
-    FSVG_TRY(fsvg_pprof_string(file, message, row.of[FSVG_PPROF_TYPE_NAME], name));
-    return fsvg_pprof_string(file, message, row.of[FSVG_PPROF_TYPE_UNIT], unit);
-}
-
-static fsvg_status add_column(const fsvg_pprof *file, size_t index, column *added)
-{
-    fsvg_profile *profile = file->reader->profile;
-    fsvg_str name;
-    fsvg_str unit;
-    FSVG_TRY(decode_type(file, file->sample_types.items[index], &name, &unit));
-    if (name.len == 0)
-        name = FSVG_STR(FSVG_METRIC_SAMPLES);
-    unit = our_unit(name, take_scale(unit, &added->scale));
-    bool is_gauge = fsvg_str_starts(name, "inuse_") || fsvg_str_is(unit, "goroutines");
-    while (fsvg_profile_find_metric(profile, name) != FSVG_NONE)
-        FSVG_TRY(
-            fsvg_arena_print(&file->reader->scratch, &name, "%.*s_%zu", FSVG_SPREAD(name), index));
-    FSVG_TRY(fsvg_profile_metric(profile, name, unit, &added->metric));
-    profile->metrics.items[added->metric].is_gauge = is_gauge;
-    return FSVG_OK;
-}
-
-/* Some profilers write only a time. Their samples are worked out when they are asked for. */
-static fsvg_status add_count_metric(sample_reader *samples)
-{
-    const fsvg_pprof *file = samples->file;
-    fsvg_profile *profile = file->reader->profile;
-    fsvg_str count = FSVG_STR(FSVG_METRIC_SAMPLES);
-    int places;
-    if (!fsvg_str_equal(fsvg_str_of(file->reader->options->metric), count) ||
-        fsvg_profile_find_metric(profile, count) != FSVG_NONE ||
-        !fsvg_unit_is_time(fsvg_shown_metric(profile)->unit, &places))
-        return FSVG_OK;
-    fsvg_str name;
-    fsvg_str unit;
-    FSVG_TRY(decode_type(file, file->period_type, &name, &unit));
-    if (fsvg_str_is(our_unit(name, unit), fsvg_shown_metric(profile)->unit))
-        samples->count_period = (int64_t)file->numbers.of[FSVG_PPROF_PERIOD];
-    if (samples->count_period <= 0)
-        FSVG_TRY(fsvg_reader_caveat(file->reader, "The profile has neither sample counts nor a "
-                                                  "period, so each of its entries counts once."));
-    return fsvg_profile_metric(profile, count, count, &samples->count_metric);
-}
-
-static fsvg_status add_metrics(sample_reader *samples)
-{
-    const fsvg_pprof *file = samples->file;
-    fsvg_reader *reader = file->reader;
-    size_t count = file->sample_types.len;
-    FSVG_TRY(FSVG_ALLOC(&reader->scratch, samples->columns, count));
-    FSVG_TRY(FSVG_ALLOC(&reader->scratch, samples->weights, count + 1));
-    for (size_t i = 0; i < count; i++)
-        FSVG_TRY(add_column(file, i, &samples->columns[i]));
-
-    fsvg_str name;
-    FSVG_TRY(
-        fsvg_pprof_string(file, file->bytes, file->numbers.of[FSVG_PPROF_DEFAULT_TYPE], &name));
-    uint32_t named = fsvg_profile_find_metric(reader->profile, name);
-    reader->profile->metric = named != FSVG_NONE ? named : samples->columns[count - 1].metric;
-    return add_count_metric(samples);
-}
-
 static fsvg_status decode_label(const fsvg_pprof *file, fsvg_str message, fsvg_label_draft *draft)
 {
     fsvg_reader *reader = file->reader;
@@ -169,6 +63,8 @@ static fsvg_status decode_label(const fsvg_pprof *file, fsvg_str message, fsvg_l
     FSVG_TRY(fsvg_pprof_string(file, message, row.of[FSVG_PPROF_LABEL_UNIT], &unit));
     int64_t number = (int64_t)row.of[FSVG_PPROF_LABEL_NUMBER];
     if (value.len == 0 && (number != 0 || unit.len > 0)) {
+        FSVG_TRY(fsvg_intern_add(&reader->profile->arena, &reader->profile->pprof.numeric_keys, key,
+                                 &(uint32_t){0}));
         unit.len = fsvg_str_equal(unit, key) ? 0 : unit.len;
         FSVG_TRY(fsvg_arena_print(&reader->scratch, &value, "%" PRId64 "%s%.*s", number,
                                   unit.len > 0 ? " " : "", FSVG_SPREAD(unit)));
@@ -236,16 +132,21 @@ static fsvg_status read_sample(sample_reader *samples, fsvg_str message)
     fsvg_sample sample = {.stack = FSVG_ROOT, .labels = FSVG_NO_LABELS};
     FSVG_TRY(decode_sample(samples, message, &sample.labels));
     FSVG_TRY(fsvg_pprof_stack(samples->file, &samples->locations, message, &samples->location_ids,
-                              &sample.stack));
+                              &sample));
 
     size_t count = samples->values.len;
-    for (size_t i = 0; i < count; i++)
-        samples->weights[i] = (fsvg_weight){samples->columns[i].metric,
-                                            {samples->values.items[i], samples->columns[i].scale}};
-    if (samples->count_metric != FSVG_NONE) {
+    const fsvg_pprof_metrics *metrics = &samples->metrics;
+    for (size_t i = 0; i < count; i++) {
+        const fsvg_pprof_column *column = &metrics->columns[i];
+        samples->weights[i] = (fsvg_weight){column->metric, {.scale = column->scale}};
+        if (__builtin_mul_overflow(samples->values.items[i], column->factor,
+                                   &samples->weights[i].amount.digits))
+            return FSVG_ERR_OVERFLOW;
+    }
+    if (metrics->count_metric != FSVG_NONE) {
         int64_t time = samples->values.items[profile->metric];
-        int64_t number = samples->count_period > 0 ? time / samples->count_period : 1;
-        samples->weights[count++] = (fsvg_weight){samples->count_metric, {number, 0}};
+        int64_t number = metrics->count_period > 0 ? time / metrics->count_period : 1;
+        samples->weights[count++] = (fsvg_weight){metrics->count_metric, {number, 0}};
     }
     return fsvg_profile_record(profile, sample, FSVG_NO_TIME, samples->weights, count);
 }
@@ -286,9 +187,9 @@ static fsvg_status read_pprof(fsvg_reader *reader)
     fsvg_pprof file;
     FSVG_TRY(fsvg_pprof_index(reader, &file));
     sample_reader samples = {.draft = {.profile = reader->profile, .arena = &reader->scratch},
-                             .file = &file,
-                             .count_metric = FSVG_NONE};
-    FSVG_TRY(add_metrics(&samples));
+                             .file = &file};
+    FSVG_TRY(fsvg_pprof_add_metrics(&file, &samples.metrics));
+    FSVG_TRY(FSVG_ALLOC(&reader->scratch, samples.weights, file.sample_types.len + 1));
     FSVG_TRY(fsvg_pprof_locations_init(&file, &samples.locations));
     fsvg_status status = FSVG_OK;
     for (size_t i = 0; status == FSVG_OK && i < file.samples.len; i++)
@@ -297,6 +198,7 @@ static fsvg_status read_pprof(fsvg_reader *reader)
         status = fsvg_symbols_report(&samples.locations.symbols, PPROF_NAMES_THEM);
     fsvg_symbols_close(&samples.locations.symbols);
     FSVG_TRY(status);
+    fsvg_pprof_define_metrics(&file);
     reader->profile->is_diff = shows_negative_values(reader);
     if (samples.locations.lacks_mappings)
         FSVG_TRY(fsvg_reader_caveat(reader,

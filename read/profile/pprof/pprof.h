@@ -47,10 +47,28 @@ fsvg_status fsvg_pprof_find(const fsvg_pprof *file, fsvg_str place, const fsvg_p
 fsvg_status fsvg_pprof_append(const fsvg_pprof *file, const fsvg_proto_field *field,
                               fsvg_int64s *numbers);
 
+/* A sample type: one column of every sample's values. A value of 1 is `factor` / 10^`scale`. */
+typedef struct fsvg_pprof_column {
+    uint32_t metric;
+    int scale;
+    int64_t factor;
+} fsvg_pprof_column;
+
+typedef struct fsvg_pprof_metrics {
+    fsvg_pprof_column *columns;
+    uint32_t count_metric; /* `samples` where the file has none; else FSVG_NONE */
+    int64_t count_period;  /* of the shown metric's values; 0 counts each entry once */
+} fsvg_pprof_metrics;
+
+/* Adds a metric for each sample type, and chooses the default. */
+fsvg_status fsvg_pprof_add_metrics(const fsvg_pprof *file, fsvg_pprof_metrics *metrics);
+/* Once the samples are recorded: says what each metric means. */
+void fsvg_pprof_define_metrics(const fsvg_pprof *file);
+
 /* The frames of each location, decoded when a sample first uses it. */
 typedef struct fsvg_pprof_locations {
     struct fsvg_pprof_run *runs; /* by location index */
-    fsvg_ids frames;
+    fsvg_located_list frames;
     fsvg_map frame_by_function;
     fsvg_pattern *dropped, *kept; /* the file's drop_frames and keep_frames; may be NULL */
     fsvg_symbols symbols;         /* close it afterwards */
@@ -59,8 +77,8 @@ typedef struct fsvg_pprof_locations {
 } fsvg_pprof_locations;
 
 fsvg_status fsvg_pprof_locations_init(const fsvg_pprof *file, fsvg_pprof_locations *locations);
-/* The stack of a sample's location ids, which come innermost first. */
+/* Sets the stack and the lines of a sample from its location ids, which come innermost first. */
 fsvg_status fsvg_pprof_stack(const fsvg_pprof *file, fsvg_pprof_locations *locations,
-                             fsvg_str place, const fsvg_int64s *ids, uint32_t *stack);
+                             fsvg_str place, const fsvg_int64s *ids, fsvg_sample *sample);
 
 #endif

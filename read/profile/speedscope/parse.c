@@ -156,6 +156,12 @@ static fsvg_status read_shared(parser *p)
     return FSVG_OK;
 }
 
+static bool gives_running_lines(fsvg_str exporter)
+{
+    return fsvg_str_starts(exporter, "py-spy") || fsvg_str_starts(exporter, "rbspy") ||
+           fsvg_str_starts(exporter, "Austin");
+}
+
 fsvg_status fsvg_speedscope_parse(fsvg_reader *reader, fsvg_speedscope *file)
 {
     parser p = {reader,
@@ -166,6 +172,8 @@ fsvg_status fsvg_speedscope_parse(fsvg_reader *reader, fsvg_speedscope *file)
     for (fsvg_json_object(&p.json); fsvg_json_next_key(&p.json);) {
         if (fsvg_json_key_is(&p.json, "shared"))
             FSVG_TRY(read_shared(&p));
+        else if (fsvg_json_key_is(&p.json, "exporter"))
+            file->has_running_lines = gives_running_lines(fsvg_json_scalar(&p.json));
         else if (fsvg_json_key_is(&p.json, "profiles"))
             for (fsvg_json_array(&p.json); fsvg_json_next_item(&p.json);)
                 FSVG_TRY(read_profile(&p));

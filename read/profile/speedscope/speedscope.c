@@ -1,6 +1,7 @@
 /* speedscope's own format, sampled or evented, which py-spy, rbspy and dotnet-trace write. */
 #include "read/profile/speedscope/speedscope.h"
 #include "read/formats.h"
+#include "read/profile/metric_names.h"
 
 #include <inttypes.h>
 
@@ -8,7 +9,7 @@
 typedef struct recorder {
     fsvg_reader *reader;
     const fsvg_speedscope_profile *from;
-    const uint32_t *stacks; /* ours, by the file's */
+    const fsvg_sample *stacks; /* ours, by the file's */
     fsvg_sample sample;
     uint32_t metric, count_metric;
     int places;      /* from this profile's unit to the metric's */
@@ -23,15 +24,20 @@ static bool marks_self_time(const fsvg_frame_text *frame)
            (fsvg_str_is(frame->name, "[self]") || fsvg_str_is(frame->name, "CPU_TIME"));
 }
 
-static fsvg_status name_stacks(fsvg_reader *reader, const fsvg_speedscope *file, uint32_t **stacks)
+static fsvg_status name_stacks(fsvg_reader *reader, const fsvg_speedscope *file,
+                               fsvg_sample **stacks)
 {
-    uint32_t *frames;
+    fsvg_located *frames;
     FSVG_TRY(FSVG_ALLOC(&reader->scratch, frames, file->frames.len));
     bool is_ours = file->profiles.len > 0 && file->profiles.items[0].is_ours;
     for (size_t i = 0; i < file->frames.len; i++) {
-        frames[i] = FSVG_NONE;
-        if (is_ours || !marks_self_time(&file->frames.items[i]))
-            FSVG_TRY(fsvg_reader_frame(reader, &file->frames.items[i], &frames[i]));
+        const fsvg_frame_text *text = &file->frames.items[i];
+        if (!is_ours && marks_self_time(text))
+            frames[i].frame = FSVG_NONE;
+        else if (file->has_running_lines)
+            FSVG_TRY(fsvg_reader_locate_running(reader, *text, &frames[i]));
+        else
+            FSVG_TRY(fsvg_reader_frame(reader, text, &frames[i].frame));
     }
     FSVG_TRY(FSVG_ALLOC(&reader->scratch, *stacks, file->stacks.parent.len));
     for (size_t i = 1; i < file->stacks.parent.len; i++) {
@@ -41,8 +47,8 @@ static fsvg_status name_stacks(fsvg_reader *reader, const fsvg_speedscope *file,
                                   "a stack has frame %" PRIu32 ", but shared.frames has %zu", frame,
                                   file->frames.len);
         (*stacks)[i] = (*stacks)[file->stacks.parent.items[i]];
-        if (frames[frame] != FSVG_NONE)
-            FSVG_TRY(fsvg_profile_push(reader->profile, frames[frame], &(*stacks)[i]));
+        if (frames[frame].frame != FSVG_NONE)
+            FSVG_TRY(fsvg_reader_enter(reader, frames[frame], &(*stacks)[i]));
     }
     return FSVG_OK;
 }
@@ -79,7 +85,8 @@ static fsvg_status record(recorder *r, size_t index, fsvg_decimal start, fsvg_de
         return FSVG_ERR_OVERFLOW;
     fsvg_weight weights[] = {{r->metric, fsvg_decimal_reduced(amount.digits, scale)},
                              {r->count_metric, {1, 0}}};
-    r->sample.stack = r->stacks[r->from->stacks.items[index]];
+    r->sample.stack = r->stacks[r->from->stacks.items[index]].stack;
+    r->sample.lines = r->stacks[r->from->stacks.items[index]].lines;
     return fsvg_profile_record(r->reader->profile, r->sample, time, weights,
                                r->count_metric == FSVG_NONE ? 1 : 2);
 }
@@ -136,8 +143,55 @@ static fsvg_status add_metrics(recorder *r)
     r->count_metric = FSVG_NONE;
     if (has_unit && !from->is_evented && !from->is_ours)
         return fsvg_reader_metric(r->reader, FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES,
-                                  &r->count_metric);
+                                  (fsvg_meaning){0}, &r->count_metric);
     return FSVG_OK;
+}
+
+/* Profiles that share a name are threads of their own. `seen` counts them by that label. */
+static fsvg_status label_thread(recorder *r, fsvg_map *seen)
+{
+    fsvg_reader *reader = r->reader;
+    uint32_t *labels = &r->sample.labels;
+    FSVG_TRY(fsvg_label_thread(reader->profile, FSVG_STR(""), r->from->name, FSVG_STR(""), labels));
+    uint32_t earlier = fsvg_map_get(seen, *labels), count = earlier == FSVG_NONE ? 1 : earlier + 1;
+    FSVG_TRY(fsvg_map_set(&reader->scratch, seen, *labels, count));
+    if (count == 1)
+        return FSVG_OK;
+    return fsvg_profile_label(reader->profile, FSVG_STR(FSVG_LABEL_TID),
+                              fsvg_str_of(fsvg_decimal_text((fsvg_decimal){count, 0}).text),
+                              labels);
+}
+
+/* Where entries weigh the same, each is one sample. Otherwise they may be sums, or measured. */
+static bool has_equal_samples(const fsvg_speedscope *file)
+{
+    const fsvg_decimal *first = NULL;
+    for (size_t i = 0; i < file->profiles.len; i++) {
+        const fsvg_speedscope_profile *from = &file->profiles.items[i];
+        for (size_t k = 0; k < from->values.len; k++) {
+            const fsvg_decimal *value = &from->values.items[k];
+            first = first ? first : value;
+            if (from->is_evented || from->is_ours || value->digits != first->digits ||
+                value->scale != first->scale)
+                return false;
+        }
+    }
+    return true;
+}
+
+static void define_metrics(fsvg_profile *profile, const fsvg_speedscope *file)
+{
+    bool is_sampled = has_equal_samples(file);
+    double samples = 0;
+    for (size_t i = 0; i < file->profiles.len; i++)
+        samples += (double)file->profiles.items[i].values.len;
+    for (uint32_t i = 0; i < profile->metrics.len; i++) {
+        fsvg_metric *metric = &profile->metrics.items[i];
+        fsvg_profile_define(profile, i,
+                            fsvg_measuring(fsvg_resource_of_metric(fsvg_str_of(metric->name))));
+        if (is_sampled)
+            fsvg_metric_count_samples(metric, samples);
+    }
 }
 
 static fsvg_timing timing_of(const fsvg_speedscope *file)
@@ -157,7 +211,8 @@ static fsvg_timing timing_of(const fsvg_speedscope *file)
 static fsvg_status read_speedscope(fsvg_reader *reader)
 {
     fsvg_speedscope file = {0};
-    uint32_t *stacks;
+    fsvg_sample *stacks;
+    fsvg_map threads = {0};
     FSVG_TRY(fsvg_speedscope_parse(reader, &file));
     FSVG_TRY(name_stacks(reader, &file, &stacks));
     fsvg_reader_timing(reader, timing_of(&file));
@@ -170,11 +225,11 @@ static fsvg_status read_speedscope(fsvg_reader *reader)
         if (from->stacks.len == 0)
             continue;
         if (!from->is_ours)
-            FSVG_TRY(fsvg_label_thread(reader->profile, FSVG_STR(""), from->name, FSVG_STR(""),
-                                       &r.sample.labels));
+            FSVG_TRY(label_thread(&r, &threads));
         FSVG_TRY(add_metrics(&r));
         FSVG_TRY(from->is_evented ? record_events(&r) : record_samples(&r));
     }
+    define_metrics(reader->profile, &file);
     return FSVG_OK;
 }
 

@@ -23,7 +23,8 @@ typedef struct fsvg_speedscope_profile {
 } fsvg_speedscope_profile;
 
 typedef struct fsvg_speedscope {
-    fsvg_stacks stacks; /* of frame numbers plus one */
+    bool has_running_lines; /* the format does not say which line a frame gives */
+    fsvg_stacks stacks;     /* of frame numbers plus one */
     FSVG_VEC(fsvg_frame_text) frames;
     FSVG_VEC(fsvg_speedscope_profile) profiles;
 } fsvg_speedscope;

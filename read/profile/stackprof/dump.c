@@ -43,6 +43,20 @@ static fsvg_status read_edges(fsvg_marshal *m, fsvg_stackprof *file)
     return FSVG_OK;
 }
 
+static fsvg_status read_lines(fsvg_marshal *m, fsvg_stackprof *file, fsvg_stackprof_frame *frame)
+{
+    fsvg_int64s counts = {0};
+    int64_t count, line;
+    FSVG_TRY(read_number(m, FSVG_MARSHAL_HASH, &count));
+    for (; count > 0; count--, counts.len = 0) {
+        FSVG_TRY(read_number(m, FSVG_MARSHAL_INTEGER, &line));
+        FSVG_TRY(read_integers(m, &counts));
+        FSVG_TRY(fsvg_stackprof_add_line(&m->reader->scratch, file, frame, line, &counts));
+    }
+    FSVG_RELEASE(&m->reader->scratch, counts);
+    return FSVG_OK;
+}
+
 static fsvg_status read_frame(fsvg_marshal *m, fsvg_stackprof *file)
 {
     fsvg_stackprof_frame frame = {0};
@@ -61,6 +75,8 @@ static fsvg_status read_frame(fsvg_marshal *m, fsvg_stackprof *file)
             FSVG_TRY(read_number(m, FSVG_MARSHAL_INTEGER, &frame.self));
         else if (fsvg_str_is(key, "edges"))
             FSVG_TRY(read_edges(m, file));
+        else if (fsvg_str_is(key, "lines") && fsvg_reader_wants_lines(m->reader))
+            FSVG_TRY(read_lines(m, file, &frame));
         else
             FSVG_TRY(fsvg_marshal_skip(m));
     }
@@ -78,6 +94,8 @@ static fsvg_status read_member(fsvg_marshal *m, fsvg_stackprof *file)
         return read_number(m, FSVG_MARSHAL_INTEGER, &file->interval);
     if (fsvg_str_is(key, "raw"))
         return read_integers(m, &file->raw);
+    if (fsvg_str_is(key, "raw_lines") && fsvg_reader_wants_lines(m->reader))
+        return read_integers(m, &file->raw_lines);
     if (fsvg_str_is(key, "raw_timestamp_deltas"))
         return read_integers(m, &file->deltas);
     if (!fsvg_str_is(key, "frames"))

@@ -21,6 +21,20 @@ static fsvg_status read_edges(fsvg_json *json, fsvg_stackprof *file)
     return FSVG_OK;
 }
 
+static fsvg_status read_lines(fsvg_json *json, fsvg_stackprof *file, fsvg_stackprof_frame *frame)
+{
+    fsvg_int64s counts = {0};
+    for (fsvg_json_object(json); fsvg_json_next_key(json); counts.len = 0) {
+        int64_t line;
+        if (!fsvg_parse_int(json->key, &line) || fsvg_json_peek(json) != FSVG_JSON_ARRAY)
+            continue;
+        FSVG_TRY(fsvg_json_ints(json, &counts));
+        FSVG_TRY(fsvg_stackprof_add_line(json->arena, file, frame, line, &counts));
+    }
+    FSVG_RELEASE(json->arena, counts);
+    return FSVG_OK;
+}
+
 static fsvg_status read_frame(fsvg_json *json, fsvg_stackprof *file)
 {
     fsvg_stackprof_frame frame = {0};
@@ -36,6 +50,8 @@ static fsvg_status read_frame(fsvg_json *json, fsvg_stackprof *file)
             frame.self = fsvg_json_int(json);
         else if (fsvg_json_key_is(json, "edges"))
             FSVG_TRY(read_edges(json, file));
+        else if (fsvg_json_key_is(json, "lines"))
+            FSVG_TRY(read_lines(json, file, &frame));
     }
     return FSVG_PUSH(json->arena, file->frames, frame);
 }
@@ -63,6 +79,8 @@ static fsvg_status read_stackprof(fsvg_reader *reader)
             file.interval = fsvg_json_int(&json);
         else if (fsvg_json_key_is(&json, "raw"))
             FSVG_TRY(fsvg_json_ints(&json, &file.raw));
+        else if (fsvg_json_key_is(&json, "raw_lines") && fsvg_reader_wants_lines(reader))
+            FSVG_TRY(fsvg_json_ints(&json, &file.raw_lines));
         else if (fsvg_json_key_is(&json, "raw_timestamp_deltas"))
             FSVG_TRY(fsvg_json_ints(&json, &file.deltas));
         else if (fsvg_json_key_is(&json, "frames"))

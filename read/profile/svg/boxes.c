@@ -199,8 +199,40 @@ static fsvg_status link_rows(fsvg_svg_boxes *boxes, const uint32_t *order)
         box->stack = parent ? parent->stack : FSVG_NONE;
         if (!parent || box->stack == FSVG_NONE)
             continue;
+        box->parent = (uint32_t)(parent - all);
+        parent->claimed += fsvg_decimal_to_double(box->total);
         parent->own = fsvg_decimal_remainder(parent->own, box->total);
         FSVG_TRY(fsvg_profile_push(boxes->reader->profile, box->frame, &box->stack));
+    }
+    return FSVG_OK;
+}
+
+/* Tooltips round fractions, so children can claim more than their parent has. Then they share what
+ * it has, in proportion, and the root's count stays the total. */
+static fsvg_status fit_children(fsvg_svg_boxes *boxes, const uint32_t *order)
+{
+    enum {
+        DECIMALS = 3
+    };
+    fsvg_svg_box *all = boxes->list.items;
+    for (size_t i = 0; i < boxes->list.len; i++)
+        all[i].own = all[i].total;
+    for (size_t i = 1; i < boxes->list.len; i++) {
+        fsvg_svg_box *box = &all[order[i]], *parent = &all[box->parent];
+        if (box->stack == FSVG_NONE)
+            continue;
+        double room = fsvg_decimal_to_double(parent->own);
+        double stated = fsvg_decimal_to_double(box->total);
+        if (parent->claimed > room && stated > 0) {
+            bool is_last = stated >= parent->claimed;
+            double unit = (double)fsvg_power_of_ten(DECIMALS);
+            box->own = parent->own;
+            if (!is_last && !fsvg_decimal_from_double(
+                                floor(room * stated / parent->claimed * unit) / unit, &box->own))
+                return FSVG_ERR_OVERFLOW;
+        }
+        parent->claimed -= stated;
+        parent->own = fsvg_decimal_remainder(parent->own, box->own);
     }
     return FSVG_OK;
 }
@@ -261,6 +293,7 @@ fsvg_status fsvg_svg_boxes_record(fsvg_svg_boxes *boxes)
     FSVG_TRY(fsvg_sort_ids(order, boxes->list.len, by_row_then_position,
                            &(box_order){boxes->list.items, root->y}));
     FSVG_TRY(link_rows(boxes, order));
+    FSVG_TRY(fit_children(boxes, order));
 
     FSVG_TRY(fsvg_svg_add_metric(reader->profile, boxes->unit, &metric));
     size_t unread = boxes->untitled;

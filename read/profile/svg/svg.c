@@ -2,6 +2,7 @@
 #include "read/profile/svg/svg.h"
 
 #include "read/formats.h"
+#include "read/profile/metric_names.h"
 #include "read/profile/outline.h"
 
 enum {
@@ -54,6 +55,7 @@ static fsvg_status open_picture(svg_reader *svg, const fsvg_element *root)
              unit = fsvg_element_get(root, "data-unit");
     FSVG_TRY(name.len && unit.len ? fsvg_profile_metric(reader->profile, name, unit, &metric)
                                   : fsvg_svg_add_metric(reader->profile, unit, &metric));
+    fsvg_profile_define(reader->profile, metric, fsvg_measuring(fsvg_resource_of_metric(name)));
     svg->outline.columns[0] = (fsvg_outline_column){metric, true, FSVG_AFTER};
     svg->outline.columns[1] = (fsvg_outline_column){metric, true, FSVG_BEFORE};
     svg->outline.column_count = 2;

@@ -9,7 +9,8 @@ typedef struct fsvg_svg_box {
     double left, right, y;
     fsvg_decimal total, own; /* `own` shrinks as children are found */
     double change;           /* in a differential graph: of the frame itself, in percent of all */
-    uint32_t frame, stack;
+    uint32_t frame, stack, parent; /* the last is an index */
+    double claimed;                /* by its children, as their tooltips have it */
     bool is_root;
 } fsvg_svg_box;
 

@@ -54,6 +54,14 @@ fsvg_status fsvg_call_table_open(fsvg_call_table *table, fsvg_reader *reader,
     return fsvg_malformed(reader, "expected a header row with a \"%s\" column", titles[0]);
 }
 
+static fsvg_meaning meaning_of(const fsvg_table_measure *measure)
+{
+    if (strcmp(measure->unit, FSVG_UNIT_SAMPLES) == 0)
+        return fsvg_sampled(measure->resource, 1);
+    return strcmp(measure->unit, "calls") == 0 ? fsvg_exact(measure->resource)
+                                               : fsvg_measuring(measure->resource);
+}
+
 static bool is_total_of(const fsvg_table_measure *total, const fsvg_table_measure *self)
 {
     return total->is_total && !self->is_total && strcmp(total->metric, self->metric) == 0 &&
@@ -79,8 +87,8 @@ fsvg_status fsvg_call_table_measure(fsvg_call_table *table, const fsvg_table_mea
             FSVG_NONE)
             continue;
         table->columns[outline->column_count] = (fsvg_measured_column){index, measure};
-        FSVG_TRY(
-            fsvg_outline_column_add(outline, measure->metric, measure->unit, measure->is_total));
+        FSVG_TRY(fsvg_outline_column_add(outline, measure->metric, measure->unit,
+                                         meaning_of(measure), measure->is_total));
     }
     if (!outline->column_count)
         return fsvg_malformed(table->reader, "expected a column such as \"%s\"; %s",

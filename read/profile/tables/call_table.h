@@ -10,6 +10,7 @@
 typedef struct fsvg_table_measure {
     const char *title, *metric, *unit;
     bool is_total, is_count;
+    fsvg_resource resource;
 } fsvg_table_measure;
 
 typedef struct fsvg_measured_column {

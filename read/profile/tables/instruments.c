@@ -9,21 +9,30 @@ static const char *const name_titles[] = {"Symbol Name", "Symbol Names"};
 /* Amounts are rounded to three figures or so, which makes a self column more exact than what a
  * total leaves over. */
 static const fsvg_table_measure measures[] = {
-    {.title = "Self Weight", .metric = "time", .unit = FSVG_UNIT_MILLISECONDS},
-    {.title = "Self (ms)", .metric = "time", .unit = FSVG_UNIT_MILLISECONDS},
-    {"Weight", "time", FSVG_UNIT_MILLISECONDS, .is_total = true},
-    {"Running Time", "time", FSVG_UNIT_MILLISECONDS, .is_total = true},
+    {.title = "Self Weight",
+     .metric = "time",
+     .unit = FSVG_UNIT_MILLISECONDS,
+     .resource = FSVG_RESOURCE_CPU},
+    {.title = "Self (ms)",
+     .metric = "time",
+     .unit = FSVG_UNIT_MILLISECONDS,
+     .resource = FSVG_RESOURCE_CPU},
+    {"Weight", "time", FSVG_UNIT_MILLISECONDS, .is_total = true, .resource = FSVG_RESOURCE_CPU},
+    {"Running Time", "time", FSVG_UNIT_MILLISECONDS, .is_total = true,
+     .resource = FSVG_RESOURCE_CPU},
     {"Bytes Used", "bytes", FSVG_UNIT_BYTES, .is_total = true},
-    {"Count", "allocations", "allocations", true, true},
-    {"# Self", FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES, .is_count = true},
-    {"# Samples", FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES, true, true},
+    {"Count", "allocations", "allocations", true, true, FSVG_RESOURCE_UNKNOWN},
+    {"# Self", FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES, .is_count = true,
+     .resource = FSVG_RESOURCE_CPU},
+    {"# Samples", FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES, true, true,
+     .resource = FSVG_RESOURCE_CPU},
 };
 
 /* The CPU Profiler instrument gives the same titles to cycles. */
 static const fsvg_table_measure cycle_measures[] = {
-    {.title = "Self Weight", .metric = "cycles", .unit = "cycles"},
-    {"Weight", "cycles", "cycles", .is_total = true},
-    {"Cycles", "cycles", "cycles", .is_total = true},
+    {.title = "Self Weight", .metric = "cycles", .unit = "cycles", .resource = FSVG_RESOURCE_CPU},
+    {"Weight", "cycles", "cycles", .is_total = true, .resource = FSVG_RESOURCE_CPU},
+    {"Cycles", "cycles", "cycles", .is_total = true, .resource = FSVG_RESOURCE_CPU},
 };
 
 static bool sniff_instruments(fsvg_str head)

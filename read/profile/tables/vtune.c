@@ -7,13 +7,27 @@ static const char *const name_titles[] = {"Function Stack", "Source Function Sta
 
 /* The Total columns are percentages or seconds, as the report was set up, so they are not used. */
 static const fsvg_table_measure measures[] = {
-    {.title = "CPU Time:Self", .metric = "cpu", .unit = FSVG_UNIT_SECONDS},
-    {.title = "CPU Time: Self", .metric = "cpu", .unit = FSVG_UNIT_SECONDS},
-    {.title = "CPU Time:Effective Time:Self", .metric = "effective", .unit = FSVG_UNIT_SECONDS},
-    {.title = "Wait Time:Self", .metric = "wait", .unit = FSVG_UNIT_SECONDS},
-    {"Clockticks:Self", "cycles", "cycles", .is_count = true},
-    {"Instructions Retired:Self", "instructions", "instructions", .is_count = true},
-    {"Allocation Size:Self", "alloc", FSVG_UNIT_BYTES, .is_count = true},
+    {.title = "CPU Time:Self",
+     .metric = "cpu",
+     .unit = FSVG_UNIT_SECONDS,
+     .resource = FSVG_RESOURCE_CPU},
+    {.title = "CPU Time: Self",
+     .metric = "cpu",
+     .unit = FSVG_UNIT_SECONDS,
+     .resource = FSVG_RESOURCE_CPU},
+    {.title = "CPU Time:Effective Time:Self",
+     .metric = "effective",
+     .unit = FSVG_UNIT_SECONDS,
+     .resource = FSVG_RESOURCE_CPU},
+    {.title = "Wait Time:Self",
+     .metric = "wait",
+     .unit = FSVG_UNIT_SECONDS,
+     .resource = FSVG_RESOURCE_BLOCKED},
+    {"Clockticks:Self", "cycles", "cycles", .is_count = true, .resource = FSVG_RESOURCE_CPU},
+    {"Instructions Retired:Self", "instructions", "instructions", .is_count = true,
+     .resource = FSVG_RESOURCE_CPU},
+    {"Allocation Size:Self", "alloc", FSVG_UNIT_BYTES, .is_count = true,
+     .resource = FSVG_RESOURCE_ALLOCATED},
 };
 
 static bool sniff_vtune(fsvg_str head)
@@ -36,8 +50,10 @@ static fsvg_status add_row(fsvg_call_table *table, const fsvg_name_columns *colu
                             .module = known_text(&table->csv, columns->module),
                             .file = known_text(&table->csv, columns->file)};
     row->depth = fsvg_indent_of(name);
-    if (table->outline.path.len || !fsvg_str_is(text.name, "Total"))
-        FSVG_TRY(fsvg_add_module_frame(table->reader, text, FSVG_STR(""), &row->frame));
+    if (table->outline.path.len || !fsvg_str_is(text.name, "Total")) {
+        FSVG_TRY(fsvg_qualify_frame(table->reader, &text, FSVG_STR("")));
+        FSVG_TRY(fsvg_reader_frame(table->reader, &text, &row->frame));
+    }
     return fsvg_outline_add(&table->outline, row);
 }
 

@@ -12,16 +12,17 @@ typedef struct recent_id {
 /* An event's members come in any order, so all are read before its kind is known. */
 typedef struct event {
     char phase;
-    bool has_time, has_duration, is_include, is_average;
+    bool has_time, has_duration, is_average, is_global;
     int64_t time, duration;
     uint32_t pid, tid, stack_frame, line;
+    fsvg_decimal weight;
 } event;
 
 typedef struct parser {
     fsvg_trace *trace;
     fsvg_json json;
     event event;
-    fsvg_buffer name, id;
+    fsvg_buffer name, category, id, scope;
     fsvg_buffer given_name, detail, file; /* from its `args` */
     fsvg_v8_profile chunk;
     recent_id recent_pid, recent_tid;
@@ -73,7 +74,8 @@ static fsvg_status read_data(parser *p)
         if (type == FSVG_JSON_OBJECT && fsvg_json_key_is(json, "cpuProfile")) {
             for (fsvg_json_object(json); fsvg_json_next_key(json);)
                 FSVG_TRY(fsvg_v8_read_member(reader, json, &p->trace->sites, &p->chunk));
-        } else if (type == FSVG_JSON_ARRAY && fsvg_json_key_is(json, "timeDeltas")) {
+        } else if (type == FSVG_JSON_ARRAY &&
+                   (fsvg_json_key_is(json, "timeDeltas") || fsvg_json_key_is(json, "lines"))) {
             FSVG_TRY(fsvg_v8_read_member(reader, json, &p->trace->sites, &p->chunk));
         } else if (type == FSVG_JSON_NUMBER && fsvg_json_key_is(json, "startTime")) {
             parse_microseconds(fsvg_json_scalar(json), &p->chunk.start);
@@ -107,6 +109,16 @@ static fsvg_status read_args(parser *p)
     return FSVG_OK;
 }
 
+/* `{"local": ID}` or `{"global": ID}`, which may begin in one process and end in another. */
+static fsvg_status read_scoped_id(parser *p)
+{
+    for (fsvg_json_object(&p->json); fsvg_json_next_key(&p->json);) {
+        p->event.is_global = fsvg_json_key_is(&p->json, "global");
+        FSVG_TRY(fsvg_json_keep(&p->json, &p->id));
+    }
+    return FSVG_OK;
+}
+
 static fsvg_status read_event_member(parser *p)
 {
     fsvg_json *json = &p->json;
@@ -119,6 +131,8 @@ static fsvg_status read_event_member(parser *p)
         return read_repeated_id(p, &p->recent_tid, &e->tid);
     if (fsvg_json_key_is(json, "id") && fsvg_json_peek(json) < FSVG_JSON_ARRAY)
         return fsvg_json_keep(json, &p->id);
+    if (fsvg_json_key_is(json, "id2") && fsvg_json_peek(json) == FSVG_JSON_OBJECT)
+        return read_scoped_id(p);
     if (fsvg_json_key_is(json, "sf"))
         return read_id(p, &e->stack_frame);
     if (fsvg_json_key_is(json, "args") && fsvg_json_peek(json) == FSVG_JSON_OBJECT)
@@ -133,22 +147,46 @@ static fsvg_status read_event_member(parser *p)
     } else if (fsvg_json_key_is(json, "tdur") && !e->has_duration) {
         read_time(json, &e->duration); /* thread time will do if there is no other */
     } else if (fsvg_json_key_is(json, "cat") && fsvg_json_peek(json) == FSVG_JSON_STRING) {
-        e->is_include = fsvg_str_is(fsvg_json_string(json), "Source");
+        return fsvg_json_keep(json, &p->category);
+    } else if (fsvg_json_key_is(json, "scope") && fsvg_json_peek(json) == FSVG_JSON_STRING) {
+        return fsvg_json_keep(json, &p->scope);
+    } else if (fsvg_json_key_is(json, "weight") && fsvg_json_peek(json) < FSVG_JSON_ARRAY) {
+        fsvg_parse_decimal(fsvg_json_scalar(json), &e->weight);
     }
+    return FSVG_OK;
+}
+
+static fsvg_status claim_thread(parser *p, fsvg_map *known, uint32_t pid, fsvg_trace_thread wanted,
+                                fsvg_trace_thread **thread)
+{
+    fsvg_trace *trace = p->trace;
+    uint32_t index = (uint32_t)trace->threads.len;
+    FSVG_TRY(fsvg_map_claim(p->json.arena, known, fsvg_pair(pid, wanted.tid), &index));
+    if (index == trace->threads.len)
+        FSVG_TRY(FSVG_PUSH(p->json.arena, trace->threads, wanted));
+    *thread = &trace->threads.items[index];
     return FSVG_OK;
 }
 
 static fsvg_status find_thread(parser *p, fsvg_trace_thread **thread)
 {
-    fsvg_trace *trace = p->trace;
-    fsvg_trace_thread wanted = {.pid = p->event.pid, .tid = p->event.tid};
-    uint32_t index = (uint32_t)trace->threads.len;
-    FSVG_TRY(fsvg_map_claim(p->json.arena, &trace->thread_by_ids, fsvg_pair(wanted.pid, wanted.tid),
-                            &index));
-    if (index == trace->threads.len)
-        FSVG_TRY(FSVG_PUSH(p->json.arena, trace->threads, wanted));
-    *thread = &trace->threads.items[index];
-    return FSVG_OK;
+    return claim_thread(p, &p->trace->thread_by_ids, p->event.pid,
+                        (fsvg_trace_thread){.pid = p->event.pid, .tid = p->event.tid}, thread);
+}
+
+/* Events with one category, scope and id nest in each other, whichever threads wrote them. The
+ * older phases S and F do not nest, so their name tells them apart too. */
+static fsvg_status find_async_track(parser *p, fsvg_trace_thread **track)
+{
+    const fsvg_buffer *parts[] = {&p->category, &p->scope, &p->name};
+    for (size_t i = 0; i < FSVG_COUNT(parts) - !fsvg_is_capital(p->event.phase); i++) {
+        FSVG_TRY(FSVG_PUSH(p->json.arena, p->id, '\n'));
+        FSVG_TRY(fsvg_buffer_append(p->json.arena, &p->id, fsvg_buffer_text(parts[i])));
+    }
+    fsvg_trace_thread wanted = {.pid = p->event.pid, .is_async = true};
+    FSVG_TRY(fsvg_intern_add(p->json.arena, &p->trace->ids, fsvg_buffer_text(&p->id), &wanted.tid));
+    return claim_thread(p, &p->trace->async_by_ids, p->event.is_global ? 0 : wanted.pid, wanted,
+                        track);
 }
 
 static bool is_named(const parser *p, const char *name)
@@ -169,7 +207,7 @@ static fsvg_status add_site(parser *p, uint32_t *site)
     FSVG_TRY(fsvg_buffer_append(arena, &sites->name, fsvg_buffer_text(&p->name)));
     if (p->event.line > 0 && p->file.len > 0) {
         FSVG_TRY(fsvg_buffer_append(arena, &sites->file, fsvg_buffer_text(&p->file)));
-        sites->line = p->event.line;
+        sites->running.line = p->event.line;
     }
     return fsvg_sites_add(p->trace->reader, sites, site);
 }
@@ -188,12 +226,15 @@ static fsvg_status add_span(parser *p)
         return FSVG_OK;
     if (!e->has_time)
         return fsvg_json_fail(&p->json, "an event of phase %c has no \"ts\"", e->phase);
-    bool is_end = e->phase == 'E' || e->phase == 'e';
+    bool is_end = fsvg_is_one_of(e->phase, "EeF");
     uint32_t site = FSVG_NONE;
     if (!is_end || p->name.len > 0)
         FSVG_TRY(add_site(p, &site));
     fsvg_trace_thread *thread;
-    FSVG_TRY(find_thread(p, &thread));
+    /* clang's #includes are written as asynchronous, but are part of its stacks. */
+    bool is_async =
+        fsvg_is_one_of(e->phase, "beSF") && !fsvg_str_is(fsvg_buffer_text(&p->category), "Source");
+    FSVG_TRY(is_async ? find_async_track(p, &thread) : find_thread(p, &thread));
     if (e->phase != 'X')
         return FSVG_PUSH(p->json.arena, thread->edges, (fsvg_trace_edge){e->time, site, is_end});
     /* Perfetto gives -1 to what was still running when the trace stopped. */
@@ -213,6 +254,13 @@ static fsvg_status add_sample(parser *p)
     FSVG_TRY(
         FSVG_PUSH(p->json.arena, thread->sampled.deltas, p->event.time - thread->last_sampled_at));
     thread->last_sampled_at = p->event.time;
+    fsvg_trace_weight weight = {.amount = p->event.weight};
+    if (weight.amount.digits < 0)
+        return fsvg_json_fail(&p->json, "a sample's weight is negative");
+    FSVG_TRY(
+        fsvg_intern_add(p->json.arena, &p->trace->ids, fsvg_buffer_text(&p->name), &weight.event));
+    FSVG_TRY(FSVG_PUSH(p->json.arena, thread->weights, weight));
+    p->trace->has_weights |= fsvg_decimal_to_double(weight.amount) != 1;
     p->trace->has_samples = true;
     return FSVG_OK;
 }
@@ -259,11 +307,11 @@ static fsvg_status add_event(parser *p)
     case 'X':
     case 'B':
     case 'E':
-        return add_span(p);
     case 'b':
     case 'e':
-        /* Other asynchronous events are no part of any stack, but these are clang's #includes. */
-        return p->event.is_include ? add_span(p) : FSVG_OK;
+    case 'S':
+    case 'F':
+        return add_span(p);
     case 'M':
         return add_name(p);
     default:
@@ -280,7 +328,8 @@ static fsvg_status read_events(parser *p)
     for (fsvg_json_array(json); fsvg_json_next_item(json);) {
         if (fsvg_json_ends_after_comma(json))
             break;
-        p->event = (event){.stack_frame = FSVG_NONE};
+        p->event = (event){.stack_frame = FSVG_NONE, .weight = {1, 0}};
+        p->category.len = p->scope.len = p->chunk.ticks.len = p->chunk.lines.len = 0;
         p->name.len = p->id.len = p->given_name.len = p->detail.len = p->file.len = 0;
         p->chunk.nodes.len = p->chunk.edges.len = p->chunk.samples.len = p->chunk.deltas.len = 0;
         p->chunk.start = p->chunk.end = 0;

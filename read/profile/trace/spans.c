@@ -11,7 +11,7 @@ enum {
 
 typedef struct open_span {
     int64_t end;
-    uint32_t stack;
+    fsvg_sample sample;
 } open_span;
 
 typedef struct nester {
@@ -53,8 +53,8 @@ static int parents_first(const void *items, uint32_t a, uint32_t b)
 
 static bool have_same_name(const nester *n, uint32_t a, uint32_t b)
 {
-    return a == b || fsvg_str_equal(fsvg_site_text(&n->trace->sites, a).name,
-                                    fsvg_site_text(&n->trace->sites, b).name);
+    return a == b ||
+           fsvg_str_equal(fsvg_site_name(&n->trace->sites, a), fsvg_site_name(&n->trace->sites, b));
 }
 
 /* An end need not repeat its name, but one that does may close an event outside the innermost. */
@@ -137,7 +137,7 @@ static fsvg_status advance(nester *n, int64_t time)
     n->now = time;
     if (n->open.len == 0 || time == from)
         return FSVG_OK;
-    fsvg_sample sample = {.stack = n->open.items[n->open.len - 1].stack, .labels = n->labels};
+    fsvg_sample sample = n->open.items[n->open.len - 1].sample;
     fsvg_weight weight = {n->metric, fsvg_decimal_reduced(time - from, 3)};
     return fsvg_profile_record(n->trace->reader->profile, sample, from, &weight, 1);
 }
@@ -174,15 +174,65 @@ static fsvg_status nest_spans(nester *n, const fsvg_trace_thread *thread)
             continue;
         FSVG_TRY(close_until(n, span->start));
         FSVG_TRY(advance(n, span->start));
-        open_span opened = {resolve_overlaps(n, span), FSVG_ROOT};
+        open_span opened = {resolve_overlaps(n, span), {.labels = n->labels}};
         if (n->open.len > 0)
-            opened.stack = n->open.items[n->open.len - 1].stack;
-        FSVG_TRY(fsvg_sites_push(n->trace->reader, &n->trace->sites, span->site, &opened.stack));
+            opened.sample = n->open.items[n->open.len - 1].sample;
+        FSVG_TRY(fsvg_sites_enter(n->trace->reader, &n->trace->sites, span->site, &opened.sample));
         FSVG_TRY(FSVG_PUSH(n->arena, n->open, opened));
     }
     FSVG_TRY(close_until(n, INT64_MAX));
     n->first = FSVG_MIN(n->first, thread->spans.items[n->order.items[0]].start);
     n->last = FSVG_MAX(n->last, n->now);
+    return FSVG_OK;
+}
+
+/* When an asynchronous track starts or ends. */
+typedef struct track_edge {
+    int64_t time;
+    uint32_t track;
+    bool is_end;
+} track_edge;
+
+static int track_edges_by_time(const void *items, uint32_t a, uint32_t b)
+{
+    const track_edge *edges = items;
+    return FSVG_COMPARE(edges[a].time, edges[b].time);
+}
+
+/* There can be a track for every request, so those that do not overlap share a lane, whose number
+ * takes the place of a thread's id. */
+static fsvg_status assign_lanes(nester *n)
+{
+    fsvg_trace *trace = n->trace;
+    FSVG_VEC(track_edge) edges = {0};
+    for (uint32_t i = 0; i < trace->threads.len; i++) {
+        const fsvg_trace_thread *track = &trace->threads.items[i];
+        if (!track->is_async || track->spans.len == 0)
+            continue;
+        track_edge start = {INT64_MAX, i, false}, end = {INT64_MIN, i, true};
+        for (size_t k = 0; k < track->spans.len; k++) {
+            start.time = FSVG_MIN(start.time, track->spans.items[k].start);
+            end.time = FSVG_MAX(end.time, track->spans.items[k].end);
+        }
+        FSVG_TRY(FSVG_PUSH(n->arena, edges, start));
+        FSVG_TRY(FSVG_PUSH(n->arena, edges, end));
+    }
+    FSVG_TRY(sort(n, edges.len, track_edges_by_time, edges.items));
+    fsvg_ids free_lanes = {0};
+    for (size_t i = 0, lanes = 0; i < edges.len; i++) {
+        const track_edge *edge = &edges.items[n->order.items[i]];
+        fsvg_trace_thread *track = &trace->threads.items[edge->track];
+        track->name = FSVG_STR("(async)");
+        if (edge->is_end) {
+            FSVG_TRY(FSVG_PUSH(n->arena, free_lanes, track->tid));
+        } else if (free_lanes.len > 0) {
+            track->tid = free_lanes.items[--free_lanes.len];
+        } else {
+            fsvg_str lane;
+            FSVG_TRY(fsvg_arena_print(n->arena, &lane, "async %zu", ++lanes));
+            FSVG_TRY(fsvg_intern_add(n->arena, &trace->ids, lane, &track->tid));
+        }
+    }
     return FSVG_OK;
 }
 
@@ -207,15 +257,19 @@ fsvg_status fsvg_trace_record_spans(fsvg_trace *trace)
 {
     fsvg_reader *reader = trace->reader;
     nester n = {.trace = trace, .arena = &reader->scratch, .first = INT64_MAX, .last = INT64_MIN};
-    FSVG_TRY(fsvg_reader_metric(reader, FSVG_METRIC_DURATION, FSVG_UNIT_MICROSECONDS, &n.metric));
+    FSVG_TRY(fsvg_reader_metric(reader, FSVG_METRIC_DURATION, FSVG_UNIT_MICROSECONDS,
+                                fsvg_exact(FSVG_RESOURCE_WALL), &n.metric));
     reader->profile->metric = n.metric;
     fsvg_reader_timing(reader, FSVG_TIMING_SPANS);
     for (size_t i = 0; i < trace->threads.len; i++) {
+        FSVG_TRY(pair_edges(&n, &trace->threads.items[i]));
+        end_unfinished(&n, &trace->threads.items[i]);
+    }
+    FSVG_TRY(assign_lanes(&n));
+    for (size_t i = 0; i < trace->threads.len; i++) {
         fsvg_trace_thread *thread = &trace->threads.items[i];
-        FSVG_TRY(pair_edges(&n, thread));
         if (thread->spans.len == 0)
             continue;
-        end_unfinished(&n, thread);
         FSVG_TRY(fsvg_trace_label(trace, thread, &n.labels));
         FSVG_TRY(nest_spans(&n, thread));
         FSVG_RELEASE(n.arena, thread->spans);

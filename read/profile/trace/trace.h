@@ -19,12 +19,21 @@ typedef struct fsvg_trace_edge {
     bool is_end;
 } fsvg_trace_edge;
 
+/* What a sample of `stack_frames` says that it weighs. */
+typedef struct fsvg_trace_weight {
+    uint32_t event; /* in `ids`: what was counted, such as "cycles" */
+    fsvg_decimal amount;
+} fsvg_trace_weight;
+
+/* A thread, or the asynchronous events that share a category and an id. */
 typedef struct fsvg_trace_thread {
     uint32_t pid, tid; /* in `ids` */
+    bool is_async;
     fsvg_str name;
     FSVG_VEC(fsvg_trace_span) spans;
     FSVG_VEC(fsvg_trace_edge) edges;
-    fsvg_v8_profile sampled; /* its samples of `stack_frames` */
+    fsvg_v8_profile sampled;             /* its samples of `stack_frames` */
+    FSVG_VEC(fsvg_trace_weight) weights; /* by sample */
     int64_t last_sampled_at;
 } fsvg_trace_thread;
 
@@ -43,10 +52,10 @@ typedef struct fsvg_trace {
     fsvg_intern ids;         /* of processes, threads, profiles and stack frames, as written */
     fsvg_strs process_names; /* by id; may be shorter */
     FSVG_VEC(fsvg_trace_thread) threads;
-    fsvg_map thread_by_ids;
+    fsvg_map thread_by_ids, async_by_ids, process_by_labels;
     FSVG_VEC(fsvg_trace_chunk) chunks;
     fsvg_v8_profile stack_frames; /* the tree that Hermes's samples point into */
-    bool has_samples;
+    bool has_samples, has_weights;
 } fsvg_trace;
 
 /* Samples and spans describe the same time, so spans are drawn only in their absence, or on

@@ -7,9 +7,9 @@
 static fsvg_status record_heap(fsvg_reader *reader, const fsvg_v8_stacks *stacks,
                                fsvg_v8_profile *v8)
 {
-    FSVG_TRY(fsvg_reader_metric(reader, "bytes", FSVG_UNIT_BYTES, &reader->profile->metric));
-    reader->profile->metrics.items[reader->profile->metric].is_gauge = true;
-    FSVG_TRY(fsvg_v8_record_nodes(reader, stacks, v8, reader->profile->metric));
+    FSVG_TRY(fsvg_reader_metric(reader, "bytes", FSVG_UNIT_BYTES,
+                                fsvg_sampled(FSVG_RESOURCE_LIVE, 0), &reader->profile->metric));
+    FSVG_TRY(fsvg_v8_record_nodes(stacks, reader->profile->metric));
     if (v8->samples.len == 0)
         return FSVG_OK;
 
@@ -21,21 +21,18 @@ static fsvg_status record_heap(fsvg_reader *reader, const fsvg_v8_stacks *stacks
             v8->nodes.items[index].self++;
     }
     uint32_t count;
-    FSVG_TRY(fsvg_reader_metric(reader, FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES, &count));
-    reader->profile->metrics.items[count].is_gauge = true;
-    return fsvg_v8_record_nodes(reader, stacks, v8, count);
+    FSVG_TRY(fsvg_reader_samples(reader, FSVG_RESOURCE_LIVE, &count));
+    return fsvg_v8_record_nodes(stacks, count);
 }
 
-static fsvg_status record_cpu(fsvg_reader *reader, const fsvg_v8_stacks *stacks,
-                              fsvg_v8_profile *v8)
+static fsvg_status record_cpu(fsvg_reader *reader, fsvg_v8_stacks *stacks, fsvg_v8_profile *v8)
 {
     if (v8->samples.len > 0) {
         fsvg_reader_timing(reader, v8->deltas.len > 0 ? FSVG_TIMING_INSTANTS : FSVG_TIMING_ORDER);
-        return fsvg_v8_record_samples(reader, stacks, v8, FSVG_NO_LABELS);
+        return fsvg_v8_record_samples(stacks, v8, &(fsvg_v8_thread){0});
     }
-    FSVG_TRY(fsvg_reader_metric(reader, FSVG_METRIC_SAMPLES, FSVG_UNIT_SAMPLES,
-                                &reader->profile->metric));
-    return fsvg_v8_record_nodes(reader, stacks, v8, reader->profile->metric);
+    FSVG_TRY(fsvg_reader_samples(reader, FSVG_RESOURCE_CPU, &reader->profile->metric));
+    return fsvg_v8_record_nodes(stacks, reader->profile->metric);
 }
 
 static fsvg_status read_v8(fsvg_reader *reader)

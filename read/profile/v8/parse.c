@@ -8,7 +8,8 @@ typedef struct parser {
     fsvg_v8_profile *v8;
 } parser;
 
-static const fsvg_v8_node blank_node = {FSVG_NONE, FSVG_NONE, FSVG_NONE, FSVG_NONE, 0};
+static const fsvg_v8_node blank_node = {
+    .id = FSVG_NONE, .parent_id = FSVG_NONE, .parent = FSVG_NONE, .site = FSVG_NONE};
 
 static fsvg_status read_function_member(parser *p, int first_line)
 {
@@ -17,7 +18,9 @@ static fsvg_status read_function_member(parser *p, int first_line)
     if (fsvg_json_key_is(p->json, "url"))
         return fsvg_json_keep(p->json, &p->sites->file);
     if (fsvg_json_key_is(p->json, "lineNumber"))
-        p->sites->line = fsvg_json_line(p->json, first_line);
+        p->sites->start.line = fsvg_json_line(p->json, first_line);
+    else if (fsvg_json_key_is(p->json, "columnNumber"))
+        p->sites->start.column = fsvg_json_line(p->json, first_line);
     return FSVG_OK;
 }
 
@@ -27,14 +30,27 @@ static fsvg_status amend_site(parser *p, fsvg_v8_node *node)
 {
     fsvg_sites *sites = p->sites;
     fsvg_sites_begin(sites);
-    if (node->site != FSVG_NONE) {
-        fsvg_frame_text known = fsvg_site_text(sites, node->site);
-        FSVG_TRY(fsvg_buffer_append(p->json->arena, &sites->name, known.name));
-        FSVG_TRY(fsvg_buffer_append(p->json->arena, &sites->file, known.file));
-        sites->line = known.line;
-    }
+    if (node->site != FSVG_NONE)
+        FSVG_TRY(fsvg_sites_begin_like(p->reader, sites, node->site));
     FSVG_TRY(read_function_member(p, 1));
     return fsvg_sites_add(p->reader, sites, &node->site);
+}
+
+static fsvg_status read_ticks(parser *p, fsvg_v8_node *node)
+{
+    fsvg_json *json = p->json;
+    for (fsvg_json_array(json); fsvg_json_next_item(json);) {
+        uint32_t line = 0;
+        int64_t count = 0;
+        for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+            if (fsvg_json_key_is(json, "line"))
+                line = fsvg_json_line(json, 1);
+            else if (fsvg_json_key_is(json, "ticks"))
+                fsvg_parse_int(fsvg_json_scalar(json), &count);
+        }
+        FSVG_TRY(fsvg_count_line(json->arena, &p->v8->ticks, &node->ticks, line, count));
+    }
+    return FSVG_OK;
 }
 
 /* Any member of a node but its children. */
@@ -59,6 +75,8 @@ static fsvg_status read_node_member(parser *p, fsvg_v8_node *node)
     } else if (fsvg_json_key_is(json, "functionName") || fsvg_json_key_is(json, "url") ||
                fsvg_json_key_is(json, "lineNumber")) {
         return amend_site(p, node);
+    } else if (fsvg_reader_wants_lines(p->reader) && fsvg_json_key_is(json, "positionTicks")) {
+        return read_ticks(p, node);
     }
     return FSVG_OK;
 }
@@ -160,6 +178,9 @@ fsvg_status fsvg_v8_read_member(fsvg_reader *reader, fsvg_json *json, fsvg_sites
         return read_samples(json, &v8->samples);
     } else if (fsvg_json_key_is(json, "timeDeltas")) {
         return read_times(json, false, &v8->deltas);
+    } else if (fsvg_json_key_is(json, "lines") && fsvg_reader_wants_lines(reader)) {
+        for (fsvg_json_array(json); fsvg_json_next_item(json);)
+            FSVG_TRY(FSVG_PUSH(json->arena, v8->lines, fsvg_json_line(json, 1)));
     } else if (fsvg_json_key_is(json, "timestamps")) {
         v8->has_old_clock = true;
         return read_times(json, true, &v8->deltas);

@@ -3,13 +3,15 @@
 #define FSVG_READ_PROFILE_V8_V8_H
 
 #include "read/profile/json_reader.h"
+#include "read/profile/line_counts.h"
 #include "read/profile/sites.h"
 
 typedef struct fsvg_v8_node {
     uint32_t id, parent_id; /* the file's; either may be FSVG_NONE */
     uint32_t parent;        /* an index; FSVG_NONE for a root, and until it is known */
     uint32_t site;
-    int64_t self; /* `hitCount` or `selfSize` */
+    fsvg_counted_lines ticks; /* its `positionTicks` */
+    int64_t self;             /* `hitCount` or `selfSize` */
 } fsvg_v8_node;
 
 typedef struct fsvg_v8_edge {
@@ -20,7 +22,9 @@ typedef struct fsvg_v8_edge {
 typedef struct fsvg_v8_profile {
     FSVG_VEC(fsvg_v8_node) nodes;
     FSVG_VEC(fsvg_v8_edge) edges;
+    fsvg_line_counts ticks;
     fsvg_ids samples;   /* node ids */
+    fsvg_ids lines;     /* by sample, as traces give them; may be empty */
     fsvg_int64s deltas; /* the gap before each sample */
     int64_t start, end;
     bool has_old_clock; /* deltas run from 0, and `start` and `end` are too coarse to use */
@@ -31,20 +35,33 @@ typedef struct fsvg_v8_profile {
 fsvg_status fsvg_v8_read_member(fsvg_reader *reader, fsvg_json *json, fsvg_sites *sites,
                                 fsvg_v8_profile *v8);
 
-/* The stack of each node. */
+/* Where samples can fall: first each node, by its index, and then lines within nodes. */
 typedef struct fsvg_v8_stacks {
-    fsvg_map index_by_id;
-    uint32_t *by_index;
+    fsvg_reader *reader;
+    fsvg_sites *sites;
+    fsvg_v8_profile *tree;
+    fsvg_map index_by_id, by_line;
+    FSVG_VEC(fsvg_sample) places;
 } fsvg_v8_stacks;
 
 fsvg_status fsvg_v8_make_stacks(fsvg_reader *reader, fsvg_sites *sites, fsvg_v8_profile *v8,
                                 fsvg_v8_stacks *stacks);
-/* Records the samples of `v8`, using them up. Each weighs the gap to the next, and the last the gap
- * to the end, if that is known. Adds the metrics, and makes one the default. */
-fsvg_status fsvg_v8_record_samples(fsvg_reader *reader, const fsvg_v8_stacks *stacks,
-                                   fsvg_v8_profile *v8, uint32_t labels);
+/* Replaces the node id of each sample with its place, at a line if that is known and wanted. */
+fsvg_status fsvg_v8_place_samples(fsvg_v8_stacks *stacks, fsvg_v8_profile *v8);
+
+/* A thread that was sampled, perhaps by several profiles. */
+typedef struct fsvg_v8_thread {
+    uint32_t labels;
+    bool has_samples;
+    int64_t last_time;
+} fsvg_v8_thread;
+
+/* Records the samples of `v8`, using them up, but not those in a time that the thread's earlier
+ * profiles cover. Each weighs the gap to the next, and the last the gap to the end, if that is
+ * known. Adds the metrics, and makes one the default. */
+fsvg_status fsvg_v8_record_samples(fsvg_v8_stacks *stacks, fsvg_v8_profile *v8,
+                                   fsvg_v8_thread *thread);
 /* Records each node's own weight. */
-fsvg_status fsvg_v8_record_nodes(fsvg_reader *reader, const fsvg_v8_stacks *stacks,
-                                 const fsvg_v8_profile *v8, uint32_t metric);
+fsvg_status fsvg_v8_record_nodes(const fsvg_v8_stacks *stacks, uint32_t metric);
 
 #endif

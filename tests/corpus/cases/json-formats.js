@@ -9,9 +9,15 @@ const MILLISECONDS = 1e6;
 const samples = ['--metric', 'samples'];
 const byThread = (block) => ({ thread: block.by_thread });
 
+const withoutPlace = renameFrames((name) => name.replace(/^\(anonymous\b.*/, '(anonymous)'));
 const anonymousByFile = {
-    reason: 'speedscope puts the file and line in the name of an anonymous function',
-    expected: renameFrames((name) => name.replace(/^\(anonymous .*\)$/, '(anonymous)')),
+    reason: 'speedscope spells the place of an anonymous function another way',
+    ours: withoutPlace,
+    expected: withoutPlace,
+};
+const noQueries = {
+    reason: "speedscope keeps the query of a script's address",
+    expected: renameFrames((name) => name.replace(/\?[^:]*/, '')),
 };
 const noGaps = {
     reason: 'speedscope counts the time before and between samples, under no frame',
@@ -91,7 +97,7 @@ export default [
         tolerance: 150 * MICROSECONDS,
     }),
     inSpeedscope('hermes/simple-hermes.json', MICROSECONDS),
-    inSpeedscope('hermes/simple-with-samples.json', MICROSECONDS),
+    inSpeedscope('hermes/simple-with-samples.json', MICROSECONDS, { differences: [noQueries] }),
     inSpeedscope('safari/safari13-recording.json', MILLISECONDS),
     inSpeedscope('firefox/firefox59-simple.json', MILLISECONDS, pageScript(/^[a-d]$/)),
     inSpeedscope(

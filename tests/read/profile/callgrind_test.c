@@ -1,9 +1,9 @@
-#include "read/profile/call_graph.h"
+#include "read/profile/call_graph/call_graph.h"
 #include "tests/support/unit.h"
 
 #define ESTIMATE                                                                                   \
-    "warning: in: Callgrind records calls, not stacks: self costs are exact, but the tree is an "  \
-    "estimate.\n"
+    "warning: in: Callgrind records calls, not stacks: each function's costs are exact, but the "  \
+    "tree is an estimate.\n"
 #define CALL(name, cost) "cfn=" name "\ncalls=1 1\n1 " #cost "\n"
 #define FN(name, cost) "fn=" name "\n1 " #cost "\n"
 
@@ -20,9 +20,9 @@ static void files_read_as(void **state)
              FN("d", 32),
          ESTIMATE "a 1\na;c 6\na;c;d 24\nb 2\nb;c 2\nb;c;d 8\n",
          {0}},
-        {"a cycle shows once",
+        {"a cycle keeps its inclusive costs",
          "events: Ir\n" FN("main", 1) CALL("a", 9) FN("a", 5) CALL("b", 7) FN("b", 4) CALL("a", 3),
-         ESTIMATE "main 1\nmain;a 5\nmain;a;b 4\n",
+         ESTIMATE "main 1\nmain;a 2\nmain;a;b 4\nmain;a;b;a 3\n",
          {0}},
         {"a function that is also a root",
          "events: Ir\n" FN("a", 1) CALL("b", 2) FN("b", 5),
@@ -105,42 +105,55 @@ static void files_read_as(void **state)
 }
 
 enum {
-    FUNCTIONS = 60,
+    FUNCTIONS = 40,
+    NODES = 2 * FUNCTIONS, /* each function, and then its re-entries, as Valgrind has them */
     SAMPLES = 400,
-    SITES = FUNCTIONS * (FUNCTIONS + 1),
+    SITES = NODES * (NODES + 1),
 };
 
 /* The graph of some random stacks, and their true costs. Function `i` has frame `i + 1`. */
 typedef struct recording {
     fsvg_cost_site sites[SITES];
+    fsvg_level levels[NODES];
     int64_t costs[SITES];
     int64_t self[FUNCTIONS], total[FUNCTIONS];
+    bool is_reentered[FUNCTIONS];
 } recording;
 
-static void record_stacks(uint64_t seed, bool has_cycles, recording *truth)
+/* The first `hubs` functions may be re-entered; with none, calls only go to later functions. */
+static void record_stack(uint64_t *seed, size_t hubs, recording *truth)
+{
+    int64_t cost = 1 + (int64_t)test_random(seed, (uint64_t)1 << test_random(seed, 30));
+    bool is_on_stack[FUNCTIONS] = {true};
+    size_t caller = 0;
+    truth->total[0] += cost;
+    while (test_random(seed, 12) != 0) {
+        size_t callee = hubs == 0              ? caller + 1 + test_random(seed, 5)
+                        : test_random(seed, 2) ? 1 + test_random(seed, hubs)
+                                               : 1 + test_random(seed, FUNCTIONS - 1);
+        if (callee >= FUNCTIONS || (is_on_stack[callee] && callee > hubs))
+            break;
+        size_t node = callee + (is_on_stack[callee] ? FUNCTIONS : 0);
+        truth->is_reentered[callee] |= is_on_stack[callee];
+        truth->total[callee] += is_on_stack[callee] ? 0 : cost;
+        truth->costs[node * NODES + caller] += cost;
+        is_on_stack[callee] = true;
+        caller = node;
+    }
+    truth->costs[SITES - NODES + caller] += cost;
+    truth->self[caller % FUNCTIONS] += cost;
+}
+
+static void record_stacks(uint64_t seed, size_t hubs, recording *truth)
 {
     *truth = (recording){0};
     for (uint32_t i = 0; i < SITES; i++) {
-        uint32_t function = i % FUNCTIONS;
-        uint32_t callee = i / FUNCTIONS == FUNCTIONS ? FSVG_NONE : i / FUNCTIONS;
-        truth->sites[i] = (fsvg_cost_site){function, function + 1, callee};
+        uint32_t node = i % NODES, callee = i / NODES == NODES ? FSVG_NONE : i / NODES;
+        truth->sites[i] = (fsvg_cost_site){node, callee, {.frame = node % FUNCTIONS + 1}};
+        truth->levels[node] = (fsvg_level){node % FUNCTIONS, node >= FUNCTIONS};
     }
-    for (size_t i = 0; i < SAMPLES; i++) {
-        int64_t cost = 1 + (int64_t)test_random(&seed, (uint64_t)1 << test_random(&seed, 30));
-        size_t caller = 0;
-        truth->total[0] += cost;
-        while (test_random(&seed, 12) != 0) {
-            size_t callee = has_cycles ? 1 + test_random(&seed, FUNCTIONS - 1)
-                                       : caller + 1 + test_random(&seed, 5);
-            if (callee >= FUNCTIONS)
-                break;
-            truth->costs[callee * FUNCTIONS + caller] += cost;
-            truth->total[callee] += cost;
-            caller = callee;
-        }
-        truth->costs[SITES - FUNCTIONS + caller] += cost;
-        truth->self[caller] += cost;
-    }
+    for (size_t i = 0; i < SAMPLES; i++)
+        record_stack(&seed, hubs, truth);
 }
 
 /* Fills in the costs of `got`, and returns the number of stacks. */
@@ -156,18 +169,24 @@ static size_t estimate(recording *truth, size_t budget, recording *got)
     }
     assert_ok(fsvg_profile_metric(&profile, FSVG_STR("Ir"), FSVG_STR("events"), &id));
     fsvg_int64s costs = {truth->costs, SITES, SITES};
-    fsvg_call_graph graph = {FUNCTIONS, truth->sites, SITES, &costs};
-    assert_ok(fsvg_estimate_stacks(&profile, &graph, id, FSVG_NO_LABELS, budget));
+    fsvg_call_graph graph = {NODES, truth->sites, SITES, &costs, truth->levels};
+    fsvg_reader reader = {.profile = &profile, .warnings = &(fsvg_warnings){0}};
+    assert_ok(fsvg_input_from_memory("in", FSVG_STR(""), &reader.in, &(fsvg_error){0}));
+    assert_ok(fsvg_estimate_stacks(&reader, &graph, id, FSVG_NO_LABELS, budget));
+    fsvg_input_close(reader.in);
 
     *got = (recording){0};
     const uint32_t *frames = profile.stacks.frame.items;
     for (size_t i = 0; i < profile.samples.len; i++) {
         int64_t cost = fsvg_sample_weight(fsvg_shown_metric(&profile), i);
         uint32_t stack = profile.samples.items[i].stack;
+        bool is_counted[FUNCTIONS + 2] = {[FUNCTIONS + 1] = true};
         got->self[frames[stack] - 1] += cost;
-        for (; stack != FSVG_ROOT; stack = profile.stacks.parent.items[stack])
-            if (frames[stack] <= FUNCTIONS)
+        for (; stack != FSVG_ROOT; stack = profile.stacks.parent.items[stack]) {
+            if (!is_counted[frames[stack]])
                 got->total[frames[stack] - 1] += cost;
+            is_counted[frames[stack]] = true;
+        }
     }
     size_t count = profile.stacks.parent.len;
     fsvg_profile_release(&profile);
@@ -179,15 +198,13 @@ static void costs_survive_the_estimate(void **state)
     (void)state;
     static recording truth;
     static recording got;
-    for (uint64_t seed = 1; seed <= 6; seed++) {
-        bool has_cycles = seed % 2;
-        record_stacks(seed, has_cycles, &truth);
+    for (uint64_t seed = 1; seed <= 12; seed++) {
+        record_stacks(seed, seed % 4 * 3, &truth);
         estimate(&truth, SIZE_MAX, &got);
         assert_memory_equal(got.self, truth.self, sizeof got.self);
-        assert_int_equal(got.total[0], truth.total[0]);
-        for (size_t i = 0; !has_cycles && i < FUNCTIONS; i++)
-            assert_in_range(got.total[i] + FUNCTIONS, truth.total[i],
-                            truth.total[i] + FUNCTIONS + FUNCTIONS);
+        for (size_t i = 0; i < FUNCTIONS; i++)
+            if (!truth.is_reentered[i])
+                assert_int_equal(got.total[i], truth.total[i]);
     }
 }
 
@@ -196,7 +213,7 @@ static void a_budget_costs_callers_but_no_self_cost(void **state)
     (void)state;
     static recording truth;
     static recording got;
-    record_stacks(7, true, &truth);
+    record_stacks(7, 9, &truth);
     size_t unbounded = estimate(&truth, SIZE_MAX, &got);
     assert_true(estimate(&truth, 100, &got) < unbounded);
     assert_memory_equal(got.self, truth.self, sizeof got.self);

@@ -115,8 +115,8 @@ describe('raw Gecko profiles', () => {
 
     it('parse locations, and leave out bare addresses', () => {
         assert.deepEqual(stacksOf(profile), [
-            '(root);(anonymous) 4',
-            '(root);(anonymous);pick 8',
+            '(root);(anonymous) app.js:1:1 4',
+            '(root);(anonymous) app.js:1:1;pick 8',
             '(root);XRE_main 8',
         ]);
         const { functions, labels } = summaryOf(profile);

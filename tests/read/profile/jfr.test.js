@@ -25,6 +25,7 @@ for (const file of ['kiln.jfr.gz', 'kiln.jfr.json.gz'])
         assert.deepEqual(summary(input, '--metric', 'lock').labels, {
             class: { 'java.lang.Object': 60031696 },
             thread: { pötter: 60031696 },
+            tid: { 14652: 60031696 },
         });
         const allocations = summary(input, '--metric', 'alloc', '--where', 'thread=main');
         assert.deepEqual([allocations.unit, allocations.total], ['bytes', 21441640]);
@@ -126,4 +127,37 @@ test('JSON times in any zone, and durations past a minute', () => {
     );
     assert.equal(folded(input, '--range', '2s..3s'), 'x.A.f;x.A.f 1\n');
     assert.equal(folded(input, '--metric', 'park'), 'x.A.f 60250000000\n');
+});
+
+test('samplers of one thread are not added', () => {
+    const [cpu, running, asleep] = ['DEFAULT', 'RUNNABLE', 'SLEEPING'].map((state) =>
+        sample([`A.${state.toLowerCase()}`], { state: `STATE_${state}` }),
+    );
+    const both = chunk([asleep, cpu, running, asleep]);
+    assert.equal(folded(both), 'A.default 1\n');
+    assert.equal(folded(both, '--metric', 'wall'), 'A.runnable 1\nA.sleeping 2\n');
+    assert.equal(folded(chunk([asleep]), '--metric', 'samples'), 'A.sleeping 1\n');
+
+    const synced = Buffer.concat([chunk([running], { isFromJdk: true }), chunk([running, running])]);
+    assert.equal(folded(synced), 'A.runnable 2\n');
+    assert.equal(folded(synced, '--metric', 'jdk_samples'), 'A.runnable 1\n');
+});
+
+test("the collector's pauses stand under their cause", () => {
+    const pause = (gcId, duration) => ({ event: 'jdk.GCPhasePause', gcId, duration, name: 'Mark' });
+    const input = chunk([
+        sample(['A.f']),
+        pause(1, 500),
+        pause(1, 70),
+        { event: 'jdk.GarbageCollection', gcId: 1, duration: 9e6, name: 'G1Old', cause: 'Full' },
+        pause(2, 9),
+    ]);
+    assert.equal(folded(input), 'A.f 1\n');
+    assert.equal(folded(input, '--metric', 'pause'), 'G1Old;Full 570\nMark 9\n');
+    assert.equal(summary(input, '--metric', 'pause_count').total, 3);
+});
+
+test('threads with one name keep their ids', () => {
+    const on = (osThreadId) => sample(['A.f'], { eventThread: { javaName: 'pool', osThreadId } });
+    assert.deepEqual(summary(chunk([on(7), on(8), on(8)])).labels.tid, { 7: 1, 8: 2 });
 });

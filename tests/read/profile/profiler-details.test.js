@@ -59,7 +59,7 @@ for (const [header, expected] of CALLGRIND_EVENTS)
     });
 
 const LABELS = [
-    ['jstack/kiln.txt', { state: { RUNNABLE: 2 }, thread: { main: 2 } }],
+    ['jstack/kiln.txt', { state: { RUNNABLE: 2 }, thread: { main: 2 }, tid: { 1: 2 } }],
     [
         'xctrace/kiln.xml',
         {

@@ -7,9 +7,9 @@ const name = 'safari/recording.json';
 
 it('stacks are leaf first, and each lasts its duration', () => {
     assert.deepEqual(sequenceOf(load(name)), [
-        '(anonymous);pick 1',
-        '(anonymous) 1.5',
-        '(anonymous);pick 1.5',
+        '(anonymous) app.js:1:1;pick 1',
+        '(anonymous) app.js:1:1 1.5',
+        '(anonymous) app.js:1:1;pick 1.5',
     ]);
     const { unit, functions } = summaryOf(load(name));
     assert.deepEqual([unit, functions[0].file], ['milliseconds', 'https://orchard.example/app.js']);

@@ -19,9 +19,9 @@ describe('.cpuprofile', () => {
 
     it('sorts the samples, and weighs each by the gap to the next', () => {
         assert.deepEqual(sequenceOf(profile), [
-            '(anonymous);pick 300',
-            '(anonymous);press 300',
-            '(anonymous);pick 100',
+            '(anonymous) orchard.js:1:1;pick 300',
+            '(anonymous) orchard.js:1:1;press 300',
+            '(anonymous) orchard.js:1:1;pick 100',
             '(idle) 200',
         ]);
         assert.equal(summaryOf(profile).unit, 'microseconds');
@@ -29,16 +29,16 @@ describe('.cpuprofile', () => {
 
     it('counts samples, not hitCount', () => {
         assert.deepEqual(stacksOf(profile, samples), [
-            '(anonymous);pick 3',
-            '(anonymous);press 1',
+            '(anonymous) orchard.js:1:1;pick 3',
+            '(anonymous) orchard.js:1:1;press 1',
             '(idle) 1',
         ]);
     });
 
     it('counts hitCount when there are no samples', () => {
         assert.deepEqual(stacksOf({ nodes: profile.nodes }), [
-            '(anonymous);pick 2',
-            '(anonymous);press 1',
+            '(anonymous) orchard.js:1:1;pick 2',
+            '(anonymous) orchard.js:1:1;press 1',
             '(idle) 9',
         ]);
     });
@@ -78,8 +78,8 @@ describe('.cpuprofile', () => {
             endTime: 5000,
         };
         assert.deepEqual(stacksOf(shuffled), [
-            `(anonymous);pick ${250 * 11}`,
-            `(anonymous);press ${250 * 9}`,
+            `(anonymous) orchard.js:1:1;pick ${250 * 11}`,
+            `(anonymous) orchard.js:1:1;press ${250 * 9}`,
         ]);
     });
 

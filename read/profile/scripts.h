@@ -1,0 +1,23 @@
+/* The functions of scripts, which are known by their place as much as by their name. */
+#ifndef FSVG_READ_PROFILE_SCRIPTS_H
+#define FSVG_READ_PROFILE_SCRIPTS_H
+
+#include "read/reader.h"
+
+#define FSVG_ANONYMOUS "(anonymous)"
+
+/* Both count from 1, and are 0 when unknown. */
+typedef struct fsvg_script_position {
+    uint32_t line, column;
+} fsvg_script_position;
+
+typedef struct fsvg_script_function {
+    fsvg_str name, address; /* either may be empty */
+    fsvg_script_position start;
+} fsvg_script_function;
+
+/* As fsvg_reader_locate. A function with no name becomes `(anonymous) FILE:LINE:COLUMN`. */
+fsvg_status fsvg_locate_in_script(fsvg_reader *reader, fsvg_script_function function,
+                                  fsvg_script_position running, fsvg_located *located);
+
+#endif
