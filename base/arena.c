@@ -2,18 +2,17 @@
 
 #include <stdalign.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
+
+#include "base/pages.h"
 
 /* No block points back at its arena, so an arena may move. */
 typedef struct fsvg_arena_block {
     alignas(max_align_t) struct fsvg_arena_block *newer;
     struct fsvg_arena_block *older;
+    size_t size; /* this header included */
 } block;
 
 #define SHARED_BLOCK_SIZE ((size_t)32 << 10)
-#define HUGE_PAGE_SIZE ((size_t)2 << 20)
 #define LARGEST_REQUEST (SIZE_MAX / 4)
 
 /* AddressSanitizer sees an overrun only of an object that has a block to itself. */
@@ -23,23 +22,9 @@ typedef struct fsvg_arena_block {
 #define LARGEST_SHARED_OBJECT (SHARED_BLOCK_SIZE / 8)
 #endif
 
-/* Filling a large array costs more in page faults than in writes, unless its pages are huge. */
-static void prefer_huge_pages(block *start, size_t bytes)
+static void *link_block(fsvg_arena *arena, block *added, size_t size)
 {
-#ifdef MADV_HUGEPAGE
-    if (bytes < 2 * HUGE_PAGE_SIZE)
-        return;
-    size_t into_page = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((char *)start - into_page, into_page + sizeof *start + bytes, MADV_HUGEPAGE);
-#else
-    (void)start, (void)bytes;
-#endif
-}
-
-static void *link_block(fsvg_arena *arena, block *added, size_t bytes)
-{
-    prefer_huge_pages(added, bytes);
-    *added = (block){.older = arena->blocks};
+    *added = (block){.older = arena->blocks, .size = size};
     if (added->older)
         added->older->newer = added;
     arena->blocks = added;
@@ -58,8 +43,9 @@ static void unlink_block(fsvg_arena *arena, const block *removed)
 
 static void *zeroed_block(fsvg_arena *arena, size_t bytes)
 {
-    block *added = calloc(1, sizeof *added + bytes);
-    return added ? link_block(arena, added, bytes) : NULL;
+    size_t size = sizeof(block) + bytes;
+    block *added = fsvg_pages_zeroed(&size);
+    return added ? link_block(arena, added, size) : NULL;
 }
 
 void fsvg_arena_free(fsvg_arena *arena)
@@ -67,7 +53,7 @@ void fsvg_arena_free(fsvg_arena *arena)
     for (block *next = arena->blocks; next;) {
         block *freed = next;
         next = freed->older;
-        free(freed);
+        fsvg_pages_free(freed, freed->size);
     }
     *arena = (fsvg_arena){0};
 }
@@ -143,15 +129,16 @@ fsvg_status fsvg_vec_grow(fsvg_arena *arena, void *items_field, size_t *cap, siz
     block *old = items ? (block *)items - 1 : NULL;
     if (old)
         unlink_block(arena, old);
-    block *grown = realloc(old, sizeof *grown + bytes);
+    bytes += sizeof(block);
+    block *grown = fsvg_pages_grow(old, old ? old->size : 0, &bytes);
     if (!grown) {
         if (old)
-            link_block(arena, old, 0);
+            link_block(arena, old, old->size);
         return FSVG_ERR_MEMORY;
     }
     items = link_block(arena, grown, bytes);
     memcpy(items_field, &items, sizeof items);
-    *cap = wanted;
+    *cap = (bytes - sizeof(block)) / size;
     return FSVG_OK;
 }
 
@@ -169,7 +156,7 @@ void fsvg_vec_release(fsvg_arena *arena, void *items)
         return;
     block *released = (block *)items - 1;
     unlink_block(arena, released);
-    free(released);
+    fsvg_pages_free(released, released->size);
 }
 
 fsvg_status fsvg_buffer_append(fsvg_arena *arena, fsvg_buffer *buffer, fsvg_str bytes)

@@ -40,5 +40,5 @@ asan-%:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/asan CFLAGS='$(ADDRESS_SANITIZED)' $*
 
 test-sanitized: asan-test-unit
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED) -fsanitize=thread' \
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED) -fsanitize=thread -DFSVG_UNSHARED_BLOCKS' \
 		test-threads
