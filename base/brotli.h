@@ -5,6 +5,6 @@
 #include "base/arena.h"
 
 /* How long `bytes` are once compressed at the highest quality. */
-fsvg_status fsvg_brotli_size(fsvg_str bytes, size_t *size);
+fsvg_status fsvg_brotli_size(fsvg_str bytes, size_t *size, fsvg_error *err);
 
 #endif

@@ -1,39 +1,10 @@
 #include "base/codec.h"
 
 #include "base/gzip.h"
+#include "base/zstd.h"
 
 #include <errno.h>
 #include <iconv.h>
-#include <zstd.h>
-#include <zstd_errors.h>
-
-static void *open_zstd(const fsvg_codec *codec)
-{
-    (void)codec;
-    ZSTD_DCtx *decoder = ZSTD_createDCtx();
-    if (decoder) /* so that `zstd --long` files open too */
-        ZSTD_DCtx_setParameter(decoder, ZSTD_d_windowLogMax,
-                               ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
-    return decoder;
-}
-
-static fsvg_codec_state step_zstd(void *decoder, fsvg_codec_step *step)
-{
-    ZSTD_inBuffer from = {step->from.ptr, step->from.len, 0};
-    ZSTD_outBuffer to = {step->to, step->room, 0};
-    size_t result = ZSTD_decompressStream(decoder, &to, &from);
-    fsvg_codec_advance(step, from.pos, to.pos);
-    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
-        return FSVG_CODEC_NO_MEMORY;
-    if (ZSTD_isError(result))
-        return FSVG_CODEC_CORRUPT;
-    return result == 0 ? FSVG_CODEC_COMPLETE : FSVG_CODEC_MIDWAY;
-}
-
-static void close_zstd(void *decoder)
-{
-    ZSTD_freeDCtx(decoder);
-}
 
 static void *open_unicode(const fsvg_codec *codec)
 {
@@ -60,21 +31,20 @@ static void close_unicode(void *decoder)
 
 const fsvg_codec *fsvg_codec_for(fsvg_str head)
 {
-    static const fsvg_codec zstd = {"zstd", open_zstd, step_zstd, close_zstd};
     static const fsvg_codec utf16 = {"UTF-16", open_unicode, step_unicode, close_unicode};
     static const fsvg_codec utf32 = {"UTF-32", open_unicode, step_unicode, close_unicode};
     static const struct {
         fsvg_str magic;
         const fsvg_codec *codec;
     } rows[] = {
-        {{"\x1F\x8B", 2}, &fsvg_gzip_codec}, {{"\x28\xB5\x2F\xFD", 4}, &zstd},
+        {{"\x1F\x8B", 2}, &fsvg_gzip_codec}, {{"\x28\xB5\x2F\xFD", 4}, &fsvg_zstd_codec},
         {{"\xFF\xFE\0\0", 4}, &utf32},       {{"\0\0\xFE\xFF", 4}, &utf32},
         {{"\xFF\xFE", 2}, &utf16},           {{"\xFE\xFF", 2}, &utf16},
     };
     /* Any of zstd's sixteen kinds of skippable frame may come first, as with pzstd. */
     if (head.len >= 4 && (head.ptr[0] & 0xF0) == 0x50 &&
         memcmp(head.ptr + 1, "\x2A\x4D\x18", 3) == 0)
-        return &zstd;
+        return &fsvg_zstd_codec;
     for (size_t i = 0; i < FSVG_COUNT(rows); i++) {
         if (fsvg_str_equal(fsvg_str_head(head, rows[i].magic.len), rows[i].magic))
             return rows[i].codec;

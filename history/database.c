@@ -3,7 +3,8 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <sqlite3.h>
-#include <zstd.h>
+
+#include "base/library.h"
 
 #define APPLICATION_ID 0x46535647 /* "FSVG" */
 #define LITERAL(number) #number
@@ -17,8 +18,6 @@ enum {
     HEADER_SCHEMA_COOKIE = 40,
     HEADER_USER_VERSION = 60,
     HEADER_APPLICATION_ID = 68,
-    /* A zstd block of 128 KiB takes four bytes at least. */
-    MAX_EXPANSION = 32768,
 };
 
 /* Each leads from the schema of its index to the next. */
@@ -41,6 +40,19 @@ static const char *const upgrades[FSVG_SCHEMA_VERSION] = {
     "PRAGMA user_version = 2",
 };
 
+/* clang-format off */
+#define FUNCTIONS(F) \
+    F(sqlite3_bind_blob64) F(sqlite3_bind_int64) F(sqlite3_bind_parameter_count) \
+    F(sqlite3_busy_timeout) F(sqlite3_close) F(sqlite3_column_blob) F(sqlite3_column_bytes) \
+    F(sqlite3_column_int64) F(sqlite3_errcode) F(sqlite3_errmsg) F(sqlite3_exec) \
+    F(sqlite3_file_control) F(sqlite3_finalize) F(sqlite3_open_v2) F(sqlite3_prepare_v2) \
+    F(sqlite3_reset) F(sqlite3_step) F(sqlite3_system_errno)
+/* clang-format on */
+
+struct fsvg_sqlite {
+    FUNCTIONS(FSVG_FUNCTION_POINTER)
+};
+
 typedef struct fsvg_statement {
     const char *text;
     sqlite3_stmt *compiled;
@@ -49,9 +61,9 @@ typedef struct fsvg_statement {
 /* After a failed commit, only the file itself remembers why. */
 static int system_error(fsvg_database *db)
 {
-    int number = sqlite3_system_errno(db->handle);
-    if (number == 0 && sqlite3_errcode(db->handle) == SQLITE_IOERR)
-        sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_LAST_ERRNO, &number);
+    int number = db->lib->sqlite3_system_errno(db->handle);
+    if (number == 0 && db->lib->sqlite3_errcode(db->handle) == SQLITE_IOERR)
+        db->lib->sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_LAST_ERRNO, &number);
     return number;
 }
 
@@ -76,11 +88,11 @@ static fsvg_status describe_failure(fsvg_database *db, int code)
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
     case SQLITE_ERROR:
-        return fsvg_database_damaged(db, sqlite3_errmsg(db->handle));
+        return fsvg_database_damaged(db, db->lib->sqlite3_errmsg(db->handle));
     default:
         break;
     }
-    return fsvg_fail(db->err, FSVG_ERR_IO, "%s: %s", db->path, sqlite3_errmsg(db->handle));
+    return fsvg_fail(db->err, FSVG_ERR_IO, "%s: %s", db->path, db->lib->sqlite3_errmsg(db->handle));
 }
 
 static fsvg_status check(fsvg_database *db, int code)
@@ -90,7 +102,7 @@ static fsvg_status check(fsvg_database *db, int code)
 
 static fsvg_status execute(fsvg_database *db, const char *statements)
 {
-    return check(db, sqlite3_exec(db->handle, statements, NULL, NULL, NULL));
+    return check(db, db->lib->sqlite3_exec(db->handle, statements, NULL, NULL, NULL));
 }
 
 static fsvg_status check_identity(fsvg_database *db, int64_t application, int64_t version)
@@ -119,7 +131,8 @@ static fsvg_status check_header(fsvg_database *db, bool *is_blank)
     static const char magic[] = "SQLite format 3";
     sqlite3_file *file;
     sqlite3_int64 size;
-    FSVG_TRY(check(db, sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_FILE_POINTER, &file)));
+    FSVG_TRY(check(
+        db, db->lib->sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_FILE_POINTER, &file)));
     if (file->pMethods->xFileSize(file, &size) != SQLITE_OK)
         return fsvg_fail_errno(db->err, "read", db->path);
     unsigned char header[HEADER_SIZE] = {0};
@@ -179,16 +192,20 @@ fsvg_status fsvg_database_open(fsvg_database *db, const char *path, fsvg_access 
                                fsvg_error *err)
 {
     *db = (fsvg_database){.path = path, .err = err};
+    FSVG_TRY(FSVG_ALLOC(&db->arena, db->lib, 1));
+    FSVG_TRY(fsvg_load_library(FSVG_SQLITE_SONAME, "SQLite, which keeps a history",
+                               FUNCTIONS(FSVG_FUNCTION_NAME), db->lib, err));
     /* Bare, some names mean something else to SQLite: ":memory:", "file:...". */
     fsvg_str file;
     FSVG_TRY(fsvg_arena_print(&db->arena, &file, "%s%s", path[0] == '/' ? "" : "./", path));
     /* Readers ask to write too, so that they can roll back what a killed writer left. */
     int flags = SQLITE_OPEN_READWRITE | (access == FSVG_ACCESS_CREATE ? SQLITE_OPEN_CREATE : 0);
-    FSVG_TRY(check(db, sqlite3_open_v2(file.ptr, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL)));
+    FSVG_TRY(check(
+        db, db->lib->sqlite3_open_v2(file.ptr, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL)));
     bool is_blank = false;
     FSVG_TRY(check_header(db, &is_blank));
 
-    sqlite3_busy_timeout(db->handle, PATIENCE_MINUTES * 60 * 1000);
+    db->lib->sqlite3_busy_timeout(db->handle, PATIENCE_MINUTES * 60 * 1000);
     FSVG_TRY(execute(db, "PRAGMA trusted_schema = OFF; PRAGMA synchronous = EXTRA"));
     if (access == FSVG_ACCESS_CREATE && is_blank)
         FSVG_TRY(create_schema(db));
@@ -207,7 +224,7 @@ fsvg_status fsvg_database_open(fsvg_database *db, const char *path, fsvg_access 
 fsvg_status fsvg_database_commit(fsvg_database *db)
 {
     for (size_t i = 0; i < db->statements.len; i++)
-        sqlite3_reset(db->statements.items[i].compiled);
+        db->lib->sqlite3_reset(db->statements.items[i].compiled);
     return execute(db, db->version > 0 ? "COMMIT" : "ROLLBACK");
 }
 
@@ -219,10 +236,10 @@ fsvg_status fsvg_database_repack(fsvg_database *db)
 void fsvg_database_close(fsvg_database *db)
 {
     for (size_t i = 0; i < db->statements.len; i++)
-        sqlite3_finalize(db->statements.items[i].compiled);
-    sqlite3_close(db->handle);
-    ZSTD_freeCCtx(db->compressor);
-    ZSTD_freeDCtx(db->decompressor);
+        db->lib->sqlite3_finalize(db->statements.items[i].compiled);
+    if (db->handle)
+        db->lib->sqlite3_close(db->handle);
+    fsvg_zstd_release(&db->zstd);
     fsvg_arena_free(&db->arena);
     *db = (fsvg_database){0};
 }
@@ -232,30 +249,33 @@ static fsvg_status compile(fsvg_database *db, const char *text, sqlite3_stmt **c
     for (size_t i = 0; i < db->statements.len; i++) {
         if (db->statements.items[i].text == text) {
             *compiled = db->statements.items[i].compiled;
-            sqlite3_reset(*compiled);
+            db->lib->sqlite3_reset(*compiled);
             return FSVG_OK;
         }
     }
     FSVG_TRY(FSVG_RESERVE(&db->arena, db->statements, db->statements.len + 1));
-    FSVG_TRY(check(db, sqlite3_prepare_v2(db->handle, text, -1, compiled, NULL)));
+    FSVG_TRY(check(db, db->lib->sqlite3_prepare_v2(db->handle, text, -1, compiled, NULL)));
     db->statements.items[db->statements.len++] = (fsvg_statement){text, *compiled};
     return FSVG_OK;
 }
 
-static int bind_value(sqlite3_stmt *statement, int position, const fsvg_sql_value *value)
+static int bind_value(const fsvg_database *db, sqlite3_stmt *statement, int position,
+                      const fsvg_sql_value *value)
 {
     if (!value->is_bytes)
-        return sqlite3_bind_int64(statement, position, value->number);
+        return db->lib->sqlite3_bind_int64(statement, position, value->number);
     const char *bytes = value->bytes.len ? value->bytes.ptr : ""; /* NULL would bind NULL */
-    return sqlite3_bind_blob64(statement, position, bytes, value->bytes.len, SQLITE_STATIC);
+    return db->lib->sqlite3_bind_blob64(statement, position, bytes, value->bytes.len,
+                                        SQLITE_STATIC);
 }
 
 fsvg_rows fsvg_sql_select(fsvg_database *db, const fsvg_sql *sql)
 {
     fsvg_rows rows = {.db = db};
     rows.status = compile(db, sql->text, &rows.statement);
-    for (int i = 0; rows.status == FSVG_OK && i < sqlite3_bind_parameter_count(rows.statement); i++)
-        rows.status = check(db, bind_value(rows.statement, i + 1, &sql->values[i]));
+    for (int i = 0;
+         rows.status == FSVG_OK && i < db->lib->sqlite3_bind_parameter_count(rows.statement); i++)
+        rows.status = check(db, bind_value(db, rows.statement, i + 1, &sql->values[i]));
     return rows;
 }
 
@@ -263,7 +283,7 @@ bool fsvg_rows_next(fsvg_rows *rows)
 {
     if (rows->status != FSVG_OK)
         return false;
-    int code = sqlite3_step(rows->statement);
+    int code = rows->db->lib->sqlite3_step(rows->statement);
     if (code != SQLITE_ROW && code != SQLITE_DONE)
         rows->status = describe_failure(rows->db, code);
     return code == SQLITE_ROW;
@@ -271,13 +291,14 @@ bool fsvg_rows_next(fsvg_rows *rows)
 
 int64_t fsvg_row_int(const fsvg_rows *rows, int column)
 {
-    return sqlite3_column_int64(rows->statement, column);
+    return rows->db->lib->sqlite3_column_int64(rows->statement, column);
 }
 
 fsvg_str fsvg_row_bytes(const fsvg_rows *rows, int column)
 {
-    const char *bytes = sqlite3_column_blob(rows->statement, column);
-    return (fsvg_str){bytes, bytes ? (size_t)sqlite3_column_bytes(rows->statement, column) : 0};
+    const char *bytes = rows->db->lib->sqlite3_column_blob(rows->statement, column);
+    return (fsvg_str){
+        bytes, bytes ? (size_t)rows->db->lib->sqlite3_column_bytes(rows->statement, column) : 0};
 }
 
 fsvg_status fsvg_sql_number(fsvg_database *db, const fsvg_sql *sql, int64_t *number)
@@ -297,32 +318,16 @@ fsvg_status fsvg_sql_run(fsvg_database *db, const fsvg_sql *sql)
 
 fsvg_status fsvg_database_pack(fsvg_database *db, fsvg_str plain, fsvg_str *packed)
 {
-    if (!db->compressor) {
-        db->compressor = ZSTD_createCCtx();
-        if (!db->compressor)
-            return FSVG_ERR_MEMORY;
-        ZSTD_CCtx_setParameter(db->compressor, ZSTD_c_checksumFlag, 1);
-    }
-    size_t room = ZSTD_compressBound(plain.len);
-    FSVG_TRY(FSVG_RESERVE(&db->arena, db->packed, room));
-    size_t size = ZSTD_compress2(db->compressor, db->packed.items, room, plain.ptr, plain.len);
-    *packed = (fsvg_str){db->packed.items, size};
-    return ZSTD_isError(size) ? FSVG_ERR_MEMORY : FSVG_OK;
+    FSVG_TRY(fsvg_zstd_pack(&db->zstd, plain, &db->arena, &db->packed));
+    *packed = fsvg_buffer_text(&db->packed);
+    return FSVG_OK;
 }
 
 fsvg_status fsvg_database_unpack(fsvg_database *db, fsvg_str packed, fsvg_arena *arena,
                                  fsvg_buffer *plain)
 {
-    if (!db->decompressor)
-        db->decompressor = ZSTD_createDCtx();
-    if (!db->decompressor)
-        return FSVG_ERR_MEMORY;
-    unsigned long long size = ZSTD_getFrameContentSize(packed.ptr, packed.len);
-    if (size / MAX_EXPANSION > packed.len)
-        return fsvg_database_damaged(db, "a stored block has no valid header");
-    FSVG_TRY(FSVG_RESERVE(arena, *plain, (size_t)size));
-    if (ZSTD_decompressDCtx(db->decompressor, plain->items, size, packed.ptr, packed.len) != size)
-        return fsvg_database_damaged(db, "a stored block fails its checksum");
-    plain->len = (size_t)size;
-    return FSVG_OK;
+    fsvg_status status = fsvg_zstd_unpack(&db->zstd, packed, arena, plain);
+    return status == FSVG_ERR_SYNTAX
+               ? fsvg_database_damaged(db, "a stored block fails its checksum")
+               : status;
 }

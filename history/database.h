@@ -2,7 +2,7 @@
 #ifndef FSVG_HISTORY_DATABASE_H
 #define FSVG_HISTORY_DATABASE_H
 
-#include "base/arena.h"
+#include "base/zstd.h"
 
 enum {
     FSVG_SCHEMA_VERSION = 2
@@ -20,10 +20,10 @@ typedef struct fsvg_database {
     int version;     /* of its schema; 0 for an empty file that was not opened to create */
 
     fsvg_arena arena;
+    struct fsvg_sqlite *lib;
     struct sqlite3 *handle;
     FSVG_VEC(struct fsvg_statement) statements;
-    struct ZSTD_CCtx_s *compressor;
-    struct ZSTD_DCtx_s *decompressor;
+    fsvg_zstd zstd;
     fsvg_buffer packed;
 } fsvg_database;
 

@@ -1,6 +1,6 @@
 # Finds the libraries. `make ELF=no ARCHIVE=no DEMANGLE=no VECTOR=no` leaves out the optional parts.
 
-PACKAGES := zlib libcjson libpcre2-8 libzstd libbrotlienc sqlite3 libutf8proc
+PACKAGES := zlib libcjson libpcre2-8 libzstd libutf8proc
 # xxHash is compiled in from its header.
 UNLINKED_PACKAGES := libxxhash
 
@@ -18,6 +18,8 @@ FEATURES += -DFSVG_$3_SONAME='"$$($3_SONAME)"'
 endef
 
 $(eval $(call load_on_demand,libxml-2.0,libxml2,LIBXML))
+$(eval $(call load_on_demand,sqlite3,libsqlite3,SQLITE))
+$(eval $(call load_on_demand,libbrotlienc,libbrotlienc,BROTLI))
 
 ELF ?= $(shell $(PKG_CONFIG) --exists libelf libdw && echo yes)
 ifeq ($(ELF),yes)

@@ -160,9 +160,9 @@ fsvg_status fsvg_estimate_saving(fsvg_str bytes, const fsvg_packed_runs *packed,
     return FSVG_OK;
 }
 
-fsvg_status fsvg_weigh_brotli(fsvg_str bytes, fsvg_module *module)
+fsvg_status fsvg_weigh_brotli(fsvg_str bytes, fsvg_module *module, fsvg_error *err)
 {
     size_t size;
-    FSVG_TRY(fsvg_brotli_size(bytes, &size));
+    FSVG_TRY(fsvg_brotli_size(bytes, &size, err));
     return fsvg_module_share_out(module, FSVG_SIZE_BROTLI, (int64_t)size, FSVG_SIZE_GZIP);
 }

@@ -24,6 +24,6 @@ fsvg_status fsvg_estimate_saving(fsvg_str bytes, const fsvg_packed_runs *packed,
                                  int64_t *saved);
 
 /* Sets the module's brotli size, at quality 11, and shares it out as the gzip size is. */
-fsvg_status fsvg_weigh_brotli(fsvg_str bytes, fsvg_module *module);
+fsvg_status fsvg_weigh_brotli(fsvg_str bytes, fsvg_module *module, fsvg_error *err);
 
 #endif

@@ -54,7 +54,7 @@ static fsvg_status compress_module(task *t, bool brotli, fsvg_arena *scratch, fs
     FSVG_TRY(fsvg_weigh_gzip(bytes, t->module, t->headers, &t->arena, &t->packed));
     if (!fsvg_module_is_mapped(t->module))
         fsvg_arena_free(&t->arena);
-    return brotli ? fsvg_weigh_brotli(bytes, t->module) : FSVG_OK;
+    return brotli ? fsvg_weigh_brotli(bytes, t->module, err) : FSVG_OK;
 }
 
 static void run_task(void *context, size_t index)
