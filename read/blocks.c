@@ -103,8 +103,27 @@ static void work(void *context, size_t index)
     fsvg_arena_free(&arena);
 }
 
+/* A small input is one block, which is read where it lies. */
+static fsvg_status read_whole(fsvg_reader *reader, const fsvg_block_format *format, void *shared,
+                              fsvg_str lines)
+{
+    fsvg_arena arena = {0};
+    void *worker = fsvg_arena_alloc(&arena, 1, format->worker_size);
+    fsvg_input_skip(reader->in, lines.len);
+    fsvg_status status = worker ? format->prepare(worker, &arena, lines) : FSVG_ERR_MEMORY;
+    if (status == FSVG_OK)
+        status = format->commit(worker, shared);
+    fsvg_arena_free(&arena);
+    return status;
+}
+
 fsvg_status fsvg_read_in_blocks(fsvg_reader *reader, const fsvg_block_format *format, void *shared)
 {
+    fsvg_error ignored; /* the reader's caller reports it */
+    fsvg_str head = fsvg_input_peek(reader->in, SMALLEST_SHARED_INPUT);
+    bool is_small = head.len < SMALLEST_SHARED_INPUT;
+    if (is_small && head.len > 0 && fsvg_input_status(reader->in, &ignored) == FSVG_OK)
+        return read_whole(reader, format, shared, head);
     pipeline p = {
         .reader = reader,
         .format = format,
@@ -112,10 +131,8 @@ fsvg_status fsvg_read_in_blocks(fsvg_reader *reader, const fsvg_block_format *fo
         .reading = {FSVG_FIRST_TURN},
         .committing = {FSVG_FIRST_TURN},
     };
-    size_t workers = 1;
-    if (fsvg_input_peek(reader->in, SMALLEST_SHARED_INPUT).len >= SMALLEST_SHARED_INPUT)
-        workers = fsvg_thread_count(reader->options->jobs);
-    workers = FSVG_MIN(workers, MOST_WORKERS);
+    size_t workers =
+        is_small ? 1 : FSVG_MIN(fsvg_thread_count(reader->options->jobs), MOST_WORKERS);
     fsvg_run_parallel(workers, workers, work, &p);
     fsvg_end_turns(&p.reading);
     fsvg_end_turns(&p.committing);

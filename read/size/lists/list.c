@@ -59,17 +59,37 @@ static void count_row(census *seen, fsvg_str line)
         seen->counted_paths += fsvg_str_has(name, "/") || fsvg_str_has(name, "\\");
 }
 
+/* Takes the next line that may be a row, until enough were seen. `start` is where they began. */
+static bool next_sniffed(fsvg_str *head, const char *start, size_t seen, fsvg_str *line)
+{
+    while (seen < SNIFFED_LINES && fsvg_str_next_line(head, line)) {
+        if (seen >= FEWEST_LINES && line->ptr - start > SNIFFED_BYTES)
+            break;
+        if (fsvg_str_trim(*line).len > 0 && !fsvg_str_starts(*line, "du: "))
+            return true;
+    }
+    return false;
+}
+
+static fsvg_str whole_lines(fsvg_str head)
+{
+    return head.len >= FSVG_SNIFF_SIZE ? fsvg_str_split_last(head, '\n').before : head;
+}
+
+/* Far quicker than a census, which takes every frame of a stack for a field. */
+static bool is_mostly_stacks(fsvg_str head)
+{
+    census seen = {0};
+    for (fsvg_str rest = whole_lines(head), line; next_sniffed(&rest, head.ptr, seen.rows, &line);)
+        count_row(&seen, line);
+    return seen.counted_stacks * 2 > seen.rows;
+}
+
 static census take_census(fsvg_str head)
 {
     census seen = {0};
-    if (head.len >= FSVG_SNIFF_SIZE)
-        head = fsvg_str_split_last(head, '\n').before;
-    const char *start = head.ptr;
-    for (fsvg_str line; seen.lines < SNIFFED_LINES && fsvg_str_next_line(&head, &line);) {
-        if (seen.lines >= FEWEST_LINES && line.ptr - start > SNIFFED_BYTES)
-            break;
-        if (fsvg_str_trim(line).len == 0 || fsvg_str_starts(line, "du: "))
-            continue;
+    for (fsvg_str rest = whole_lines(head), line;
+         next_sniffed(&rest, head.ptr, seen.lines, &line);) {
         fsvg_row_look look = fsvg_look_at_row(line);
         bool is_early = seen.lines < LATEST_HEADER && seen.rows <= 2 && !has_header(&seen);
         if (is_early &&
@@ -137,7 +157,7 @@ bool fsvg_sniff_size_list(fsvg_str head, bool beside_folded)
 {
     if (is_json(head))
         return is_d3(head);
-    if (fsvg_str_split(head, '\0').found)
+    if ((beside_folded && is_mostly_stacks(head)) || fsvg_str_split(head, '\0').found)
         return false;
     /* Such a list is taken, to be refused with the cause. */
     census seen = take_census(has_bare_cr_endings(head) ? fsvg_str_until(head, "\r") : head);
