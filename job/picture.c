@@ -4,6 +4,7 @@
 #include "analyze/profile/owners.h"
 #include "analyze/profile/sandwich.h"
 #include "job/draw.h"
+#include "model/pruned.h"
 #include "model/quantity.h"
 
 /* What a graph points to. */
@@ -13,6 +14,11 @@ typedef struct graph_parts {
     fsvg_owners owners;
 } graph_parts;
 
+static bool is_colored_by_owner(const fsvg_picture *picture)
+{
+    return picture->palette == FSVG_PALETTE_PACKAGE || picture->palette == FSVG_PALETTE_ORIGIN;
+}
+
 static fsvg_status choose_trees(fsvg_job *job, const fsvg_profile *profile, fsvg_arena *arena,
                                 graph_parts *parts, fsvg_graph *graph)
 {
@@ -20,6 +26,11 @@ static fsvg_status choose_trees(fsvg_job *job, const fsvg_profile *profile, fsvg
     graph->tree = &parts->tree;
     if (!sandwich && fsvg_picture_needs_order(graph->picture))
         return fsvg_tree_in_time_order(profile, profile->metric, arena, &parts->tree, &job->err);
+    int64_t least = fsvg_least_weight(graph->picture, fsvg_picture_width(graph->picture),
+                                      fsvg_shown_metric(profile)->sum);
+    /* Colours of packages and of changes follow the frames that are not drawn too. */
+    if (!sandwich && !profile->is_diff && !is_colored_by_owner(graph->picture) && least > 1)
+        return fsvg_tree_pruned(profile, least, arena, &parts->tree);
     FSVG_TRY(fsvg_tree_merged(profile, profile->metric, arena, &parts->tree));
     if (!sandwich)
         return FSVG_OK;
@@ -29,8 +40,8 @@ static fsvg_status choose_trees(fsvg_job *job, const fsvg_profile *profile, fsvg
     graph->tree = &parts->sandwich.callees;
     graph->callers = &parts->sandwich.callers;
     /* In a comparison a frame can be as wide as its two sides together. */
-    int64_t least = fsvg_least_weight(graph->picture, fsvg_picture_width(graph->picture),
-                                      parts->tree.total[FSVG_ROOT]);
+    least = fsvg_least_weight(graph->picture, fsvg_picture_width(graph->picture),
+                              parts->tree.total[FSVG_ROOT]);
     return fsvg_make_sandwich(&parts->tree, chosen, parts->tree.before_total ? least / 2 : least,
                               arena, &parts->sandwich);
 }
@@ -66,7 +77,7 @@ static fsvg_status draw_profile(fsvg_job *job, const fsvg_profile *profile, fsvg
         FSVG_TRY(note_removed(graph.tree, arena, &graph.notes));
     if (profile->traits.has_paths)
         graph.path_separator = "/";
-    if (picture->palette == FSVG_PALETTE_PACKAGE || picture->palette == FSVG_PALETTE_ORIGIN) {
+    if (is_colored_by_owner(picture)) {
         FSVG_TRY(fsvg_find_profile_owners(profile, job->settings.selection.app, arena,
                                           &parts.owners, &job->err));
         graph.owners = &parts.owners;

@@ -173,7 +173,7 @@ fsvg_status fsvg_find_visible(const fsvg_tree *tree, fsvg_visible_limits limits,
     FSVG_TRY(list_children(&found, arena));
     *visible = (fsvg_visible){.min_weight = found.min_weight};
     FSVG_TRY(walk_depth_first(&found, limits.max_depth, arena, visible));
-    visible->left_out = found.with_weight - visible->len;
+    visible->left_out = tree->pruned + found.with_weight - visible->len;
     return FSVG_OK;
 }
 

@@ -32,6 +32,11 @@ fsvg_status fsvg_stacks_push_distant(fsvg_arena *arena, fsvg_stacks *stacks, uin
     return FSVG_OK;
 }
 
+static inline void advance(fsvg_path *path, uint32_t frames, uint32_t stack)
+{
+    *path = (fsvg_path){.frames = path->frames + frames, path->depth - frames, stack};
+}
+
 /* Goes along the path for as long as each stack directly follows its parent. */
 static void follow_adjacent(const fsvg_stacks *stacks, fsvg_path *path)
 {
@@ -40,7 +45,7 @@ static void follow_adjacent(const fsvg_stacks *stacks, fsvg_path *path)
     uint32_t most = (uint32_t)FSVG_MIN(path->depth, stacks->parent.len - path->stack - 1), run = 0;
     while (run < most && frame[run] == path->frames[run] && parent[run] == path->stack + run)
         run++;
-    *path = (fsvg_path){path->frames + run, path->depth - run, path->stack + run};
+    advance(path, run, path->stack + run);
 }
 
 /* Takes every path as far as its stacks exist, one hop each in turn. */
@@ -67,7 +72,7 @@ static void follow_together(const fsvg_stacks *stacks, fsvg_path *paths, size_t 
                 fsvg_map_get(&stacks->distant_children, fsvg_pair(path->stack, *path->frames));
             if (child == FSVG_NONE)
                 continue;
-            *path = (fsvg_path){path->frames + 1, path->depth - 1, child};
+            advance(path, 1, child);
             __builtin_prefetch(&stacks->parent.items[child + 1]);
             __builtin_prefetch(&stacks->frame.items[child + 1]);
             moving[count++] = path;
@@ -93,13 +98,47 @@ static fsvg_status push_path(fsvg_arena *arena, fsvg_stacks *stacks, fsvg_path *
         parent[i] = first + i;
     memcpy(stacks->frame.items + count, path->frames, path->depth * sizeof *path->frames);
     stacks->parent.len = stacks->frame.len = grown;
-    *path = (fsvg_path){path->frames + path->depth, 0, path->stack + path->depth};
+    advance(path, path->depth, path->stack + path->depth);
     return FSVG_OK;
+}
+
+/* Sorted paths need no search: each branches off the one before. */
+static fsvg_status push_sorted(fsvg_arena *arena, fsvg_stacks *stacks, fsvg_path *paths,
+                               size_t count)
+{
+    uint32_t last = FSVG_ROOT, last_depth = 0;
+    for (fsvg_path *path = paths; path < paths + count; path++) {
+        uint32_t depth = path->depth;
+        if (depth == 0)
+            continue;
+        if (path->shared > 0) {
+            const uint32_t *parent = stacks->parent.items;
+            for (; last_depth > path->shared; last_depth--)
+                last = parent[last];
+            advance(path, path->shared, last);
+        }
+        FSVG_TRY(push_path(arena, stacks, path));
+        last = path->stack;
+        last_depth = depth;
+    }
+    return FSVG_OK;
+}
+
+static bool are_sorted(const fsvg_path *paths, size_t count)
+{
+    size_t frames = 0, shared = 0;
+    for (size_t i = 0; i < count; i++) {
+        frames += paths[i].depth;
+        shared += paths[i].shared;
+    }
+    return shared > frames / 3;
 }
 
 fsvg_status fsvg_stacks_push_paths(fsvg_arena *arena, fsvg_stacks *stacks, fsvg_path *paths,
                                    size_t count)
 {
+    if (are_sorted(paths, count))
+        return push_sorted(arena, stacks, paths, count);
     for (size_t i = 0; i < count; i++) {
         if (i % PATHS_AT_ONCE == 0)
             follow_together(stacks, paths + i, FSVG_MIN(count - i, PATHS_AT_ONCE));

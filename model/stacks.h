@@ -41,6 +41,8 @@ typedef struct fsvg_path {
     const uint32_t *frames; /* root first */
     uint32_t depth;
     uint32_t stack;
+    /* How many of its first frames the last path with any frames is known to share with it. */
+    uint32_t shared;
 } fsvg_path;
 
 /* Pushes the frames of each path in turn onto its `stack`, using them up. In a large tree this is

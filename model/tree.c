@@ -28,8 +28,8 @@ static fsvg_status sum_up(const fsvg_tree *tree, const int64_t *self, fsvg_arena
     return FSVG_OK;
 }
 
-static fsvg_status set_weights(fsvg_tree *tree, const int64_t *after, const int64_t *before,
-                               fsvg_arena *arena)
+fsvg_status fsvg_tree_set_weights(fsvg_tree *tree, const int64_t *after, const int64_t *before,
+                                  fsvg_arena *arena)
 {
     tree->self = after;
     tree->before_self = before;
@@ -56,7 +56,7 @@ fsvg_status fsvg_tree_merged(const fsvg_profile *profile, uint32_t metric, fsvg_
         if (self)
             self[sample->stack] += weights->items[i];
     }
-    return set_weights(tree, after, before, arena);
+    return fsvg_tree_set_weights(tree, after, before, arena);
 }
 
 /* A tree in time order, as it grows. */
@@ -180,5 +180,5 @@ fsvg_status fsvg_tree_in_time_order(const fsvg_profile *profile, uint32_t metric
     tree->parent = c.parent.items;
     tree->frame = c.frame.items;
     tree->start = c.start.items;
-    return set_weights(tree, c.after.items, c.before.items, arena);
+    return fsvg_tree_set_weights(tree, c.after.items, c.before.items, arena);
 }

@@ -14,8 +14,13 @@ typedef struct fsvg_tree {
     const int64_t *start; /* NULL unless in time order: the weight to the left of each node */
     const fsvg_frames *frames;
     const char *unit;
-    int scale; /* weights are in 10^-scale of the unit */
+    int scale;     /* weights are in 10^-scale of the unit */
+    size_t pruned; /* nodes with weight that model/pruned.h left out */
 } fsvg_tree;
+
+/* Takes each node's own weight, and adds up the totals. `before` may be NULL. */
+fsvg_status fsvg_tree_set_weights(fsvg_tree *tree, const int64_t *after, const int64_t *before,
+                                  fsvg_arena *arena);
 
 /* A node for each stack, with the stack's id. The tree borrows from both `profile`, which must
  * not change, and `arena`. */

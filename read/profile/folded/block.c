@@ -1,6 +1,6 @@
-/* Two guesses spare nearly all searching and hashing: a line starts like the line before, and a
- * function calls what it called before. What is left is waiting for a guess to come from memory,
- * so the lanes take a step each in turn while theirs is on its way. */
+/* Two predictions spare nearly all searching and hashing: a line starts like the line before, and a
+ * function calls what it called before. The predicted name is prefetched, and so that it has time
+ * to arrive, the block is cut into lanes that each take a step in turn. */
 #include "read/profile/folded/block.h"
 
 #include "base/hash.h"
@@ -22,7 +22,7 @@ typedef struct name {
 
 typedef struct fsvg_folded_level {
     uint32_t end; /* of the name in the line's stack */
-    uint32_t name, frame;
+    uint32_t name;
 } level;
 
 typedef fsvg_folded_lane lane;
@@ -95,8 +95,11 @@ static size_t count_shared_names(const lane *l, fsvg_str stack)
 static fsvg_status begin_stack(const fsvg_folded_block *block, fsvg_arena *arena, lane *l,
                                fsvg_str stack)
 {
-    FSVG_TRY(FSVG_RESERVE(arena, l->levels, FSVG_MIN(stack.len + 1, FSVG_FOLDED_TOO_DEEP)));
+    size_t most = FSVG_MIN(stack.len + 1, FSVG_FOLDED_TOO_DEEP);
+    FSVG_TRY(FSVG_RESERVE(arena, l->levels, most));
+    FSVG_TRY(FSVG_RESERVE(arena, l->level_frames, most));
     l->depth = count_shared_names(l, stack);
+    l->lines.items[l->lines.len - 1].shared = (uint32_t)l->depth;
     l->stack = stack;
     const level *last = l->depth > 0 ? &l->levels.items[l->depth - 1] : NULL;
     l->done = last ? last->end + 1 : 0;
@@ -108,10 +111,7 @@ static fsvg_status end_stack(fsvg_arena *arena, lane *l)
 {
     size_t depth = l->depth;
     FSVG_TRY(FSVG_RESERVE(arena, l->frames, l->frames.len + depth));
-    uint32_t *frames = l->frames.items + l->frames.len;
-    const level *levels = l->levels.items;
-    for (size_t i = 0; i < depth; i++)
-        frames[i] = levels[i].frame;
+    memcpy(l->frames.items + l->frames.len, l->level_frames.items, depth * sizeof(uint32_t));
     l->frames.len += depth;
     l->lines.items[l->lines.len - 1].depth = (uint32_t)depth;
     return FSVG_OK;
@@ -165,7 +165,8 @@ static inline fsvg_status step(fsvg_folded_block *block, fsvg_arena *arena, lane
 
     const name *callee = name_at(block, found);
     size_t end = l->done + callee->len;
-    l->levels.items[l->depth++] = (level){(uint32_t)end, found, callee->frame};
+    l->level_frames.items[l->depth] = callee->frame;
+    l->levels.items[l->depth++] = (level){(uint32_t)end, found};
     l->done = end + 1;
     if (end < l->stack.len && l->depth < FSVG_FOLDED_TOO_DEEP) {
         guess(block, l, found, 0);
@@ -214,13 +215,26 @@ fsvg_status fsvg_folded_split_block(fsvg_folded_block *block, fsvg_arena *arena,
     return FSVG_OK;
 }
 
+/* The index of the next one, or the length. They are rare, so whole runs are ruled out at once. */
+static size_t find_stand_in(const fsvg_ids *frames, size_t at)
+{
+    for (const size_t run = 16; at + run <= frames->len; at += run) {
+        uint32_t bits = 0;
+        for (size_t i = 0; i < run; i++)
+            bits |= frames->items[at + i];
+        if (bits & STAND_IN)
+            break;
+    }
+    while (at < frames->len && !(frames->items[at] & STAND_IN))
+        at++;
+    return at;
+}
+
 fsvg_status fsvg_folded_add_frames(fsvg_folded_block *block, fsvg_profile *profile)
 {
     for (const lane *l = block->lanes; l < block->lanes + FSVG_FOLDED_LANES; l++) {
-        for (size_t i = 0; i < l->frames.len; i++) {
+        for (size_t i = 0; (i = find_stand_in(&l->frames, i)) < l->frames.len; i++) {
             uint32_t *frame = &l->frames.items[i];
-            if (!(*frame & STAND_IN))
-                continue;
             name *unknown = name_at(block, *frame - STAND_IN);
             fsvg_frame_text text = {.name = {unknown->text, unknown->len}};
             if (unknown->frame & STAND_IN)

@@ -13,7 +13,7 @@ typedef struct fsvg_folded_line {
     fsvg_str text, count;
     fsvg_folded_kind kind;
     bool has_two_counts;
-    uint32_t depth;
+    uint32_t depth, shared; /* as in fsvg_path */
 } fsvg_folded_line;
 
 /* A run of the block's lines. The lanes, in order, are the block. */
@@ -25,6 +25,7 @@ typedef struct fsvg_folded_lane {
     fsvg_str stack; /* of the line being split, of which `depth` names take `done` bytes */
     size_t done, depth;
     FSVG_VEC(struct fsvg_folded_level) levels;
+    fsvg_ids level_frames;
     uint32_t caller, guess, attempt;
 } fsvg_folded_lane;
 

@@ -18,7 +18,8 @@ static fsvg_status prepare(void *state, fsvg_arena *arena, fsvg_str lines)
         size_t first = 0;
         for (size_t k = 0; k < lane->lines.len; k++) {
             uint32_t depth = lane->lines.items[k].depth;
-            fsvg_path path = {depth > 0 ? lane->frames.items + first : NULL, depth, FSVG_ROOT};
+            fsvg_path path = {depth > 0 ? lane->frames.items + first : NULL, depth, FSVG_ROOT,
+                              lane->lines.items[k].shared};
             FSVG_TRY(FSVG_PUSH(arena, w->paths, path));
             first += depth;
         }

@@ -131,7 +131,7 @@ static fsvg_status take_pending(fsvg_perf_collector *c)
     fsvg_path *paths = c->paths.items;
     for (size_t i = 0, first = 0; i < count; first += steps[i++].sample.depth)
         paths[i] = (fsvg_path){c->pending.frames.items + first, (uint32_t)steps[i].sample.depth,
-                               FSVG_ROOT};
+                               FSVG_ROOT, 0};
     FSVG_TRY(fsvg_stacks_push_paths(&profile->arena, &profile->stacks, paths, count));
     for (size_t i = 0; i < count; i++)
         FSVG_TRY(take_step(c, &steps[i], paths[i].stack));

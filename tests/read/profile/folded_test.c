@@ -173,13 +173,20 @@ static void random_lines_match_a_plain_count(void **state)
             snprintf(l->text, sizeof l->text, "%s %u\n", stack, l->count);
         }
         qsort(lines, count, sizeof *lines, by_text);
-        for (size_t i = 0; i < count; i++)
+        fsvg_output sorted = fsvg_output_to_memory(&arena); /* which is read another way */
+        for (size_t i = 0; i < count; i++) {
+            static const char *const fillers[] = {"", "", "", "\n", "# note\n", " 0\n", "a;b 0\n"};
             fsvg_put(&want, lines[i].text);
+            fsvg_put(&sorted, lines[i].text);
+            fsvg_put(&sorted, fillers[test_random(&seed, FSVG_COUNT(fillers))]);
+        }
 
-        fsvg_str input_text, want_text;
+        fsvg_str input_text, sorted_text, want_text;
+        assert_ok(fsvg_output_text(&sorted, &sorted_text));
         assert_ok(fsvg_output_text(&input, &input_text));
         assert_ok(fsvg_output_text(&want, &want_text));
         assert_string_equal(test_stacks_or_error(&arena, input_text, NULL), want_text.ptr);
+        assert_string_equal(test_stacks_or_error(&arena, sorted_text, NULL), want_text.ptr);
         fsvg_arena_free(&arena);
     }
 }
