@@ -107,9 +107,13 @@ static fsvg_status enter_named(ledger *book, fsvg_str name, fsvg_sizes size, uin
     return enter(book, (entry){name, name, size, index, FSVG_USE_LOADED});
 }
 
-static fsvg_rank rank_change(const void *comparison, const void *item)
+/* What moved to or from the start is all gained or lost there. */
+static fsvg_rank rank_change(const void *context, const void *item)
 {
+    const fsvg_size_comparison *comparison = context;
     const fsvg_size_change *change = item;
+    if (fsvg_move_of(change) > FSVG_MOVE_REMOVED)
+        return (fsvg_rank){change->after.in[comparison->metric], change->name};
     return (fsvg_rank){llabs(fsvg_growth_of(comparison, change)), change->name};
 }
 

@@ -90,43 +90,48 @@ static bool is_highlight(const fsvg_size_map *map, uint32_t node)
     return info->package != FSVG_NONE || info->source != FSVG_NONE;
 }
 
+static void highlight(fsvg_size_map *map, uint32_t whole, uint32_t part)
+{
+    const int64_t *total = map->sizes.tree.total;
+    uint32_t *list = map->highlights[whole];
+    for (size_t i = 0; i < FSVG_MOST_HIGHLIGHTS && part != FSVG_ROOT; i++) {
+        uint32_t holder = list[i];
+        if (holder == FSVG_ROOT || total[part] > total[holder]) {
+            list[i] = part;
+            part = holder;
+        }
+    }
+}
+
+/* A package is described by its files. */
 static fsvg_status choose_highlights(fsvg_size_map *map, fsvg_arena *arena)
 {
     const fsvg_tree *tree = &map->sizes.tree;
-    FSVG_TRY(FSVG_ALLOC(arena, map->highlights, map->report->summary->bundle->modules.len));
+    const fsvg_size_node *nodes = map->sizes.nodes;
+    uint32_t *wholes; /* by node: the nearest module or package that it is, or is in */
+    FSVG_TRY(FSVG_ALLOC(arena, map->highlights, tree->count));
+    FSVG_TRY(FSVG_ALLOC(arena, wholes, tree->count));
     for (uint32_t node = 1; node < tree->count; node++) {
-        if (tree->total[node] == 0 || !is_highlight(map, node))
-            continue;
-        uint32_t *list = map->highlights[map->sizes.nodes[node].module], placing = node;
-        for (size_t i = 0; i < FSVG_MOST_HIGHLIGHTS && placing != FSVG_ROOT; i++) {
-            uint32_t holder = list[i];
-            if (holder == FSVG_ROOT || tree->total[placing] > tree->total[holder]) {
-                list[i] = placing;
-                placing = holder;
-            }
-        }
+        uint32_t parent = tree->parent[node];
+        bool is_in_package = nodes[parent].package != FSVG_NONE;
+        bool is_whole =
+            nodes[node].is_module || (nodes[node].package != FSVG_NONE && !is_in_package);
+        wholes[node] = is_whole ? node : wholes[parent];
+        if (tree->total[node] > 0 &&
+            (is_in_package ? tree->self[node] > 0 : is_highlight(map, node)))
+            highlight(map, wholes[parent], node);
     }
     return FSVG_OK;
 }
 
-/* A hashed name says little, so a module's cell lists the largest things in it. */
+/* A hashed name says little, so a closed cell lists the largest things in it. */
 static void caption(void *context, const fsvg_tree *tree, uint32_t node, fsvg_output *text)
 {
-    const fsvg_size_map *map = context;
-    const fsvg_size_node *info = &map->sizes.nodes[node];
-    const fsvg_size_tree *parts = &map->sizes;
-    fsvg_size_metric metric = map->report->summary->metric;
-    (void)tree;
-    for (size_t i = 0; info->is_module && info->module != FSVG_NONE && i < FSVG_MOST_HIGHLIGHTS;
-         i++) {
-        uint32_t part = map->highlights[info->module][i];
-        if (part == FSVG_ROOT)
-            break;
-        fsvg_put(text, i > 0 ? "\n" : "");
-        fsvg_put_format(
-            text, "%s%% ",
-            fsvg_percent_text(parts->nodes[part].size.in[metric], info->size.in[metric], 0).text);
-        fsvg_put_str(text, fsvg_frame_name(parts->tree.frames, parts->tree.frame[part]));
+    const uint32_t *parts = ((const fsvg_size_map *)context)->highlights[node];
+    for (size_t i = 0; i < FSVG_MOST_HIGHLIGHTS && parts[i] != FSVG_ROOT; i++) {
+        fsvg_put_format(text, "%s%s%% ", i > 0 ? "\n" : "",
+                        fsvg_percent_text(tree->total[parts[i]], tree->total[node], 0).text);
+        fsvg_put_str(text, fsvg_frame_name(tree->frames, tree->frame[parts[i]]));
     }
 }
 

@@ -17,7 +17,7 @@ typedef struct fsvg_size_map {
     fsvg_size_tree sizes;
     const fsvg_size_report *report;
     fsvg_color *fills;                            /* by node */
-    uint32_t (*highlights)[FSVG_MOST_HIGHLIGHTS]; /* by module: nodes, largest first, then 0 */
+    uint32_t (*highlights)[FSVG_MOST_HIGHLIGHTS]; /* by node: nodes, largest first, then 0 */
     const char *module_table, *source_table;      /* ids on its page */
     fsvg_legend_entry legend[FSVG_CATEGORY_COUNT];
 } fsvg_size_map;

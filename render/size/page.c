@@ -130,15 +130,23 @@ static void add_notes(const fsvg_size_view *view, const fsvg_size_page *page)
         fsvg_document_end(view->document);
 }
 
-static void add_contents(const fsvg_size_view *view, const fsvg_size_sections *sections)
+static bool precedes_route_maps(const fsvg_size_section *section)
 {
-    fsvg_output out = fsvg_output_to_memory(view->document->arena);
+    return strcmp(section->id, section->view->summary->entries.len > 0 ? "entries" : "routes") == 0;
+}
+
+static void add_contents(const fsvg_page_maps *maps)
+{
+    fsvg_output out = fsvg_output_to_memory(maps->view->document->arena);
     fsvg_put(&out, "<nav class=\"jump\" aria-label=\"Sections\">");
-    for (size_t i = 0; i < sections->len; i++)
-        fsvg_put_format(&out, "<a href=\"#%s\">%s</a>\n", sections->items[i].id,
-                        sections->items[i].title);
+    for (size_t i = 0; i < maps->sections->len; i++) {
+        const fsvg_size_section *section = &maps->sections->items[i];
+        fsvg_put_format(&out, "<a href=\"#%s\">%s</a>\n", section->id, section->title);
+        if (precedes_route_maps(section) && fsvg_route_maps_title(maps))
+            fsvg_put_format(&out, "<a href=\"#route-maps\">%s</a>\n", fsvg_route_maps_title(maps));
+    }
     fsvg_put(&out, "</nav>\n");
-    fsvg_document_figure(view->document, &out);
+    fsvg_document_figure(maps->view->document, &out);
 }
 
 static fsvg_status add_body(fsvg_size_view *view, const fsvg_size_page *page, fsvg_error *err)
@@ -152,16 +160,15 @@ static fsvg_status add_body(fsvg_size_view *view, const fsvg_size_page *page, fs
     add_stats(view);
     FSVG_TRY(add_verdict(view, page));
     add_notes(view, page);
-    add_contents(view, &sections);
+    add_contents(&maps);
     FSVG_TRY(fsvg_add_first_map(&maps));
-    const char *before_maps = view->summary->entries.len > 0 ? "entries" : "routes";
     for (size_t i = 0; i < sections.len; i++) {
         fsvg_output figure = fsvg_output_to_memory(view->document->arena);
         bool is_lazy = strcmp(sections.items[i].id, "lazy") == 0;
         if (is_lazy)
             FSVG_TRY(fsvg_put_lazy_map(&maps, &figure));
         fsvg_add_size_section(&sections.items[i], is_lazy ? &figure : NULL);
-        if (strcmp(sections.items[i].id, before_maps) == 0)
+        if (precedes_route_maps(&sections.items[i]))
             FSVG_TRY(fsvg_add_route_maps(&maps));
     }
     return FSVG_OK;

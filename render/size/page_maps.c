@@ -284,9 +284,10 @@ static fsvg_status add_route_map(const fsvg_page_maps *maps, size_t index)
     /* A link to something inside closed details opens them. */
     FSVG_TRY(
         fsvg_arena_print(arena, &attributes, "class=\"graph\" id=\"%s\"", *id_of(view, route)));
+    fsvg_short_text files = fsvg_count_text(plan.modules.len, "file");
     map_place place = {id.ptr,
                        title.ptr,
-                       route->name,
+                       fsvg_str_of(files.text),
                        WIDE * 3 / 8,
                        280,
                        ROUTE_MAP_CELLS / FSVG_MAX(maps->routes.len, 5),
@@ -299,14 +300,19 @@ static fsvg_status add_route_map(const fsvg_page_maps *maps, size_t index)
     return FSVG_OK;
 }
 
+const char *fsvg_route_maps_title(const fsvg_page_maps *maps)
+{
+    if (maps->routes.len + maps->without_map == 0)
+        return NULL;
+    return maps->view->summary->routes.len > 1 ? "Maps of routes" : "Maps of lazy entries";
+}
+
 fsvg_status fsvg_add_route_maps(const fsvg_page_maps *maps)
 {
     const fsvg_size_view *view = maps->view;
-    if (maps->routes.len + maps->without_map == 0)
+    if (!fsvg_route_maps_title(maps))
         return FSVG_OK;
-    fsvg_document_section(view->document, "route-maps",
-                          view->summary->routes.len > 1 ? "Maps of routes"
-                                                        : "Maps of lazy entries");
+    fsvg_document_section(view->document, "route-maps", fsvg_route_maps_title(maps));
     if (maps->without_map > 0)
         fsvg_document_print(
             view->document, FSVG_BLOCK_CAPTION, "%s have a map; %s more have none.",

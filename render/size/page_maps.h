@@ -23,6 +23,9 @@ static inline size_t fsvg_scaled(const fsvg_size_page *page, size_t usual, size_
 /* Those that changed most, and then the largest. The view's ids then lead to their maps. */
 fsvg_status fsvg_choose_route_maps(fsvg_page_maps *maps);
 
+/* NULL when there is no such section. */
+const char *fsvg_route_maps_title(const fsvg_page_maps *maps);
+
 /* Each adds a section to the view's document. */
 fsvg_status fsvg_add_first_map(const fsvg_page_maps *maps);
 fsvg_status fsvg_add_route_maps(const fsvg_page_maps *maps);

@@ -4,16 +4,16 @@
 #include "analyze/size/ranking.h"
 #include "render/size/words.h"
 
-static void add_versions(fsvg_table *table, const fsvg_package_summary *package)
+static void add_versions(fsvg_size_section *section, const fsvg_package_summary *package)
 {
-    const char *separator = "";
-    fsvg_table_add(table, FSVG_STR(""));
+    size_t count = 0, listed = 0;
+    for (size_t i = 0; i < package->copies.len; i++)
+        count += package->copies.items[i].version.len > 0;
+    fsvg_table_add(&section->table, FSVG_STR(""));
     for (size_t i = 0; i < package->copies.len; i++) {
-        if (package->copies.items[i].version.len == 0)
-            continue;
-        fsvg_table_append(table, fsvg_str_of(separator), NULL);
-        fsvg_table_append(table, package->copies.items[i].version, NULL);
-        separator = ", ";
+        fsvg_str version = package->copies.items[i].version;
+        if (version.len > 0 && !fsvg_section_list(section, listed++, count, version, NULL))
+            break;
     }
 }
 
@@ -37,7 +37,7 @@ fsvg_status fsvg_fill_packages(fsvg_size_section *section)
         name->id = fsvg_id_among(view->package_ids, i);
         fsvg_section_sizes(section, &package->size);
         fsvg_section_count(section, package->copies.len > 1 ? package->copies.len : 0);
-        add_versions(&section->table, package);
+        add_versions(section, package);
         if (names_modules)
             fsvg_section_modules(section, package->modules);
     }

@@ -30,7 +30,9 @@ void fsvg_tell_verdict(const fsvg_size_view *view)
 {
     const fsvg_size_gates *gates = &view->report->gates;
     fsvg_short_text budgets = fsvg_count_text(gates->budgets, "budget");
-    if (gates->failed_budgets > 0)
+    if (gates->failed_budgets == gates->budgets)
+        fsvg_document_append(view->document, "failed %s", budgets.text);
+    else if (gates->failed_budgets > 0)
         fsvg_document_append(view->document, "failed %zu of %s", gates->failed_budgets,
                              budgets.text);
     else
@@ -120,14 +122,10 @@ static fsvg_short_text amount_text(const fsvg_size_view *view, int64_t bytes, bo
 
 static void tell_cause(const fsvg_size_view *view, const fsvg_size_cause *cause, bool is_change)
 {
-    static const char *const leads[FSVG_CAUSE_KINDS] = {
-        [FSVG_CAUSE_NOW_LOADED] = "now loads ",
-        [FSVG_CAUSE_NO_LONGER_LOADED] = "no longer loads ",
-        [FSVG_CAUSE_UNMAPPED] = "unmapped bytes of ",
-    };
     fsvg_document *document = view->document;
     bool is_package = cause->kind == FSVG_CAUSE_PACKAGE;
-    fsvg_document_phrase(document, (fsvg_phrase){.text = fsvg_str_of(leads[cause->kind])});
+    if (cause->kind == FSVG_CAUSE_UNMAPPED)
+        fsvg_document_append(document, "unmapped bytes of ");
     tell_name(view,
               cause->kind == FSVG_CAUSE_SOURCE ? fsvg_short_source_name(cause->name) : cause->name,
               fsvg_id_among(is_package ? view->package_ids : view->module_ids, cause->is));
@@ -139,11 +137,24 @@ static void tell_cause(const fsvg_size_view *view, const fsvg_size_cause *cause,
     fsvg_document_append(document, "%s%s)", cause->move ? ", " : "", fsvg_move_name(cause->move));
 }
 
+/* Files that it now loads, files that it no longer loads, and all else have a clause each. */
+static fsvg_size_cause_kind clause_of(const fsvg_size_causes *causes, size_t index)
+{
+    return index < causes->len ? FSVG_MIN(causes->items[index].kind, FSVG_CAUSE_PACKAGE)
+                               : FSVG_CAUSE_PACKAGE;
+}
+
 void fsvg_tell_causes(const fsvg_size_view *view, const fsvg_size_causes *causes, bool is_change)
 {
+    static const char *const verbs[] = {"now loads ", "no longer loads ", ""};
     size_t count = causes->len + (causes->rest != 0 || causes->len == 0);
     for (size_t i = 0; i < count; i++) {
-        fsvg_document_append(view->document, "%s", i == 0 ? "" : i + 1 < count ? ", " : " and ");
+        fsvg_size_cause_kind clause = clause_of(causes, i);
+        bool is_last = i + 1 == count || clause_of(causes, i + 1) != clause;
+        if (i == 0 || clause_of(causes, i - 1) != clause)
+            fsvg_document_append(view->document, "%s%s", i > 0 ? "; " : "", verbs[clause]);
+        else
+            fsvg_document_append(view->document, "%s", is_last ? " and " : ", ");
         if (i < causes->len) {
             tell_cause(view, &causes->items[i], is_change);
             continue;

@@ -17,7 +17,7 @@ void fsvg_tell_notes(const fsvg_size_view *view, size_t most);
  * largest. */
 fsvg_status fsvg_tell_breach(const fsvg_size_view *view, const fsvg_size_gate *gate);
 
-/* Goes on with the last block: "now loads a.js (+5 kB), react (+1 kB) and other changes (-2 B)". */
+/* Goes on with the last block: "now loads a.js (+5 kB); react (+1 kB) and compression (-2 B)". */
 void fsvg_tell_causes(const fsvg_size_view *view, const fsvg_size_causes *causes, bool is_change);
 
 /* Routes or lazy entries that changed for the same causes. */

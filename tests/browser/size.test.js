@@ -7,7 +7,7 @@ import { it } from 'node:test';
 
 import { eventually, inEachBrowser, policies } from '../support/browser.js';
 import { fixture, succeed } from '../support/program.js';
-import { weigh } from '../support/sizes.js';
+import { moduleOf, saved, weigh } from '../support/sizes.js';
 
 const paths = [fixture('bundles/esbuild/dist'), fixture('bundles/esbuild/meta.json')];
 const report = succeed(['size', ...paths, '--format', 'html']);
@@ -59,6 +59,35 @@ inEachBrowser((session) => {
         await eventually(async () => (await cellsIn(page, '#map')).length === cells.length);
     });
 
+    it("leads from a route's name to its map, which marks what changed and drills down", async () => {
+        const site = (bytes) => ({
+            modules: Array.from({ length: 8 }, (_, i) => ({
+                ...moduleOf(`${i}.js`, [
+                    ['node_modules/lib/a.js', 500 + (8 - i) * bytes],
+                    ['node_modules/lib/b.js', 500],
+                    [`src/${i}.js`, 500],
+                ]),
+                routes: [`/r${i}`],
+            })),
+        });
+        const html = succeed([
+            'size',
+            saved(site(500)),
+            '--baseline',
+            saved(site(0)),
+            '--format=html',
+        ]);
+        const page = await session.show('size.html', html, { scripts: false, width: 1280 });
+        await page.evaluate(() => document.querySelector('#routes tbody tr:last-child a').click());
+        await eventually(() => page.evaluate(() => !!document.querySelector('[open] > :target')));
+        const lib = cellNamed(await cellsIn(page, '#route-maps > :last-child'), 'lib');
+        assert.match(lib.tip, /\+500 B since the baseline/);
+        await click(page, { ...lib, height: 16 });
+        await eventually(async () =>
+            cellNamed(await cellsIn(page, '#route-maps > :last-child'), 'node_modules/lib/b.js'),
+        );
+    });
+
     it("draws its maps and tables under Jenkins' policy", async () => {
         const page = await session.show('size.html', report, { policy: policies.jenkins });
         const count = async (within) =>
@@ -87,7 +116,7 @@ inEachBrowser((session) => {
 
 inEachBrowser(
     (session) => {
-        it('maps the first 50 routes, and joins the cells past 300', async () => {
+        it('maps the first 50 routes, and joins the cells past 300 into one that opens', async () => {
             const modules = Array.from({ length: 400 }, (_, i) => ({
                 name: `${i}.js`,
                 raw: 1000 + i,
@@ -103,6 +132,13 @@ inEachBrowser(
                 [await count('#routes tbody tr'), await count('#route-maps .graph')],
                 [60, 50],
             );
+            assert.match(await page.evaluate(() => document.body.innerText), /10 more have none/);
+            await click(
+                page,
+                cells.find(({ tip }) => tip.includes('101 others')),
+            );
+            await eventually(async () => cellNamed(await cellsIn(page, '#map'), '0.js'));
+            assert.equal((await cellsIn(page, '#map')).length, 101);
         });
 
         for (const dark of [false, true]) {
@@ -111,6 +147,13 @@ inEachBrowser(
                 assert.ok(
                     await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
                 );
+                const wider = await page.evaluate(() =>
+                    [...document.querySelectorAll('.table')]
+                        .filter((table) => table.scrollWidth > table.clientWidth)
+                        .map((table) => table.ariaLabel),
+                );
+                assert.deepEqual(wider, []);
+                assert.ok(cellNamed(await cellsIn(page, '#map'), '@city/ui').width > 100);
                 await page.evaluate(
                     readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8'),
                 );

@@ -42,6 +42,47 @@ export const ownedBytes = (module) =>
         module.sources.filter((s) => !/^\[/.test(s.name)).map((s) => [s.name, s.raw]),
     );
 
+// The path of a new file that holds a report in our JSON.
+export const saved = (report) =>
+    path.join(folderWith({ 'sizes.json': { schema: 1, kind: 'size', ...report } }), 'sizes.json');
+
+// A module of such a report, from pairs of a source and its raw size.
+export function moduleOf(name, pairs) {
+    const sources = pairs.map(([source, raw]) => ({ name: source, raw }));
+    return { name, raw: sum(sources, 'raw'), sources };
+}
+
+// A report of two routes that share main.js, and of a chart that one opens lazily.
+export const shop = ({
+    main = [
+        ['node_modules/view/index.js', 40_000],
+        ['src/main.js', 10_000],
+    ],
+    home = [['src/home.js', 1000]],
+    product = [['src/product.js', 2000]],
+    chart = [
+        ['node_modules/plot/index.js', 29_000],
+        ['src/chart.js', 1000],
+    ],
+} = {}) => ({
+    routes: [
+        { name: '/', modules: ['main.js', 'home.js'] },
+        {
+            name: '/product/[id]',
+            modules: ['main.js', 'product.js'],
+            lazy: ['chart.js', 'chart.css'],
+        },
+    ],
+    modules: [
+        moduleOf('main.js', main),
+        moduleOf('home.js', home),
+        moduleOf('product.js', product),
+    ],
+    lazy: [moduleOf('chart.js', chart), moduleOf('chart.css', [['src/chart.css', 1000]])],
+    lazy_entries: [{ name: 'src/chart.js', modules: ['chart.js', 'chart.css'] }],
+    assets: [{ name: 'hero-A1b2C3d4.png', raw: 90_000, routes: ['/'] }],
+});
+
 function checkParts(whole, parts) {
     for (const metric of ['raw', 'gzip', 'brotli', 'memory'].filter((key) => key in whole)) {
         assert.equal(

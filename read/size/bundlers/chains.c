@@ -20,9 +20,11 @@ static fsvg_status add_nodes(const fsvg_metadata *meta, uint32_t first)
 
 static fsvg_status place_entry(fsvg_bundle *bundle, uint32_t node, uint32_t module)
 {
-    if (!bundle->imports.items[node].is_entry || module == FSVG_NONE)
-        return FSVG_OK;
-    return FSVG_PUSH(&bundle->arena, bundle->imports.items[node].modules, module);
+    fsvg_import_node *entry = &bundle->imports.items[node];
+    /* Stats without reasons show an entry point only by its having no issuer. */
+    bool starts_chains = entry->is_entry || (!entry->is_imported && entry->imports.len > 0);
+    return starts_chains && module != FSVG_NONE ? FSVG_PUSH(&bundle->arena, entry->modules, module)
+                                                : FSVG_OK;
 }
 
 /* An entry point with no code of its own is in no file's inputs, but may name an entry. */

@@ -1,5 +1,5 @@
 /* webpack's stats, which Rspack writes too. They are streamed: nearly all of a large one is module
- * sources and reasons, which are skipped. */
+ * sources, which are skipped, and reasons. */
 #include "read/size/bundlers/metadata.h"
 #include "read/size/formats.h"
 
@@ -117,6 +117,28 @@ static fsvg_status place(compilation *c, fsvg_metadata_inputs inputs, bool is_st
     return FSVG_OK;
 }
 
+/* The issuer is only the first of a module's importers; its reasons name them all. */
+static fsvg_status read_reasons(compilation *c, uint32_t source)
+{
+    fsvg_json *json = c->json;
+    uint32_t last = 0;
+    bool ignored;
+    for (fsvg_json_array(json); fsvg_json_next_item(json);) {
+        uint32_t importer = last;
+        for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+            if (fsvg_json_key_is(json, "resolvedModule"))
+                FSVG_TRY(find_source(c, &importer, &ignored));
+            else if (fsvg_json_key_is(json, "type") && !fsvg_json_null(json) &&
+                     fsvg_str_is(fsvg_json_string(json), "entry"))
+                c->meta->sources.items[source].is_entry = true;
+        }
+        if (importer != last)
+            FSVG_TRY(fsvg_metadata_import(c->meta, importer, source));
+        last = importer;
+    }
+    return json->status;
+}
+
 static fsvg_status read_modules(compilation *c, fsvg_metadata_inputs *whole);
 
 /* A module places itself in its chunks, unless it is a part of `whole`. */
@@ -133,6 +155,8 @@ static fsvg_status read_module(compilation *c, module_parts *parts, fsvg_metadat
             FSVG_TRY(find_source(c, &own.source, &is_style));
         else if (fsvg_json_key_is(json, "issuerName"))
             FSVG_TRY(find_source(c, &issuer, &ignored));
+        else if (is_list(json, "reasons") && own.source != 0)
+            FSVG_TRY(read_reasons(c, own.source));
         else if (fsvg_json_key_is(json, "size") && !fsvg_json_null(json))
             own.bytes = fsvg_json_bytes(json);
         else if (is_list(json, "chunks"))

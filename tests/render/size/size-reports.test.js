@@ -1,16 +1,15 @@
-// Size reports as people use them: formats, baselines and budgets.
+// Size reports as people use them: the command and its formats.
 
 import assert from 'node:assert/strict';
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'node:test';
 
-import { fixture, flamesvg, refuse, scratchDir, succeed } from '../../support/program.js';
-import { folderWith, mapped, named, names, weigh } from '../../support/sizes.js';
+import { fixture, refuse, scratchDir, succeed } from '../../support/program.js';
+import { folderWith, saved, shop, weigh } from '../../support/sizes.js';
 
-const [dist, next, baseline] = ['esbuild/dist', 'esbuild/next/dist', 'baseline-schema-1.json'].map(
-    (name) => fixture(`bundles/${name}`),
-);
+const dist = fixture('bundles/esbuild/dist');
+const baseline = fixture('bundles/baseline-schema-1.json');
 
 describe('the command', () => {
     it('lists routes, then modules, then duplicates, for the current folder', () => {
@@ -125,206 +124,108 @@ describe('the command', () => {
     for (const [args, message] of refusals) it(`refuses: ${message}`, () => refuse(args, message));
 });
 
-describe('a baseline', () => {
-    const brief = ({ changes }, scope) =>
-        changes
-            .filter((change) => change.scope === scope)
-            .map((c) => [c.name, c.before.raw, c.after.raw]);
+describe('a site', () => {
+    const site = saved({
+        ...shop(),
+        left_out: { raw: 1_250_000, files: 12, server_raw: 900_000 },
+    });
 
-    function build(chunks) {
-        const files = {};
-        for (const [name, pieces] of Object.entries(chunks)) {
-            ({ code: files[name], map: files[`${name}.map`] } = mapped([pieces]));
-        }
-        return folderWith(files);
-    }
-
-    it('may be a folder or a report, and shows in every format', () => {
-        const [fromFolder, fromReport] = [dist, baseline].map((old) =>
-            weigh([next, '--baseline', old]),
-        );
-        for (const report of [fromFolder, fromReport]) {
-            assert.deepEqual(brief(report, 'route'), [['tickets.html', 1511, 1660]]);
-            assert.deepEqual(brief(report, 'module'), [['js/tickets-47YAETAI.js', 587, 736]]);
-            assert.deepEqual(
-                brief(report, 'source').map(([name]) => name),
-                ['src/offers.js', 'src/tickets.js'],
-            );
-        }
+    it('says in every format how much of the folder is left out', () => {
         for (const format of ['text', 'md', 'html', 'svg']) {
-            const output = succeed(['size', next, '--baseline', baseline, '--format', format]);
-            assert.match(output, /src\/offers.js[^]{0,300}new/, format);
-        }
-    });
-
-    it('shows a small change as more than 0.0%', () => {
-        const [before, after] = [10000, 10003].map((n) => folderWith({ 'a.js': 'x'.repeat(n) }));
-        assert.match(succeed(['size', after, '--baseline', before, '--metric=raw']), /\+0\.03%/);
-    });
-
-    it('has no changes against the same build', () => {
-        assert.deepEqual(weigh([dist, '--baseline', dist]).changes, []);
-    });
-
-    it('pairs chunks by their sources, and sources across versions of a package', () => {
-        const lib = (version) => `node_modules/.pnpm/lib@${version}/node_modules/lib/a.js`;
-        const before = build({
-            'chunk-AAAAAAA1.js': [['a.js', 'aaaaaaaa']],
-            'chunk-AAAAAAA2.js': [[lib('1.0.0'), 'bbbb']],
-            'chunk-AAAAAAA3.js': [['gone.js', 'c']],
-        });
-        const after = build({
-            'chunk-BBBBBBB1.js': [[lib('2.0.0'), 'bbbbbbbb']],
-            'chunk-BBBBBBB2.js': [['new.js', 'dd']],
-            'renamed-BBBBBBB3.js': [['a.js', 'aaaaaaaa']],
-        });
-        const report = weigh([after, '--baseline', before, '--metric', 'raw']);
-        assert.deepEqual(brief(report, 'module'), [
-            ['chunk-BBBBBBB1.js', 4, 8],
-            ['chunk-BBBBBBB2.js', 0, 2],
-            ['chunk-AAAAAAA3.js', 1, 0],
-        ]);
-        assert.deepEqual(brief(report, 'package'), [['lib', 4, 8]]);
-        assert.deepEqual(brief(report, 'source'), [
-            [lib('2.0.0'), 4, 8],
-            ['new.js', 0, 2],
-            ['gone.js', 1, 0],
-        ]);
-    });
-
-    it('with no source maps makes no source look new', () => {
-        const before = folderWith({ 'a.js': 'old' });
-        const report = weigh([build({ 'a.js': [['src/a.js', 'newer']] }), '--baseline', before]);
-        assert.deepEqual(
-            [brief(report, 'module'), brief(report, 'source')],
-            [[['a.js', 3, 5]], []],
-        );
-    });
-
-    const renames = [
-        [true, 'chunks/0kq3v_x81mzpd.js', 'chunks/2b-7hhw0ceu4n.js'],
-        [true, 'static/Qw7rTy2uIo9pAs4dFg1hJ/list.js', 'static/zX3cVb8nM-5kLj0hGf6dS/list.js'],
-        [true, 'chunks/Dqwertyu.js', 'chunks/B4sD_f9h.js'],
-        [false, 'Checkout.js', 'Settings.js'],
-        [false, 'index-B4sD_f9h.js', 'about-C7gH2k1m.js'],
-        [false, 'page1.js', 'page2.js'],
-    ];
-    for (const [isSame, was, is] of renames) {
-        it(`${isSame ? 'takes' : 'does not take'} ${is} for ${was}, with no maps`, () => {
-            const before = folderWith({ [was]: 'old', 'main.js': '' });
-            const after = folderWith({ [is]: 'newer', 'main.js': '' });
-            assert.equal(brief(weigh([after, '--baseline', before]), 'module').length, 2 - isSame);
-        });
-    }
-
-    it('tells chunks with no maps and only a hash for a name by their routes', () => {
-        const site = (a, b) =>
-            folderWith({
-                'a.html': `<script src=${a.name}></script>`,
-                'b.html': `<script src=${b.name}></script>`,
-                [a.name]: 'x'.repeat(a.raw),
-                [b.name]: 'x'.repeat(b.raw),
-            });
-        const before = site({ name: 'AAAAAAA1.js', raw: 400 }, { name: 'AAAAAAA2.js', raw: 600 });
-        const after = site({ name: 'BBBBBBB1.js', raw: 590 }, { name: 'BBBBBBB2.js', raw: 900 });
-        const args = [after, '--baseline', before, '--metric=raw'];
-        assert.deepEqual(brief(weigh(args), 'module'), [
-            ['BBBBBBB2.js', 600, 900],
-            ['BBBBBBB1.js', 400, 590],
-        ]);
-        assert.match(
-            flamesvg(['size', ...args, '--budget', 'total<=+1B']).stderr,
-            /grew by 490 B: BBBBBBB2.js \(\+300 B\) and BBBBBBB1.js \(\+190 B\)/,
-        );
-    });
-
-    it('shows a source that is no longer lazy, though its size is the same', () => {
-        const { code, map } = mapped([[['chart.js', 'draw()']]]);
-        const site = (rel) =>
-            folderWith({
-                'index.html': `<link rel=${rel} href=c.js>`,
-                'c.js': code,
-                'c.js.map': map,
-            });
-        assert.match(
-            succeed(['size', site('modulepreload'), '--baseline', site('prefetch')]),
-            /\nchart.js .* was lazy/,
-        );
-    });
-});
-
-describe('a budget', () => {
-    const gatesOf = (...args) =>
-        JSON.parse(flamesvg(['size', next, '--format=json', ...args]).stdout).gates;
-
-    it('passes at its limit, and a byte over it exits 1 with the report still written', () => {
-        const { gzip } = named(weigh([next]).routes, 'tickets.html');
-        assert.equal(flamesvg(['size', next, '--budget', `route:*<=${gzip}B`]).status, 0);
-        const result = flamesvg(['size', next, '-q', '--budget', `route:tick*<=${gzip - 1}`]);
-        assert.equal(result.status, 1);
-        assert.match(result.stdout, /OVER by 1 B/);
-        assert.match(
-            result.stderr,
-            /over budget: tickets.html is \d+ bytes gzip, 1 over .*largest: /,
-        );
-    });
-
-    it('limits growth, and says what grew', () => {
-        const run = (rule) =>
-            flamesvg(['size', next, '--baseline', baseline, '--metric=raw', '--budget', rule]);
-        assert.deepEqual(
-            ['total<=+149B', 'total<=+148B', 'total<=+7%', 'total<=+6%'].map((r) => run(r).status),
-            [0, 1, 0, 1],
-        );
-        assert.match(run('route:*<=+2%').stderr, /tickets.html .*149 B: src\/offers.js \(\+147 B/);
-    });
-
-    it('applies to each thing that it matches', () => {
-        const gates = gatesOf(
-            '--budget',
-            'module:*.css<=1KiB',
-            '--budget',
-            'package:@city/* <= 0.001 MB',
-        );
-        assert.deepEqual(gates.map((gate) => gate.limit).sort(), [1000, 1024, 1024, 1024]);
-        assert.deepEqual(
-            names(weigh([next]).packages).filter((name) => gates.some((g) => g.subject === name)),
-            ['@city/ui'],
-        );
-    });
-
-    it('may come from a file, however it was saved', () => {
-        const text = '\ufeff# Limits\r\n\r\n  Total <= 1.1 kb  # the lot\r\nroute:index.html<=2kB';
-        const dir = folderWith({
-            utf8: text,
-            utf16: Buffer.from(text, 'utf16le'),
-            bad: 'total<=1kB\ntotal<=1,5kB',
-            none: '#',
-        });
-        for (const name of ['utf8', 'utf16']) {
-            assert.deepEqual(
-                gatesOf('--budgets', path.join(dir, name)).map((gate) => gate.limit),
-                [1100, 2000],
+            assert.match(
+                succeed(['size', site, '--format', format]),
+                /Left out: 1.25 MB of the folder, in 12 files, of which 900 kB is the server/,
             );
         }
-        refuse(
-            ['size', next, '--budgets', path.join(dir, 'bad')],
-            /bad:2: expected a size.*"1,5kB"/,
-        );
-        refuse(['size', next, '--budgets', path.join(dir, 'none')], /has no budget/);
+        assert.deepEqual(weigh([site]).left_out, {
+            raw: 1_250_000,
+            files: 12,
+            server_raw: 900_000,
+        });
     });
 
-    const refusals = {
-        'route:cart*<=1kB': /matches no route; one is named tickets.html/,
-        'total<=+2%': /needs a --baseline/,
-        'total<=2%': /expected a size/,
-        'total<=-1': /expected a size/,
-        'total<=1 parsec': /expected a size/,
-        'page:*<=1kB': /expected total, all, assets, route:GLOB/,
-        'route<=1kB': /expected total, all, assets, route:GLOB/,
-        total: /expected a rule/,
-    };
-    for (const [rule, message] of Object.entries(refusals)) {
-        it(`is an error: ${rule}`, () => refuse(['size', next, '--budget', rule], message));
-    }
+    it('lists lazy entries and assets outside the total, and reads them back', () => {
+        const report = weigh([site]);
+        assert.deepEqual(report.total, { raw: 53_000, modules: 3 });
+        assert.deepEqual(report.all, { raw: 84_000, modules: 5 });
+        assert.deepEqual(report.assets, [
+            { name: 'hero-A1b2C3d4.png', raw: 90_000, routes: ['/'] },
+        ]);
+        assert.deepEqual(report.lazy_entries, [
+            {
+                name: 'src/chart.js',
+                raw: 31_000,
+                routes: ['/product/[id]'],
+                modules: ['chart.js', 'chart.css'],
+            },
+        ]);
+        assert.deepEqual(weigh([saved(report)]), report);
+        const text = succeed(['size', site]);
+        assert.match(text, /\nsrc\/chart.js +31.0 kB +2 +plot +\/product\/\[id\]\n/);
+        assert.match(text, /\nhero-A1b2C3d4.png +90.0 kB +\/\n/);
+    });
+
+    it('marks a route whose size is the most that it may load', () => {
+        const build = shop();
+        build.routes[0].upper_bound = true;
+        assert.match(succeed(['size', saved(build)]), /With ≤, [^]*\n\/ +≤ 51.0 kB/);
+        assert.equal(weigh([saved(build)]).routes[1].upper_bound, true);
+    });
+
+    it('says by how much each table is cut short', () => {
+        for (const format of ['text', 'md', 'html']) {
+            const output = succeed(['size', site, '--top=1', '--format', format]);
+            assert.match(output, /Not shown: 2 more rows, of 3.00 kB/); // modules
+            assert.match(output, /Not shown: 6 more rows, of 44.0 kB/); // sources
+        }
+    });
+
+    it('links routes, modules and packages to each other, and to nothing that is absent', () => {
+        const older = ['--baseline', saved(shop({ product: [['src/old.js', 900]] }))];
+        for (const more of [[], older, [...older, '--top=1'], ['--max-bytes=40kB']]) {
+            const html = succeed(['size', site, '--format=html', ...more]);
+            const ids = [...html.matchAll(/ id="([^"]+)"/g)].map(([, id]) => id);
+            assert.equal(new Set(ids).size, ids.length);
+            for (const [, id] of html.matchAll(/ href="#([^"]+)"/g))
+                assert.ok(ids.includes(id), id);
+        }
+        const html = succeed(['size', site, '--format=html']);
+        const row = (name) => new RegExp(`<tr id="([^"]+)"><td[^>]*>${name}<.*`).exec(html);
+        const [module, lib] = [row('main.js'), row('view')];
+        assert.ok(module[0].includes(`<a href="#${lib[1]}">view</a>`));
+        assert.ok(lib[0].includes(`<a href="#${module[1]}">main.js</a>`));
+        const [, map] = /<a href="#([^"]+)">\/<\/a>/.exec(row('home.js')[0]);
+        const panel = html.slice(html.indexOf(`id="${map}"`)).split('</details>')[0];
+        assert.ok(panel.includes(`#${module[1]}">main.js`) && panel.includes(`#${lib[1]}">view`));
+    });
+
+    it('colours packages on the first map of an app that is one chunk', () => {
+        const { modules } = shop();
+        const args = [saved({ modules: [modules[0]] }), '--format=html', '--colors=package'];
+        const [first] = succeed(['size', ...args])
+            .split('id="map"')[1]
+            .split('display="none"');
+        const fills = [...first.matchAll(/<rect[^>]* fill="(#\w+)"/g)].map(([, fill]) => fill);
+        assert.match(first, /view/);
+        assert.ok(new Set(fills).size > 1);
+    });
+
+    it('grows in proportion when one router lazily imports every page', () => {
+        const sizes = [100, 400].map((count) => {
+            const pages = Array.from({ length: count }, (_, i) => `p${1000 + i}`);
+            const dir = folderWith({
+                'router.js': pages.map((page) => `import("./${page}.js")`).join(';'),
+                ...Object.fromEntries(pages.map((page) => [`${page}.js`, `show("${page}")`])),
+                ...Object.fromEntries(
+                    pages.map((page) => [`${page}.html`, '<script src=router.js></script>']),
+                ),
+            });
+            const json = succeed(['size', dir, '--format=json']);
+            assert.equal(JSON.parse(json).all.modules, count + 1);
+            assert.deepEqual(weigh(['-'], { input: json }), JSON.parse(json));
+            assert.match(succeed(['size', dir]), /Lazy leaves out .* more than 50 routes/);
+            return json.length;
+        });
+        assert.ok(sizes[1] < 4.1 * sizes[0], `${sizes}`);
+    });
 });
