@@ -91,6 +91,8 @@ const LABELLED = [
 const SIZE_VIEWS = [
     ...OUTPUTS.map((command) => `size ${command}`),
     'size in --baseline other --format html',
+    'size in --baseline other --format md',
+    'size in --baseline other --format json',
     'size in --budget "module:*<=1GB"',
 ];
 

@@ -87,7 +87,49 @@ function prepare(bundler, build) {
     return `${(bytes / 1e6).toFixed(1)} MB of JavaScript in ${scripts.length} files, built by ${bundler}`;
 }
 
+/**
+ * A site whose one router lazily imports every page.
+ * @param {number} count
+ * @param {string} more code that every route then loads
+ */
+function writeRoutedSite(count, more = '') {
+    const name = `size/routes-${count}${more ? '-after' : ''}`;
+    const folder = path.join(dataDir, name);
+    const pages = Array.from({ length: count }, (_, i) => `page${i}`);
+    mkdirSync(folder, { recursive: true });
+    const imports = pages.map((page) => `${page}:()=>import("./${page}.js")`);
+    writeFileSync(path.join(folder, 'router.js'), `export default{${imports}};${more}`);
+    for (const page of pages) {
+        const html = `<script type="module" src="router.js"></script><link rel="modulepreload" href="${page}.js">`;
+        writeFileSync(path.join(folder, `${page}.html`), html);
+        writeFileSync(
+            path.join(folder, `${page}.js`),
+            `import r from"./router.js";r.show("${page}")`,
+        );
+    }
+    return name;
+}
+
+/** Ten times the routes should take ten times as long. */
+function compareRouteCounts() {
+    const more = Array.from({ length: 300 }, (_, i) => `f(${i * i})`).join();
+    const sites = [500, 5000].map((count) => ({
+        count,
+        paths: `${writeRoutedSite(count, more)} --baseline ${writeRoutedSite(count)}`,
+    }));
+    for (const format of ['txt', 'md', 'html', 'json']) {
+        compare(
+            `A router that imports every page, against a baseline, as ${format}`,
+            sites.map(({ count, paths }) => ({
+                name: `${count} routes`,
+                command: `flamesvg size -q ${paths} -o size/ours.${format}`,
+            })),
+        );
+    }
+}
+
 export function run() {
+    compareRouteCounts();
     compare(prepare('esbuild', buildWithEsbuild), [
         {
             name: 'source-map-explorer --gzip',
