@@ -2,7 +2,7 @@
 #ifndef FSVG_BASE_SOURCE_H
 #define FSVG_BASE_SOURCE_H
 
-#include "base/codec.h"
+#include "base/compress/codec.h"
 #include "base/input.h"
 
 struct fsvg_input {

@@ -2,7 +2,7 @@
 #ifndef FSVG_HISTORY_DATABASE_H
 #define FSVG_HISTORY_DATABASE_H
 
-#include "base/zstd.h"
+#include "base/compress/zstd.h"
 
 enum {
     FSVG_SCHEMA_VERSION = 2

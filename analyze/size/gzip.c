@@ -1,7 +1,7 @@
 #include "analyze/size/gzip.h"
 
-#include "base/brotli.h"
-#include "base/gzip.h"
+#include "base/compress/brotli.h"
+#include "base/compress/gzip.h"
 
 enum {
     WRAPPER_BYTES = 18, /* gzip's header with no file name, and its trailer */

@@ -1,11 +1,12 @@
 #include "read/symbols/locate.h"
 
+#include "base/compress/gzip.h"
+
 #include <dirent.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
-#include <zlib.h>
 
 #ifdef __linux__
 #include <elf.h>
@@ -229,7 +230,7 @@ static bool belongs(const search *s, const fsvg_elf *elf)
     fsvg_str bytes = fsvg_elf_bytes(elf);
     if (s->build_id.len > 0)
         return fsvg_is_same_build(s->build_id, fsvg_elf_build_id(elf));
-    return !s->has_checksum || crc32_z(0, (const Bytef *)bytes.ptr, bytes.len) == s->checksum;
+    return !s->has_checksum || fsvg_crc32(bytes) == s->checksum;
 }
 
 static fsvg_status try_paths(search *s)

@@ -1,6 +1,6 @@
 #include "render/export/pprof.h"
 
-#include "base/gzip.h"
+#include "base/compress/gzip.h"
 #include "base/protobuf.h"
 #include "base/sort.h"
 #include "model/pprof.h"

@@ -1,7 +1,7 @@
 #include "render/report/archive.h"
 
 #include "base/base64.h"
-#include "base/gzip.h"
+#include "base/compress/gzip.h"
 #include "model/embedding.h"
 #include "model/encoding.h"
 #include "render/report/analysis.h"

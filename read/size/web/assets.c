@@ -1,8 +1,8 @@
 /* Reads the scripts, stylesheets and wasm files of a site, and divides each among its sources. */
 #include "read/size/web/site.h"
 
+#include "base/compress/gzip.h"
 #include "base/decimal.h"
-#include "base/gzip.h"
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "read/size/binary/wasm.h"

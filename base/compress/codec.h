@@ -1,6 +1,6 @@
 /* The wrappings that an input may come in: gzip, zstd, and UTF-16 or UTF-32 with a mark. */
-#ifndef FSVG_BASE_CODEC_H
-#define FSVG_BASE_CODEC_H
+#ifndef FSVG_BASE_COMPRESS_CODEC_H
+#define FSVG_BASE_COMPRESS_CODEC_H
 
 #include "base/str.h"
 

@@ -1,7 +1,7 @@
-#include "base/codec.h"
+#include "base/compress/codec.h"
 
-#include "base/gzip.h"
-#include "base/zstd.h"
+#include "base/compress/gzip.h"
+#include "base/compress/zstd.h"
 
 #include <errno.h>
 #include <iconv.h>

@@ -1,9 +1,9 @@
 /* gzip and its deflate streams. This is the only door to zlib. */
-#ifndef FSVG_BASE_GZIP_H
-#define FSVG_BASE_GZIP_H
+#ifndef FSVG_BASE_COMPRESS_GZIP_H
+#define FSVG_BASE_COMPRESS_GZIP_H
 
 #include "base/arena.h"
-#include "base/codec.h"
+#include "base/compress/codec.h"
 
 extern const fsvg_codec fsvg_gzip_codec;
 
@@ -21,6 +21,8 @@ fsvg_status fsvg_gzip(fsvg_str bytes, fsvg_gzip_level level, fsvg_arena *arena,
  * them. */
 fsvg_status fsvg_deflate_best(fsvg_str history, fsvg_str bytes, fsvg_arena *arena,
                               fsvg_buffer *packed);
+
+uint32_t fsvg_crc32(fsvg_str bytes);
 
 /* Inflates a bare stream in steps, to learn how many bits each step takes. */
 typedef struct fsvg_bit_meter fsvg_bit_meter;

@@ -1,9 +1,9 @@
 /* Zstandard. This is the only door to its library. */
-#ifndef FSVG_BASE_ZSTD_H
-#define FSVG_BASE_ZSTD_H
+#ifndef FSVG_BASE_COMPRESS_ZSTD_H
+#define FSVG_BASE_COMPRESS_ZSTD_H
 
 #include "base/arena.h"
-#include "base/codec.h"
+#include "base/compress/codec.h"
 
 extern const fsvg_codec fsvg_zstd_codec;
 

@@ -1,4 +1,4 @@
-#include "base/brotli.h"
+#include "base/compress/brotli.h"
 
 #include <brotli/encode.h>
 #include <setjmp.h>

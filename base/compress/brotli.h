@@ -1,6 +1,6 @@
 /* Brotli. This is the only door to its library. */
-#ifndef FSVG_BASE_BROTLI_H
-#define FSVG_BASE_BROTLI_H
+#ifndef FSVG_BASE_COMPRESS_BROTLI_H
+#define FSVG_BASE_COMPRESS_BROTLI_H
 
 #include "base/arena.h"
 

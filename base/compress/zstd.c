@@ -1,4 +1,4 @@
-#include "base/zstd.h"
+#include "base/compress/zstd.h"
 
 #include <zstd.h>
 #include <zstd_errors.h>

@@ -1,4 +1,4 @@
-#include "base/gzip.h"
+#include "base/compress/gzip.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -173,4 +173,9 @@ fsvg_status fsvg_bit_meter_advance(fsvg_bit_meter *meter, uint64_t end, bool is_
     }
     *position = meter->bit;
     return FSVG_OK;
+}
+
+uint32_t fsvg_crc32(fsvg_str bytes)
+{
+    return (uint32_t)crc32_z(0, (const Bytef *)bytes.ptr, bytes.len);
 }
