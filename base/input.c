@@ -6,10 +6,6 @@
 /* Small enough to be parsed while it is still in the processor's cache. */
 #define BLOCK_SIZE ((size_t)128 << 10)
 
-enum {
-    MOST_EXPANSION = 1000
-};
-
 const char *fsvg_input_name(const fsvg_input *in)
 {
     return in->name;
@@ -70,9 +66,30 @@ void fsvg_input_watch(fsvg_input *in, fsvg_progress progress)
     innermost(in)->progress = progress;
 }
 
+uint64_t fsvg_input_stored_offset(fsvg_input *in)
+{
+    return fsvg_input_offset(innermost(in));
+}
+
+bool fsvg_input_is_unpacked(const fsvg_input *in)
+{
+    return in->wrapped != NULL;
+}
+
+fsvg_status fsvg_check_expansion(const char *name, fsvg_str path, uint64_t unpacked,
+                                 uint64_t stored, fsvg_error *err)
+{
+    if (unpacked <= FSVG_FREE_EXPANSION || unpacked / FSVG_MOST_EXPANSION <= stored)
+        return FSVG_OK;
+    return fsvg_fail(err, FSVG_ERR_LIMIT,
+                     "%s: with %.*s, the archive expands more than 1,000-fold, the limit past the "
+                     "first GiB; if that is right, unpack it first",
+                     name, FSVG_EXCERPT(path));
+}
+
 bool fsvg_input_expands_steeply(fsvg_input *in)
 {
-    return in->produced / MOST_EXPANSION > fsvg_input_offset(innermost(in));
+    return in->produced / FSVG_MOST_EXPANSION > fsvg_input_stored_offset(in);
 }
 
 /* Ends the input for want of memory. If the cause is an archive that expands past the limit, the

@@ -22,6 +22,8 @@ const char *fsvg_input_name(const fsvg_input *in);
 const char *fsvg_input_path(const fsvg_input *in); /* NULL for standard input and memory */
 uint64_t fsvg_input_offset(const fsvg_input *in);  /* bytes consumed, counted after unpacking */
 uint64_t fsvg_input_line(const fsvg_input *in);    /* of the line last taken; 0 before any */
+uint64_t fsvg_input_stored_offset(fsvg_input *in); /* bytes consumed, counted as stored */
+bool fsvg_input_is_unpacked(const fsvg_input *in); /* its bytes are not those stored */
 
 /* Everything buffered, not consumed: at least `count` bytes unless the input ends first. */
 fsvg_str fsvg_input_peek(fsvg_input *in, size_t count);
@@ -60,6 +62,11 @@ typedef struct fsvg_progress {
 } fsvg_progress;
 
 void fsvg_input_watch(fsvg_input *in, fsvg_progress progress);
+
+/* The limit on how far input may expand, for an archive whose headers add up to `unpacked` bytes
+ * with the file `path`. */
+fsvg_status fsvg_check_expansion(const char *name, fsvg_str path, uint64_t unpacked,
+                                 uint64_t stored, fsvg_error *err);
 
 /* A whole file exactly as stored, nothing unpacked, followed by a NUL. */
 fsvg_status fsvg_read_file(const char *path, fsvg_arena *arena, fsvg_str *bytes, fsvg_error *err);

@@ -8,8 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define FREE_EXPANSION ((uint64_t)1 << 30)
-
 enum {
     MOST_WRAPPINGS = 4,
     PIPE_SIZE = 1 << 20,
@@ -66,7 +64,7 @@ static size_t read_stream(fsvg_input *in, char *to, size_t room)
 
 static bool expands_too_far(fsvg_input *in)
 {
-    if (in->produced <= FREE_EXPANSION || !fsvg_input_expands_steeply(in))
+    if (in->produced <= FSVG_FREE_EXPANSION || !fsvg_input_expands_steeply(in))
         return false;
     fsvg_input_break(in, FSVG_ERR_LIMIT,
                      "%s: the %s data expands more than 1,000-fold, the limit past the first GiB; "

@@ -5,6 +5,10 @@
 #include "base/compress/codec.h"
 #include "base/input.h"
 
+/* Past the first GiB, compressed input may expand only this many times. */
+#define FSVG_FREE_EXPANSION ((uint64_t)1 << 30)
+#define FSVG_MOST_EXPANSION 1000
+
 struct fsvg_input {
     fsvg_arena arena;
     const char *name, *path;

@@ -55,7 +55,7 @@ enum {
     HEADINGS = FSVG_PART_TITLE | FSVG_PART_SUBTITLE,
     GRAPHS = HEADINGS | FSVG_PART_GRAPHS | FSVG_PART_ROWS | FSVG_PART_AREA,
     PICTURE = GRAPHS | FSVG_PART_SVG_GRAPHS | FSVG_PART_SVG_FILE,
-    TABLES = FSVG_PART_TABLES | FSVG_PART_COUNTS,
+    TABLES = FSVG_PART_TABLES | FSVG_PART_COUNTS | FSVG_PART_UNIT,
 };
 
 const fsvg_writer fsvg_writers[] = {
@@ -64,7 +64,7 @@ const fsvg_writer fsvg_writers[] = {
      .mark = " data-flamesvg=\"",
      .write = fsvg_job_write_picture,
      .write_sizes = fsvg_job_write_size_picture,
-     .parts = PICTURE | FSVG_PART_COUNTS,
+     .parts = PICTURE | FSVG_PART_COUNTS | FSVG_PART_UNIT,
      .size_parts = PICTURE},
     {.name = "html",
      .extensions = {".html", ".htm"},
@@ -199,5 +199,6 @@ fsvg_status fsvg_job_prepare_sizes(fsvg_job *job)
         return fsvg_fail(&job->err, FSVG_ERR_USAGE,
                          "a size report is written as text, json, md, svg or html, not as %s",
                          job->writer->name);
-    return refuse_ignored(job, job->writer->size_parts, FSVG_LAYOUT_TREEMAP, "a size report");
+    return refuse_ignored(job, job->writer->size_parts | FSVG_PART_UNIT, FSVG_LAYOUT_TREEMAP,
+                          "a size report");
 }

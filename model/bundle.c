@@ -4,9 +4,12 @@
 
 const char *fsvg_size_metric_name(fsvg_size_metric metric)
 {
-    static const char *const names[FSVG_SIZE_METRICS] = {"raw", "gzip", "brotli", "memory"};
+    static const char *const names[FSVG_SIZE_METRICS] = {"raw",    "gzip",  "brotli",
+                                                         "memory", "flash", "ram"};
     return names[metric];
 }
+
+const char *const fsvg_division_names[] = {"", "symbol", "file", NULL};
 
 void fsvg_bundle_release(fsvg_bundle *bundle)
 {
@@ -103,6 +106,22 @@ fsvg_status fsvg_bundle_note(fsvg_bundle *bundle, const char *format, ...)
     return fsvg_intern_add(&bundle->arena, &bundle->notes, fsvg_str_of(text), &id);
 }
 
+bool fsvg_bundle_has_sections(const fsvg_bundle *bundle)
+{
+    for (size_t i = 0; i < bundle->modules.len; i++)
+        if (bundle->modules.items[i].section_sizes.len > 0)
+            return true;
+    return false;
+}
+
+bool fsvg_bundle_is_divided(const fsvg_bundle *bundle, fsvg_division division)
+{
+    for (size_t i = 0; i < bundle->modules.len; i++)
+        if (bundle->modules.items[i].division == division)
+            return true;
+    return false;
+}
+
 bool fsvg_bundle_has(const fsvg_bundle *bundle, fsvg_size_metric metric)
 {
     for (size_t i = 0; i < bundle->modules.len; i++)
@@ -139,7 +158,31 @@ fsvg_status fsvg_module_add_source(fsvg_arena *arena, fsvg_module *module, fsvg_
                                    uint32_t parent)
 {
     fsvg_source source = {.name = name, .parent = parent, .package = FSVG_NONE};
+    if (parent != FSVG_NONE)
+        module->sources.items[parent].has_children = true;
     return FSVG_PUSH(arena, module->sources, source);
+}
+
+fsvg_status fsvg_module_add_section(fsvg_arena *arena, fsvg_module *module, fsvg_str name,
+                                    uint64_t size)
+{
+    uint32_t id;
+    if (size == 0)
+        return FSVG_OK;
+    FSVG_TRY(fsvg_intern_add(arena, &module->section_names, name, &id));
+    FSVG_TRY(FSVG_EXTEND(arena, module->section_sizes, (size_t)id + 1));
+    if (size > (uint64_t)(FSVG_MAX_BUNDLE_BYTES - module->section_sizes.items[id]))
+        return FSVG_ERR_OVERFLOW;
+    module->section_sizes.items[id] += (int64_t)size;
+    return FSVG_OK;
+}
+
+bool fsvg_is_debug_section(fsvg_str name)
+{
+    if (!fsvg_str_drop_prefix(&name, ".rela"))
+        fsvg_str_drop_prefix(&name, ".rel");
+    return fsvg_str_starts(name, ".debug_") || fsvg_str_starts(name, ".zdebug_") ||
+           fsvg_str_is(name, ".gdb_index");
 }
 
 fsvg_status fsvg_module_add_run(fsvg_arena *arena, fsvg_module *module, uint32_t source,

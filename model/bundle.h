@@ -11,10 +11,12 @@ typedef enum fsvg_size_metric {
     FSVG_SIZE_GZIP,
     FSVG_SIZE_BROTLI,
     FSVG_SIZE_MEMORY,
+    FSVG_SIZE_FLASH,
+    FSVG_SIZE_RAM,
     FSVG_SIZE_METRICS,
 } fsvg_size_metric;
 
-/* "raw", "gzip", "brotli", "memory". */
+/* "raw", "gzip", "brotli", "memory", "flash", "ram". */
 const char *fsvg_size_metric_name(fsvg_size_metric metric);
 
 static inline bool fsvg_is_compressed(fsvg_size_metric metric)
@@ -87,6 +89,8 @@ typedef struct fsvg_source {
     uint32_t package;         /* in `package_names`, when the input states it; else FSVG_NONE */
     int64_t saved_if_removed; /* an estimate in gzip bytes; 0 when none was made */
     fsvg_provenance *provenance; /* may be NULL */
+    bool has_children;
+    bool is_file; /* a source file or an archive's member, in a binary that is divided by those */
 } fsvg_source;
 
 typedef FSVG_VEC(fsvg_source) fsvg_sources;
@@ -107,6 +111,16 @@ typedef enum fsvg_module_kind {
     FSVG_MODULE_KINDS,
 } fsvg_module_kind;
 
+/* What the sources of a module stand for. */
+typedef enum fsvg_division {
+    FSVG_BY_PATH,
+    FSVG_BY_SYMBOL, /* sections, scopes and symbols */
+    FSVG_BY_FILE,   /* libraries, folders and source files, and then scopes and symbols */
+} fsvg_division;
+
+/* "", "symbol", "file" and NULL. */
+extern const char *const fsvg_division_names[];
+
 /* From the most needed to the least. */
 typedef enum fsvg_module_use {
     FSVG_USE_LOADED, /* by some route at start, or there are no routes */
@@ -123,6 +137,10 @@ typedef struct fsvg_module {
     bool has[FSVG_SIZE_METRICS];
     bool has_no_unit;     /* a list of bare numbers, which may not be bytes */
     fsvg_sources sources; /* those at the top add up to `size` */
+    fsvg_division division;
+    /* A binary's sections. Each has one size, whether it takes that in the file or in memory. */
+    fsvg_intern section_names;
+    fsvg_int64s section_sizes;
 
     /* A reader that wants the module compressed gives its bytes, or the file that has them. */
     fsvg_str bytes;
@@ -219,6 +237,9 @@ fsvg_status fsvg_bundle_add_route(fsvg_bundle *bundle, fsvg_str name, fsvg_route
 fsvg_status fsvg_bundle_add_lazy_entry(fsvg_bundle *bundle, fsvg_str name, fsvg_lazy_entry **entry);
 /* Adds a note, unless it is there already. */
 fsvg_status fsvg_bundle_note(fsvg_bundle *bundle, const char *format, ...) FSVG_PRINTF(2, 3);
+bool fsvg_bundle_has_sections(const fsvg_bundle *bundle);
+/* Whether some module is divided so. */
+bool fsvg_bundle_is_divided(const fsvg_bundle *bundle, fsvg_division division);
 /* Whether every module was measured in this metric. */
 bool fsvg_bundle_has(const fsvg_bundle *bundle, fsvg_size_metric metric);
 
@@ -247,6 +268,11 @@ bool fsvg_module_is_mapped(const fsvg_module *module);
 /* Adds a source of size 0, whose id is the length of `sources` before. The name is not copied. */
 fsvg_status fsvg_module_add_source(fsvg_arena *arena, fsvg_module *module, fsvg_str name,
                                    uint32_t parent);
+/* Adds to the section of this name. FSVG_ERR_OVERFLOW past FSVG_MAX_BUNDLE_BYTES. */
+fsvg_status fsvg_module_add_section(fsvg_arena *arena, fsvg_module *module, fsvg_str name,
+                                    uint64_t size);
+/* DWARF's, and the relocations and indexes of those. */
+bool fsvg_is_debug_section(fsvg_str name);
 /* Gives the next `length` bytes of the module to a source, as a run and in its raw size. */
 fsvg_status fsvg_module_add_run(fsvg_arena *arena, fsvg_module *module, uint32_t source,
                                 uint64_t length);

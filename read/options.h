@@ -3,6 +3,7 @@
 #define FSVG_READ_OPTIONS_H
 
 #include "base/input.h"
+#include "model/bundle.h"
 
 /* The options of stackcollapse-perf.pl and inferno's collapsers. */
 typedef struct fsvg_collapse_options {
@@ -18,6 +19,7 @@ typedef struct fsvg_read_options {
     const char *from;    /* a format's name; NULL goes by content */
     const char *metric;  /* NULL is the format's default */
     const char *symbols; /* a folder of ELF files */
+    fsvg_division by;    /* for a binary's size; FSVG_BY_PATH leaves it open */
     bool lines, no_demangle, strict;
     size_t jobs; /* 0 is one per processor */
 

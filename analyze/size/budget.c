@@ -54,8 +54,8 @@ static fsvg_status parse_subject(fsvg_str subject, fsvg_arena *arena, fsvg_budge
             (budget->scope < FSVG_SCOPE_ROUTE ? !parts.found : glob.len > 0))
             return keep_globs(parts.found ? glob : FSVG_STR("*"), arena, budget);
     return fsvg_fail(err, FSVG_ERR_USAGE,
-                     "expected total, all, assets, route:GLOB, lazy:GLOB, module:GLOB or "
-                     "package:GLOB, found \"%.*s\"",
+                     "expected total, all, assets, route:GLOB, lazy:GLOB, module:GLOB, "
+                     "package:GLOB or section:GLOB, found \"%.*s\"",
                      FSVG_EXCERPT(subject));
 }
 
@@ -192,14 +192,14 @@ static fsvg_status check_evidence(const judge *j, const fsvg_budget *budget)
                                             : "the total is 0 bytes");
     if (!budget->is_growth)
         return FSVG_OK;
-    if (!comparison->has_baseline || (!is_assets && !comparison->before->has[build->metric]))
+    if (!comparison->has_baseline ||
+        (!fsvg_has_one_size(budget->scope) && !comparison->before->has[build->metric]))
         return fsvg_fail(j->err, FSVG_ERR_USAGE,
                          "the budget %s limits growth, so it needs a --baseline with %s sizes",
                          budget->rule.ptr, fsvg_size_metric_name(build->metric));
     if (!comparison->is_comparable[budget->scope])
         return refuse(j, budget,
-                      "the baseline does not record such sizes; write it again from its build "
-                      "folder");
+                      "the baseline does not record such sizes; write it again from its build");
     return FSVG_OK;
 }
 

@@ -212,6 +212,18 @@ static const fsvg_size_change *owner_at(const explainer *e, uint32_t owner)
                                     : &e->comparison->sources.items[owner - package_count(e)];
 }
 
+/* A source's path starts with its section, after its module if there are several. */
+static bool is_in_section(const explainer *e, const fsvg_size_change *source)
+{
+    const fsvg_module *module =
+        module_at(e, source->is != FSVG_NONE, source->is != FSVG_NONE ? source->is : source->was);
+    fsvg_str path = source->name;
+    if (e->comparison->after->bundle->modules.len > 1 &&
+        fsvg_str_drop_prefix(&path, module->name.ptr))
+        fsvg_str_drop_prefix(&path, "/");
+    return fsvg_str_drop_prefix(&path, e->subject->name.ptr) && fsvg_str_starts(path, "/");
+}
+
 static fsvg_status add_to_owner(explainer *e, tally *owners, difference d)
 {
     const fsvg_size_change *source = &e->comparison->sources.items[d.source];
@@ -219,7 +231,9 @@ static fsvg_status add_to_owner(explainer *e, tally *owners, difference d)
     if (e->subject->scope == FSVG_SCOPE_PACKAGE &&
         (owner == FSVG_NONE || owner_at(e, owner) != e->subject))
         return FSVG_OK;
-    if (owner == FSVG_NONE || e->subject->scope == FSVG_SCOPE_PACKAGE)
+    if (e->subject->scope == FSVG_SCOPE_SECTION && !is_in_section(e, source))
+        return FSVG_OK;
+    if (owner == FSVG_NONE || e->subject->scope >= FSVG_SCOPE_PACKAGE)
         owner = (uint32_t)package_count(e) + d.source;
     return add(e, owners, owner, d, fsvg_move_of(source));
 }
@@ -279,7 +293,7 @@ static fsvg_status explain_by_owners(explainer *e, const file_pair *pair)
 {
     sum unowned = {0};
     add_to_sum(&unowned, pair->unowned, pair->is_mapped ? FSVG_MOVE_NONE : move_of_file(e, pair));
-    if (e->subject->scope != FSVG_SCOPE_PACKAGE && is_real(e, unowned.change, unowned.raw))
+    if (e->subject->scope < FSVG_SCOPE_PACKAGE && is_real(e, unowned.change, unowned.raw))
         offer(e, file_cause(e, pair, pair->is_mapped ? FSVG_CAUSE_UNMAPPED : FSVG_CAUSE_FILE,
                             &unowned));
     for (size_t i = 0; i < pair->sources.len; i++)

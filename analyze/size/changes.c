@@ -18,7 +18,7 @@ const char *fsvg_scope_name(fsvg_scope scope)
         [FSVG_SCOPE_ASSETS] = "assets",   [FSVG_SCOPE_ROUTE] = "route",
         [FSVG_SCOPE_LAZY] = "lazy",       [FSVG_SCOPE_MODULE] = "module",
         [FSVG_SCOPE_PACKAGE] = "package", [FSVG_SCOPE_SOURCE] = "source",
-        [FSVG_SCOPE_ASSET] = "asset",
+        [FSVG_SCOPE_ASSET] = "asset",     [FSVG_SCOPE_SECTION] = "section",
     };
     return names[scope];
 }
@@ -126,7 +126,6 @@ static fsvg_str module_key(const fsvg_size_comparison *comparison, bool is_after
     return comparison->before->bundle->modules.items[comparison->earlier[id]].name;
 }
 
-/* Images and fonts are sent as they are. */
 static fsvg_sizes in_every_metric(int64_t bytes)
 {
     fsvg_sizes size;
@@ -170,6 +169,9 @@ static fsvg_status enter_side(ledger books[FSVG_SCOPES], const fsvg_size_compari
         FSVG_TRY(
             enter(&books[FSVG_SCOPE_MODULE], (entry){module_key(comparison, is_after, module->name),
                                                      module->name, module->size, i, module->use}));
+        for (size_t j = 0; j < module->section_sizes.len; j++)
+            FSVG_TRY(enter_named(&books[FSVG_SCOPE_SECTION], module->section_names.texts.items[j],
+                                 in_every_metric(module->section_sizes.items[j]), i));
     }
     for (uint32_t i = 0; i < side->packages.len; i++)
         FSVG_TRY(enter_named(&books[FSVG_SCOPE_PACKAGE], side->packages.items[i].name,
@@ -193,6 +195,8 @@ static fsvg_status find_counterparts(fsvg_size_comparison *comparison, fsvg_aren
 
 static bool records(const fsvg_size_summary *side, fsvg_scope scope)
 {
+    if (scope == FSVG_SCOPE_SECTION)
+        return fsvg_bundle_has_sections(side->bundle);
     if (scope == FSVG_SCOPE_ASSETS || scope == FSVG_SCOPE_ASSET)
         return side->bundle->left_out.is_known || side->bundle->assets.len > 0;
     return scope != FSVG_SCOPE_LAZY || !side->bundle->lacks_lazy_entries || side->lazy.len == 0;
@@ -238,6 +242,13 @@ static fsvg_status name_source(ledger *book, const fsvg_module *module, uint32_t
     size_t start = book->path.len;
     FSVG_TRY(fsvg_append_source_path(module, source, book->arena, &book->path));
     fsvg_str path = fsvg_str_skip(fsvg_buffer_text(&book->path), start);
+    /* An archive's one folder is often named after the release, as zlib-1.3.1 is. */
+    const fsvg_source *first = &module->sources.items[0];
+    fsvg_str version = fsvg_str_split_last(first->name, '-').after;
+    if (first->has_children && first->size.in[FSVG_SIZE_RAW] == module->size.in[FSVG_SIZE_RAW] &&
+        version.len > 0 && fsvg_is_digit(version.ptr[0]) && fsvg_str_has(version, ".") &&
+        fsvg_str_starts(path, first->name.ptr))
+        path = fsvg_str_skip(path, first->name.len);
     return fsvg_append_source_key(path, book->arena, &book->key);
 }
 

@@ -14,6 +14,7 @@ typedef enum fsvg_scope {
     FSVG_SCOPE_LAZY,
     FSVG_SCOPE_MODULE,
     FSVG_SCOPE_PACKAGE,
+    FSVG_SCOPE_SECTION,
     /* No budget names these. */
     FSVG_SCOPE_SOURCE,
     FSVG_SCOPE_ASSET,
@@ -22,10 +23,16 @@ typedef enum fsvg_scope {
 
 const char *fsvg_scope_name(fsvg_scope scope);
 
+/* Such things have the same size in every metric. */
+static inline bool fsvg_has_one_size(fsvg_scope scope)
+{
+    return scope == FSVG_SCOPE_ASSETS || scope == FSVG_SCOPE_ASSET || scope == FSVG_SCOPE_SECTION;
+}
+
 typedef struct fsvg_size_change {
     fsvg_scope scope;
     fsvg_str name;            /* the later one, if it is still there */
-    fsvg_sizes before, after; /* 0 on a side that lacks it. An asset has one size in every metric */
+    fsvg_sizes before, after; /* 0 on a side that lacks it. */
     /* Among each side's summarised routes, entries or packages, or its modules or assets; for a
      * source, a module that holds it. FSVG_NONE if absent. */
     uint32_t was, is;

@@ -50,10 +50,12 @@ static fsvg_status choose_metric(fsvg_size_summary *summary, const char *name, f
             return FSVG_OK;
         }
     }
-    return fsvg_fail(err, FSVG_ERR_USAGE, "--metric: this input has no %s sizes; it has raw%s%s%s",
-                     name, summary->has[FSVG_SIZE_GZIP] ? ", gzip" : "",
+    return fsvg_fail(err, FSVG_ERR_USAGE,
+                     "--metric: this input has no %s sizes; it has raw%s%s%s%s", name,
+                     summary->has[FSVG_SIZE_GZIP] ? ", gzip" : "",
                      summary->has[FSVG_SIZE_BROTLI] ? ", brotli" : "",
-                     summary->has[FSVG_SIZE_MEMORY] ? ", memory" : "");
+                     summary->has[FSVG_SIZE_MEMORY] ? ", memory" : "",
+                     summary->has[FSVG_SIZE_FLASH] ? ", flash, ram" : "");
 }
 
 static void count_module(fsvg_size_summary *summary, const fsvg_module *module)
@@ -340,12 +342,23 @@ static fsvg_status find_packages(fsvg_size_summary *summary, fsvg_arena *arena)
     return renumber_parts(summary, &index, arena);
 }
 
+static int64_t debug_bytes_of(const fsvg_module *module)
+{
+    int64_t sum = 0, most = module->size.in[FSVG_SIZE_RAW];
+    for (size_t i = 0; i < module->section_sizes.len; i++)
+        if (fsvg_is_debug_section(module->section_names.texts.items[i]))
+            sum = FSVG_MIN(sum + module->section_sizes.items[i], most);
+    return sum;
+}
+
 fsvg_status fsvg_summarize_sizes(const fsvg_bundle *bundle, const char *metric, fsvg_arena *arena,
                                  fsvg_size_summary *summary, fsvg_error *err)
 {
     *summary = (fsvg_size_summary){.bundle = bundle};
     FSVG_TRY(choose_metric(summary, metric, err));
     FSVG_TRY(list_modules(summary, arena));
+    for (size_t i = 0; i < summary->loaded.len; i++)
+        summary->debug_bytes += debug_bytes_of(&bundle->modules.items[summary->loaded.items[i]]);
     FSVG_TRY(list_assets(summary, arena));
     for (uint32_t i = 0; i < bundle->lazy_entries.len; i++)
         FSVG_TRY(add_entry(summary, i, arena));

@@ -54,6 +54,7 @@ typedef struct fsvg_size_summary {
     fsvg_ids loaded, lazy, unused; /* modules; `lazy` has the untraced ones too */
     fsvg_ids reachable;            /* `loaded` and `lazy` */
     fsvg_sizes unused_size;
+    int64_t debug_bytes;                         /* raw: the debug sections of `loaded` */
     fsvg_sizes widely_lazy;                      /* of the lazy modules that no route lists */
     int64_t script_bytes, unmapped_script_bytes; /* raw, among `reachable` */
     FSVG_VEC(fsvg_route_summary) routes, entries;

@@ -6,13 +6,14 @@
 typedef enum fsvg_output_part {
     FSVG_PART_TITLE = 1 << 0,
     FSVG_PART_SUBTITLE = 1 << 1,
-    FSVG_PART_COUNTS = 1 << 2, /* weights whose unit the user may name */
+    FSVG_PART_COUNTS = 1 << 2, /* weights that the user may scale */
     FSVG_PART_TABLES = 1 << 3,
     FSVG_PART_GRAPHS = 1 << 4,
     FSVG_PART_ROWS = 1 << 5,       /* of a flame graph */
     FSVG_PART_AREA = 1 << 6,       /* of a graph whose height does not follow its depth */
     FSVG_PART_SVG_GRAPHS = 1 << 7, /* graphs that no script draws again */
     FSVG_PART_SVG_FILE = 1 << 8,
+    FSVG_PART_UNIT = 1 << 9, /* numbers whose unit the user may name */
 } fsvg_output_part;
 
 #endif

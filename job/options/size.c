@@ -40,7 +40,7 @@ static const fsvg_option options[] = {
 const fsvg_option_group fsvg_size_option_group = {
     .title = "Size", .options = options, .count = FSVG_COUNT(options)};
 
-static const char *const metrics[] = {"gzip", "raw", "brotli", "memory", NULL};
+static const char *const metrics[] = {"gzip", "raw", "brotli", "memory", "flash", "ram", NULL};
 
 static const fsvg_option input_options[] = {
     {.name = "from",
@@ -54,6 +54,17 @@ static const fsvg_option input_options[] = {
      .kind = FSVG_OPTION_TEXT,
      .choices = metrics,
      FSVG_SETTING(read.metric)},
+    {.name = "by",
+     .value = "PART",
+     .help = "divide a binary by section and symbol, or by library and source file",
+     .kind = FSVG_OPTION_CHOICE,
+     .choices = fsvg_division_names,
+     FSVG_SETTING(read.by)},
+    {.name = "symbols",
+     .value = "DIR",
+     .help = "where the debug file of a stripped binary is, or that file",
+     .kind = FSVG_OPTION_PATH,
+     FSVG_SETTING(read.symbols)},
     {.name = "no-demangle",
      .help = "leave C++ and Rust symbols as they are",
      FSVG_SETTING(read.no_demangle)},

@@ -151,13 +151,35 @@ static fsvg_status name_report(const char *path, fsvg_arena *arena, fsvg_str *na
     return fsvg_arena_copy(arena, last.len > 0 ? last : text, name);
 }
 
+static fsvg_status refuse_binary_options(fsvg_job *job, const fsvg_bundle *bundle)
+{
+    const fsvg_read_options *read = &job->settings.read;
+    if (read->by != FSVG_BY_PATH && !fsvg_bundle_is_divided(bundle, read->by))
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--by %s is for ELF binaries",
+                         fsvg_division_names[read->by]);
+    if (read->symbols && !fsvg_bundle_has_sections(bundle))
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE,
+                         "--symbols is for ELF binaries with section headers");
+    return FSVG_OK;
+}
+
 static fsvg_status weigh_baseline(fsvg_job *job, fsvg_size_reader reader, const char *path,
                                   fsvg_compression plan, fsvg_size_study *study)
 {
     plan.estimates_savings = false;
     reader.bundle = &study->baseline;
     reader.is_baseline = true;
+    fsvg_read_options options = *reader.options;
+    bool is_by_file = fsvg_bundle_is_divided(&study->bundle, FSVG_BY_FILE);
+    options.by = is_by_file ? FSVG_BY_FILE : FSVG_BY_SYMBOL;
+    reader.options = &options;
     FSVG_TRY(weigh(&reader, &path, 1, plan));
+    if (fsvg_bundle_is_divided(&study->baseline, FSVG_BY_FILE) != is_by_file)
+        return fsvg_fail(
+            &job->err, FSVG_ERR_USAGE,
+            "--baseline: %s was saved %s --by file, so its parts are not those of this "
+            "report; use the same --by for both",
+            path, is_by_file ? "without" : "with");
     FSVG_TRY(fsvg_job_settle_unit(job, study, true));
     fsvg_size_metric metric = study->summary.metric;
     bool has_metric = fsvg_bundle_has(&study->baseline, metric);
@@ -235,6 +257,7 @@ fsvg_status fsvg_job_study_sizes(fsvg_job *job, const char *const *paths, size_t
     report->name = study->bundle.found_folder;
     if (report->name.len == 0)
         FSVG_TRY(name_report(paths[0], &job->arena, &report->name));
+    FSVG_TRY(refuse_binary_options(job, &study->bundle));
     FSVG_TRY(fsvg_job_settle_unit(job, study, false));
     FSVG_TRY(note_gaps(&study->bundle));
     FSVG_TRY(fsvg_summarize_sizes(&study->bundle, read->metric, &job->arena, &study->summary,

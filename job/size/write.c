@@ -1,5 +1,6 @@
 #include "job/size/write.h"
 
+#include "analyze/size/largest.h"
 #include "job/draw.h"
 #include "render/size/map.h"
 #include "render/size/sentences.h"
@@ -34,6 +35,30 @@ static fsvg_status note_left_out(fsvg_job *job, const fsvg_size_report *report, 
     return text.len > 0 ? FSVG_PUSH(&job->arena, *notes, text) : FSVG_OK;
 }
 
+/* A picture has no tables, and its largest cell may lie too deep to be drawn. */
+static fsvg_status note_largest(fsvg_job *job, const fsvg_size_summary *summary, fsvg_strs *notes)
+{
+    enum {
+        ROWS = 5
+    };
+    fsvg_singles largest;
+    fsvg_str text;
+    FSVG_TRY(fsvg_find_largest(summary, ROWS, &job->arena, &largest));
+    for (size_t i = 0; i < largest.len; i++) {
+        if (i == 0) {
+            FSVG_TRY(
+                fsvg_arena_print(&job->arena, &text, "Largest %s:", fsvg_kind_of_singles(summary)));
+            FSVG_TRY(FSVG_PUSH(&job->arena, *notes, text));
+        }
+        FSVG_TRY(fsvg_arena_print(
+            &job->arena, &text, "%zu. %s: %.*s", i + 1,
+            fsvg_size_text(summary, largest.items[i].size->in[summary->metric]).text,
+            (int)FSVG_MIN(largest.items[i].name.len, 140), largest.items[i].name.ptr));
+        FSVG_TRY(FSVG_PUSH(&job->arena, *notes, text));
+    }
+    return FSVG_OK;
+}
+
 fsvg_status fsvg_job_write_size_picture(fsvg_job *job, const fsvg_size_report *report,
                                         fsvg_output *out)
 {
@@ -58,6 +83,7 @@ fsvg_status fsvg_job_write_size_picture(fsvg_job *job, const fsvg_size_report *r
         picture.layout = FSVG_LAYOUT_TREEMAP;
     FSVG_TRY(fsvg_prepare_size_map(report, plan, &picture, &job->arena, &map));
     FSVG_TRY(note_left_out(job, report, &map.graph.notes));
+    FSVG_TRY(note_largest(job, summary, &map.graph.notes));
     return fsvg_job_draw(job, &map.graph, out);
 }
 

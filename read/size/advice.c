@@ -4,7 +4,6 @@
 #include "read/size/lists/rows.h"
 
 #define BY_BLOATY "; run `bloaty --csv -n 0 -d sections,symbols FILE | flamesvg size -`"
-#define UNPACK "; unpack it, and give the folder"
 
 static const char mach_o[] = "this is a Mach-O binary, which flamesvg does not read" BY_BLOATY;
 static const char bitcode[] = "this is LLVM bitcode, which has no machine code yet; give the "
@@ -19,11 +18,6 @@ static const fsvg_signature signatures[] = {
     {FSVG_AT(0, "MZ"), "this is a Windows (PE) binary, which flamesvg does not read" BY_BLOATY},
     {FSVG_AT(0, "BC\xc0\xde"), bitcode},
     {FSVG_AT(0, "\xde\xc0\x17\x0b"), bitcode},
-    {FSVG_AT(0, "PK\3\4"), "this is a zip archive" UNPACK},
-    {FSVG_AT(257, "ustar"), "this is a tar archive" UNPACK},
-    {FSVG_AT(0, "\xfd\067zXZ\0"),
-     "this is compressed with xz; run `xz -dc FILE | flamesvg size -`"},
-    {FSVG_AT(4, "1AY&SY"), "this is compressed with bzip2; run `bzip2 -dc FILE | flamesvg size -`"},
 };
 
 /* "0000000000004010 D counter", with or without a size after the address. */

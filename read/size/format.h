@@ -5,6 +5,12 @@
 #include "model/bundle.h"
 #include "read/options.h"
 
+/* A file that is not weighed, but explains one that is: a debug file or a linker map. */
+typedef struct fsvg_size_companion {
+    const char *path;
+    bool is_binary, was_used;
+} fsvg_size_companion;
+
 typedef struct fsvg_size_reader {
     const char *path; /* as the user gave it; "-" is standard input */
     fsvg_input *in;   /* NULL for a folder */
@@ -12,6 +18,8 @@ typedef struct fsvg_size_reader {
     bool has_pages;   /* routes came from pages, so a bundler's entry points are not routes */
     bool is_baseline; /* it may be a saved report, whatever --from says */
     bool was_mapped;  /* set by a format that went around `in`, which need not be finished */
+    fsvg_size_companion *companions;
+    size_t companion_count;
     fsvg_bundle *bundle;
     const fsvg_read_options *options;
     const char *base_url; /* NULL: work it out */
@@ -32,6 +40,8 @@ typedef struct fsvg_size_format {
     fsvg_status (*read)(fsvg_size_reader *reader);
     /* A bundler's account of a build. It is read last, and explains the files read before it. */
     bool is_metadata;
+    /* Whether a file of this format is a companion when it is given beside another. May be NULL. */
+    bool (*is_companion)(const char *path, fsvg_str head);
 } fsvg_size_format;
 
 /* return fsvg_size_malformed(reader, "expected a size, found %s", text); */

@@ -6,16 +6,25 @@
 #include <sys/stat.h>
 
 const fsvg_size_format *const fsvg_size_formats[] = {
-    &fsvg_size_format_json,    &fsvg_size_format_esbuild, &fsvg_size_format_vite,
-    &fsvg_size_format_webpack, &fsvg_size_format_elf,     &fsvg_size_format_wasm,
-    &fsvg_size_format_web,     &fsvg_size_format_files,   &fsvg_size_format_sizes,
-    &fsvg_size_format_du_ab,   &fsvg_size_format_du_ak,   NULL,
+    &fsvg_size_format_json,
+    &fsvg_size_format_esbuild,
+    &fsvg_size_format_vite,
+    &fsvg_size_format_webpack,
+    &fsvg_size_format_elf,
+    &fsvg_size_format_wasm,
+    &fsvg_size_format_archive,
+    &fsvg_size_format_web,
+    &fsvg_size_format_files,
+    &fsvg_size_format_sizes,
+    &fsvg_size_format_du_ab,
+    &fsvg_size_format_du_ak,
+    NULL,
 };
 
 typedef struct operand {
     const char *path;
     fsvg_input *in; /* NULL for a folder; closed again once sniffed if it can be reopened */
-    bool is_folder;
+    bool is_folder, is_companion, is_binary;
     const fsvg_size_format *format;
 } operand;
 
@@ -98,6 +107,10 @@ static fsvg_status identify(const fsvg_size_reader *like, bool is_only, operand 
         FSVG_TRY(fsvg_input_open(given->path, &given->in, like->err));
     FSVG_TRY(choose_format(like, is_only, given, arena));
     if (exists && S_ISREG(facts.st_mode) && !is_only) {
+        fsvg_str head = fsvg_input_peek(given->in, FSVG_SNIFF_SIZE);
+        given->is_companion =
+            given->format->is_companion && given->format->is_companion(given->path, head);
+        given->is_binary = fsvg_str_split(head, '\0').found;
         fsvg_input_close(given->in);
         given->in = NULL;
     }
@@ -124,6 +137,23 @@ static fsvg_status read_operand(fsvg_size_reader reader, operand *given)
     return status;
 }
 
+/* With nothing of their format to explain, they are weighed themselves. */
+static fsvg_status list_companions(fsvg_size_reader *reader, operand *operands, size_t count,
+                                   fsvg_arena *arena)
+{
+    bool has_subject = false;
+    FSVG_TRY(FSVG_ALLOC(arena, reader->companions, count));
+    for (size_t i = 0; i < count; i++)
+        has_subject |= operands[i].format->is_companion && !operands[i].is_companion;
+    for (size_t i = 0; i < count; i++) {
+        operands[i].is_companion &= has_subject;
+        if (operands[i].is_companion)
+            reader->companions[reader->companion_count++] =
+                (fsvg_size_companion){operands[i].path, operands[i].is_binary, false};
+    }
+    return FSVG_OK;
+}
+
 static fsvg_status read_operands(fsvg_size_reader reader, operand *operands, size_t count,
                                  fsvg_arena *arena)
 {
@@ -132,10 +162,17 @@ static fsvg_status read_operands(fsvg_size_reader reader, operand *operands, siz
         FSVG_TRY(identify(&reader, count == 1, &operands[i], arena));
         with_modules += !operands[i].format->is_metadata;
     }
-    reader.is_alone = with_modules <= 1;
+    FSVG_TRY(list_companions(&reader, operands, count, arena));
+    reader.is_alone = with_modules - reader.companion_count <= 1;
     for (size_t i = 0; i < count; i++)
-        if (!operands[i].format->is_metadata)
+        if (!operands[i].format->is_metadata && !operands[i].is_companion)
             FSVG_TRY(read_operand(reader, &operands[i]));
+    for (size_t i = 0; i < reader.companion_count; i++)
+        if (!reader.companions[i].was_used)
+            return fsvg_fail(reader.err, FSVG_ERR_USAGE,
+                             "%s describes no program that is given with it; it is of another "
+                             "build",
+                             reader.companions[i].path);
     reader.has_pages = reader.bundle->routes.len > 0;
     for (size_t i = 0; i < count; i++)
         if (operands[i].format->is_metadata)

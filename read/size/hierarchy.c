@@ -90,16 +90,31 @@ fsvg_status fsvg_hierarchy_leaf(fsvg_hierarchy *tree, fsvg_str name, uint32_t *s
     return find_child(tree, name, true, source);
 }
 
+fsvg_status fsvg_hierarchy_follow(fsvg_hierarchy *tree, fsvg_str path, uint32_t *source)
+{
+    for (fsvg_str name; fsvg_str_next_field(&path, '/', &name);)
+        if (name.len > 0 && !fsvg_str_is(name, "."))
+            FSVG_TRY(find_child(tree, name, false, source));
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_hierarchy_weigh_all(fsvg_hierarchy *tree, uint32_t source, const fsvg_sizes *size)
+{
+    fsvg_sizes *sum = &tree->module->sources.items[source].size;
+    for (int metric = 0; metric < FSVG_SIZE_METRICS; metric++)
+        if (size->in[metric] > FSVG_MAX_BUNDLE_BYTES - sum->in[metric])
+            return FSVG_ERR_OVERFLOW;
+    fsvg_sizes_add(sum, size);
+    return FSVG_OK;
+}
+
 fsvg_status fsvg_hierarchy_weigh(fsvg_hierarchy *tree, uint32_t source, uint64_t raw,
                                  uint64_t memory)
 {
-    int64_t *size = tree->module->sources.items[source].size.in;
-    if (raw > (uint64_t)(FSVG_MAX_BUNDLE_BYTES - size[FSVG_SIZE_RAW]) ||
-        memory > (uint64_t)(FSVG_MAX_BUNDLE_BYTES - size[FSVG_SIZE_MEMORY]))
+    if (raw > FSVG_MAX_BUNDLE_BYTES || memory > FSVG_MAX_BUNDLE_BYTES)
         return FSVG_ERR_OVERFLOW;
-    size[FSVG_SIZE_RAW] += (int64_t)raw;
-    size[FSVG_SIZE_MEMORY] += (int64_t)memory;
-    return FSVG_OK;
+    fsvg_sizes size = {{[FSVG_SIZE_RAW] = (int64_t)raw, [FSVG_SIZE_MEMORY] = (int64_t)memory}};
+    return fsvg_hierarchy_weigh_all(tree, source, &size);
 }
 
 fsvg_status fsvg_hierarchy_add(fsvg_hierarchy *tree, uint32_t parent, fsvg_str name, uint64_t raw,
@@ -115,11 +130,11 @@ fsvg_status fsvg_hierarchy_finish(fsvg_hierarchy *tree, fsvg_str own)
 {
     fsvg_sources *sources = &tree->module->sources;
     for (uint32_t i = 0; (size_t)i + 1 < tree->table_of.len; i++) {
-        if (tree->table_of.items[i + 1] == 0)
+        uint32_t leaf = i;
+        if (tree->table_of.items[i + 1] == 0 || fsvg_is_empty(&sources->items[i].size))
             continue;
-        const int64_t *size = sources->items[i].size.in;
-        FSVG_TRY(fsvg_hierarchy_add(tree, i, own, (uint64_t)size[FSVG_SIZE_RAW],
-                                    (uint64_t)size[FSVG_SIZE_MEMORY]));
+        FSVG_TRY(fsvg_hierarchy_leaf(tree, own, &leaf));
+        FSVG_TRY(fsvg_hierarchy_weigh_all(tree, leaf, &sources->items[i].size));
     }
     FSVG_RELEASE(tree->arena, tree->table_of);
     FSVG_RELEASE(tree->arena, tree->tables);

@@ -93,7 +93,9 @@ static fsvg_status read_source_field(document *d, fsvg_source *source, bool has[
     if (fsvg_json_key_is(json, "package") && !fsvg_json_null(json))
         return fsvg_intern_add(&d->bundle->arena, &d->bundle->package_names, fsvg_json_string(json),
                                &source->package);
-    if (fsvg_json_key_is(json, "saved_if_removed") && !fsvg_json_null(json))
+    if (fsvg_json_key_is(json, "file") && fsvg_json_peek(json) != FSVG_JSON_STRING)
+        source->is_file = !fsvg_json_null(json) && fsvg_json_bool(json);
+    else if (fsvg_json_key_is(json, "saved_if_removed") && !fsvg_json_null(json))
         source->saved_if_removed = fsvg_json_bytes(json);
     else
         read_size(json, &source->size, has);
@@ -184,6 +186,31 @@ static fsvg_status settle_sizes(document *d, fsvg_module *module,
     return status;
 }
 
+static fsvg_status read_sections(document *d, fsvg_module *module)
+{
+    fsvg_json *json = &d->json;
+    for (fsvg_json_array(json); fsvg_json_next_item(json);) {
+        fsvg_str name = FSVG_STR("");
+        int64_t size = 0;
+        for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+            if (fsvg_json_key_is(json, "name"))
+                FSVG_TRY(fsvg_arena_copy(&d->reader->scratch, fsvg_json_string(json), &name));
+            else if (fsvg_json_key_is(json, "size"))
+                size = fsvg_json_bytes(json);
+        }
+        FSVG_TRY(fsvg_module_add_section(&d->bundle->arena, module, name, (uint64_t)size));
+    }
+    return json->status;
+}
+
+static fsvg_division division_named(fsvg_str name)
+{
+    for (fsvg_division division = 0; fsvg_division_names[division]; division++)
+        if (fsvg_str_is(name, fsvg_division_names[division]))
+            return division;
+    return FSVG_BY_PATH;
+}
+
 static fsvg_status read_module(document *d, fsvg_module_use use)
 {
     fsvg_json *json = &d->json;
@@ -198,6 +225,10 @@ static fsvg_status read_module(document *d, fsvg_module_use use)
             FSVG_TRY(read_sources(d, &read, sources_have));
         else if (fsvg_json_key_is(json, "routes") && d->routes.len == 0)
             FSVG_TRY(read_names(d, &routes));
+        else if (fsvg_json_key_is(json, "sections"))
+            FSVG_TRY(read_sections(d, &read));
+        else if (fsvg_json_key_is(json, "by"))
+            read.division = division_named(fsvg_json_string(json));
         else if (fsvg_json_key_is(json, "untraced"))
             read.use = fsvg_json_bool(json) ? FSVG_USE_UNTRACED : use;
         else if (fsvg_json_key_is(json, "many_routes"))

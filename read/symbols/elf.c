@@ -185,6 +185,7 @@ static fsvg_status locate_tables(fsvg_elf *elf, fsvg_error *err)
     sections = file.e_shoff ? FSVG_MAX(FSVG_MAX(sections, file.e_shnum), 1) : 0;
     layout->machine = file.e_machine == EM_X86_64    ? FSVG_MACHINE_X86_64
                       : file.e_machine == EM_AARCH64 ? FSVG_MACHINE_AARCH64
+                      : file.e_machine == EM_ARM     ? FSVG_MACHINE_ARM
                                                      : FSVG_MACHINE_OTHER;
     layout->word_size = file.e_ident[EI_CLASS] == ELFCLASS32 ? 4 : 8;
     layout->is_big_endian = file.e_ident[EI_DATA] == ELFDATA2MSB;
@@ -220,6 +221,7 @@ static fsvg_status read_section(fsvg_elf *elf, Elf_Scn *entry, size_t names, fsv
         .memory_size = header.sh_flags & SHF_ALLOC ? header.sh_size : 0,
         .alignment = header.sh_addralign,
         .relocated = header.sh_type == SHT_REL || header.sh_type == SHT_RELA ? header.sh_info : 0,
+        .is_loaded = header.sh_flags & SHF_ALLOC,
         .is_code = header.sh_flags & SHF_EXECINSTR,
         .is_writable = header.sh_flags & SHF_WRITE,
         .is_thread_local = header.sh_flags & SHF_TLS,

@@ -21,7 +21,8 @@ typedef struct fsvg_elf_symbol {
     fsvg_str name; /* still mangled */
     uint64_t address, size;
     uint32_t section; /* an index into the section headers; 0 for absolute and common symbols */
-    bool is_function, is_local;
+    uint32_t object;  /* equal for the static symbols of one source file; 0 for others */
+    bool is_function, is_local, is_thread_local;
 } fsvg_elf_symbol;
 
 typedef FSVG_VEC(fsvg_elf_symbol) fsvg_elf_symbols;
@@ -32,7 +33,7 @@ typedef struct fsvg_elf_section {
     uint64_t address, memory_size; /* in an object, symbols count from an address of 0 */
     uint64_t alignment;
     uint32_t relocated; /* the section that these are the relocations of, or 0 */
-    bool is_code, is_writable, is_thread_local;
+    bool is_loaded, is_code, is_writable, is_thread_local;
 } fsvg_elf_section;
 
 typedef struct fsvg_elf_relocation {
@@ -48,6 +49,7 @@ typedef enum fsvg_machine {
     FSVG_MACHINE_OTHER,
     FSVG_MACHINE_X86_64,
     FSVG_MACHINE_AARCH64,
+    FSVG_MACHINE_ARM,
 } fsvg_machine;
 
 typedef struct fsvg_elf_range {
@@ -99,6 +101,9 @@ uint64_t fsvg_elf_number(const fsvg_elf *elf, fsvg_str bytes, size_t at, size_t 
 /* The named functions and data that the file defines, from its full table or, if it is stripped,
  * its dynamic one. They come by address, and of aliases the best name comes first. */
 fsvg_status fsvg_elf_read_symbols(fsvg_elf *elf, const fsvg_elf_symbols **symbols, fsvg_error *err);
+
+/* After fsvg_elf_read_symbols: the source file of a symbol's `object`, often without its folder. */
+fsvg_str fsvg_elf_object_name(const fsvg_elf *elf, uint32_t object);
 
 /* After fsvg_elf_read_symbols: the function that holds this link-time address, or NULL. */
 const fsvg_elf_symbol *fsvg_elf_function_at(const fsvg_elf *elf, uint64_t address);

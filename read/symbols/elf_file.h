@@ -39,6 +39,7 @@ struct fsvg_elf {
     fsvg_elf_layout layout;
     bool has_read_symbols;
     fsvg_elf_symbols symbols;
+    fsvg_strs objects;    /* by id less one */
     fsvg_spans functions; /* each with the index of its symbol */
 };
 

@@ -12,7 +12,21 @@ const fsvg_elf_symbol *fsvg_elf_function_at(const fsvg_elf *elf, uint64_t addres
     return span ? &elf->symbols.items[span->id] : NULL;
 }
 
+fsvg_str fsvg_elf_object_name(const fsvg_elf *elf, uint32_t object)
+{
+    return object > 0 && object <= elf->objects.len ? elf->objects.items[object - 1] : FSVG_STR("");
+}
+
 #ifdef FSVG_HAVE_ELF
+
+/* Linkers also make hidden and unexported symbols local, after the last file or a nameless one. */
+static uint32_t object_of(const fsvg_elf *elf, const GElf_Sym *entry)
+{
+    bool is_static = GELF_ST_BIND(entry->st_info) == STB_LOCAL &&
+                     GELF_ST_VISIBILITY(entry->st_other) == STV_DEFAULT;
+    uint32_t last = (uint32_t)elf->objects.len;
+    return is_static && fsvg_elf_object_name(elf, last).len > 0 ? last : 0;
+}
 
 static fsvg_status read_table(fsvg_elf *elf, Elf_Scn *table, const GElf_Shdr *place,
                               fsvg_error *err)
@@ -36,12 +50,16 @@ static fsvg_status read_table(fsvg_elf *elf, Elf_Scn *table, const GElf_Shdr *pl
         bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
         bool is_data =
             type == STT_OBJECT || type == STT_TLS || (type == STT_NOTYPE && entry.st_size > 0);
-        if (entry.st_shndx == SHN_UNDEF || !(is_function || is_data))
+        if (entry.st_shndx == SHN_UNDEF || !(is_function || is_data || type == STT_FILE))
             continue;
         const char *name = elf->lib.elf_strptr(elf->handle, place->sh_link, entry.st_name);
         if (!name)
             return FSVG_ELF_DAMAGED(elf, err, place->sh_offset + (uint64_t)i * place->sh_entsize,
                                     "the name of a symbol");
+        if (type == STT_FILE) {
+            FSVG_TRY(FSVG_PUSH(&elf->arena, elf->objects, fsvg_str_of(name)));
+            continue;
+        }
         /* On ARM the lowest bit of a function's address only says that it is Thumb code. */
         uint64_t thumb_bit = is_function && file.e_machine == EM_ARM;
         uint32_t index = entry.st_shndx < SHN_LORESERVE ? entry.st_shndx : 0;
@@ -50,7 +68,9 @@ static fsvg_status read_table(fsvg_elf *elf, Elf_Scn *table, const GElf_Shdr *pl
             .address = (entry.st_value & ~thumb_bit) + (type == STT_TLS ? elf->thread_data : 0),
             .size = entry.st_size,
             .section = entry.st_shndx == SHN_XINDEX ? wide_index : index,
+            .object = object_of(elf, &entry),
             .is_function = is_function,
+            .is_thread_local = type == STT_TLS,
             .is_local = GELF_ST_BIND(entry.st_info) == STB_LOCAL,
         };
         if (symbol.name.len > 0)
@@ -110,7 +130,7 @@ fsvg_status fsvg_elf_read_symbols(fsvg_elf *elf, const fsvg_elf_symbols **symbol
     *symbols = &elf->symbols;
     if (elf->has_read_symbols)
         return FSVG_OK;
-    elf->symbols.len = elf->functions.len = 0;
+    elf->symbols.len = elf->objects.len = elf->functions.len = 0;
     GElf_Shdr header;
     Elf_Scn *table = fsvg_elf_next_section(elf, NULL, SHT_SYMTAB, &header);
     if (!table)

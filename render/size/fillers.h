@@ -16,6 +16,6 @@ fsvg_section_filler fsvg_fill_routes, fsvg_fill_entries, fsvg_fill_loaded, fsvg_
 fsvg_section_filler fsvg_fill_packages, fsvg_fill_duplicates;
 
 /* sections_sources.c */
-fsvg_section_filler fsvg_fill_sources, fsvg_fill_contents;
+fsvg_section_filler fsvg_fill_sources, fsvg_fill_largest, fsvg_fill_contents;
 
 #endif

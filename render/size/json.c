@@ -1,6 +1,7 @@
 /* A size report as JSON, which read/size/json.c reads back. */
 #include "render/size/report.h"
 
+#include "analyze/size/largest.h"
 #include "analyze/size/packages.h"
 #include "render/json.h"
 #include "render/size/sentences.h"
@@ -9,7 +10,8 @@
 #include <stdio.h>
 
 enum {
-    LONGEST_CHAIN = 100 /* so that a long line of imports does not take its square */
+    USUAL_LARGEST = 50,
+    LONGEST_CHAIN = 100, /* so that a long line of imports does not take its square */
 };
 
 typedef struct writer {
@@ -139,6 +141,8 @@ static void begin_source(writer *w, const fsvg_module *module, const fsvg_source
     begin_item(w, source->name, module->has, &source->size);
     if (package.len > 0)
         fsvg_emit_string(&w->json, "package", package);
+    if (source->is_file)
+        fsvg_emit_bool(&w->json, "file", true);
     if (source->saved_if_removed > 0)
         fsvg_emit_int(&w->json, "saved_if_removed", source->saved_if_removed);
     const fsvg_provenance *provenance = source->provenance;
@@ -202,6 +206,43 @@ static fsvg_status emit_sources(writer *w, const fsvg_module *module, fsvg_arena
     return FSVG_OK;
 }
 
+static void emit_division(writer *w, const fsvg_module *module)
+{
+    if (module->division != FSVG_BY_PATH)
+        fsvg_emit_text(&w->json, "by", fsvg_division_names[module->division]);
+    if (module->section_sizes.len == 0)
+        return;
+    fsvg_emit_array(&w->json, "sections");
+    for (size_t i = 0; i < module->section_sizes.len; i++) {
+        fsvg_emit_object(&w->json, NULL);
+        fsvg_emit_string(&w->json, "name", module->section_names.texts.items[i]);
+        fsvg_emit_int(&w->json, "size", module->section_sizes.items[i]);
+        fsvg_emit_object_end(&w->json);
+    }
+    fsvg_emit_array_end(&w->json);
+}
+
+static fsvg_status emit_largest(writer *w)
+{
+    fsvg_arena arena = {0};
+    fsvg_singles largest;
+    fsvg_status status = fsvg_find_largest(
+        w->summary, w->report->top > 0 ? w->report->top : USUAL_LARGEST, &arena, &largest);
+    if (status == FSVG_OK && largest.len > 0) {
+        fsvg_emit_array(&w->json, "largest");
+        for (const fsvg_single *single = largest.items; single < largest.items + largest.len;
+             single++) {
+            begin_item(w, single->name, w->summary->has, single->size);
+            if (single->place.len > 0)
+                fsvg_emit_string(&w->json, "in", single->place);
+            fsvg_emit_object_end(&w->json);
+        }
+        fsvg_emit_array_end(&w->json);
+    }
+    fsvg_arena_free(&arena);
+    return status;
+}
+
 static fsvg_status emit_modules(writer *w, const char *key, fsvg_ids modules)
 {
     fsvg_emit_array(&w->json, key);
@@ -213,6 +254,7 @@ static fsvg_status emit_modules(writer *w, const char *key, fsvg_ids modules)
         if (module->is_widely_lazy)
             fsvg_emit_bool(&w->json, "many_routes", true);
         emit_route_names(w, module->routes);
+        emit_division(w, module);
         fsvg_arena arena = {0};
         fsvg_status status = emit_sources(w, module, &arena);
         fsvg_arena_free(&arena);
@@ -319,15 +361,15 @@ static fsvg_status emit_change(writer *w, const fsvg_size_change *change)
 {
     static const bool only_raw[FSVG_SIZE_METRICS] = {true};
     const fsvg_size_comparison *comparison = &w->report->comparison;
-    bool is_asset = change->scope == FSVG_SCOPE_ASSETS || change->scope == FSVG_SCOPE_ASSET;
+    bool has_one_size = fsvg_has_one_size(change->scope);
     fsvg_emit_object(&w->json, NULL);
     fsvg_emit_text(&w->json, "scope", fsvg_scope_name(change->scope));
     fsvg_emit_string(&w->json, "name", change->name);
     fsvg_emit_object(&w->json, "before");
-    emit_sizes(w, is_asset ? only_raw : comparison->before->has, &change->before);
+    emit_sizes(w, has_one_size ? only_raw : comparison->before->has, &change->before);
     fsvg_emit_object_end(&w->json);
     fsvg_emit_object(&w->json, "after");
-    emit_sizes(w, is_asset ? only_raw : comparison->after->has, &change->after);
+    emit_sizes(w, has_one_size ? only_raw : comparison->after->has, &change->after);
     fsvg_emit_object_end(&w->json);
     emit_move(w, fsvg_move_of(change));
     fsvg_arena arena = {0};
@@ -382,7 +424,11 @@ fsvg_status fsvg_write_size_json(const fsvg_size_report *report, fsvg_output *ou
         fsvg_emit_text(&w.json, "unit", FSVG_SOME_UNIT);
     emit_sum(&w, "total", &summary->total, summary->loaded);
     emit_sum(&w, "all", &summary->all, summary->reachable);
+    if (summary->debug_bytes > 0)
+        fsvg_emit_int(&w.json, "raw_without_debug",
+                      summary->total.in[FSVG_SIZE_RAW] - summary->debug_bytes);
     emit_gaps(&w);
+    FSVG_TRY(emit_largest(&w));
     emit_routes(&w);
     if (!summary->bundle->lacks_lazy_entries)
         emit_entries(&w);

@@ -86,6 +86,9 @@ static void add_stats(const fsvg_size_view *view)
         if (summary->has[metric] && metric != summary->metric)
             put_metric_stat(view, &out, "Total", &summary->total, metric,
                             fsvg_count_text(summary->loaded.len, "file").text);
+    if (summary->debug_bytes > 0)
+        put_stat(view, &out, "Without debug sections",
+                 summary->total.in[FSVG_SIZE_RAW] - summary->debug_bytes, "raw");
     if (summary->routes.len > 1)
         put_stat(view, &out, "Heaviest route", summary->routes.items[0].size.in[summary->metric],
                  summary->routes.items[0].name.ptr);

@@ -30,19 +30,23 @@ static void add_change(fsvg_size_section *section, const fsvg_size_change *chang
 fsvg_status fsvg_fill_changes(fsvg_size_section *section, fsvg_scope scope)
 {
     static const char *const names[FSVG_SCOPES] = {
-        [FSVG_SCOPE_ROUTE] = "Route",   [FSVG_SCOPE_LAZY] = "Entry",
-        [FSVG_SCOPE_MODULE] = "Module", [FSVG_SCOPE_PACKAGE] = "Package",
-        [FSVG_SCOPE_SOURCE] = "Source", [FSVG_SCOPE_ASSET] = "Asset",
+        [FSVG_SCOPE_ROUTE] = "Route",     [FSVG_SCOPE_LAZY] = "Entry",
+        [FSVG_SCOPE_MODULE] = "Module",   [FSVG_SCOPE_PACKAGE] = "Package",
+        [FSVG_SCOPE_SECTION] = "Section", [FSVG_SCOPE_SOURCE] = "Source",
+        [FSVG_SCOPE_ASSET] = "Asset",
     };
     const fsvg_size_view *view = section->view;
     const fsvg_size_comparison *comparison = view->comparison;
-    fsvg_size_metric metric = scope == FSVG_SCOPE_ASSET ? FSVG_SIZE_RAW : comparison->metric;
+    fsvg_size_metric metric = fsvg_has_one_size(scope) ? FSVG_SIZE_RAW : comparison->metric;
     if (scope == FSVG_SCOPE_MODULE && comparison->in[scope].len == 1)
         return FSVG_OK;
     fsvg_section_column(section, names[scope], FSVG_COLUMN_CODE, false);
     fsvg_section_column(section, "Before", FSVG_COLUMN_NUMBER, true);
     fsvg_section_column(section, "After", FSVG_COLUMN_NUMBER, false);
-    fsvg_section_metric_column(section, metric, " change", false);
+    if (scope == FSVG_SCOPE_SECTION)
+        fsvg_section_column(section, "Change", FSVG_COLUMN_NUMBER, false);
+    else
+        fsvg_section_metric_column(section, metric, " change", false);
     fsvg_section_column(section, "Growth", FSVG_COLUMN_NUMBER, false);
     if (metric != FSVG_SIZE_RAW)
         fsvg_section_metric_column(section, FSVG_SIZE_RAW, " change", true);

@@ -1,6 +1,7 @@
 /* The tables of what is inside modules: a list for bundled files, and an outline for the rest. */
 #include "render/size/fillers.h"
 
+#include "analyze/size/largest.h"
 #include "render/size/words.h"
 
 #define INDENT "\xC2\xA0\xC2\xA0" /* no-break spaces, which Markdown and HTML keep */
@@ -63,6 +64,36 @@ fsvg_status fsvg_fill_sources(fsvg_size_section *section)
     return FSVG_OK;
 }
 
+static void add_sizes_and_share(fsvg_size_section *section, const fsvg_sizes *size)
+{
+    const fsvg_size_summary *summary = section->view->summary;
+    fsvg_section_sizes(section, size);
+    fsvg_table_print(
+        &section->table, "%s%%",
+        fsvg_percent_text(size->in[summary->metric], summary->total.in[summary->metric], 1).text);
+}
+
+fsvg_status fsvg_fill_largest(fsvg_size_section *section)
+{
+    const fsvg_size_view *view = section->view;
+    fsvg_singles largest;
+    fsvg_str title;
+    FSVG_TRY(fsvg_find_largest(view->summary, view->sample_rows, section->table.arena, &largest));
+    FSVG_TRY(fsvg_arena_print(section->table.arena, &title, "Largest %s",
+                              fsvg_kind_of_singles(view->summary)));
+    section->title = title.ptr;
+    fsvg_section_column(section, "Name", FSVG_COLUMN_CODE, false);
+    fsvg_section_size_columns(section);
+    fsvg_section_column(section, "Of total", FSVG_COLUMN_NUMBER, false);
+    fsvg_section_column(section, "In", FSVG_COLUMN_CODE, true);
+    for (size_t i = 0; i < largest.len && fsvg_section_row(section, largest.items[i].name, 0);
+         i++) {
+        add_sizes_and_share(section, largest.items[i].size);
+        fsvg_table_add(&section->table, largest.items[i].place);
+    }
+    return FSVG_OK;
+}
+
 static bool is_part(const fsvg_module *module, const fsvg_source *source)
 {
     (void)source;
@@ -75,23 +106,23 @@ static bool is_top_part(const fsvg_module *module, const fsvg_source *source)
     return source->parent == FSVG_NONE && is_part(module, source);
 }
 
-static void add_part(fsvg_size_section *section, size_t depth, fsvg_str name,
-                     const fsvg_sizes *size)
+/* A group ends in a slash, as a folder does. */
+static void add_part(fsvg_size_section *section, size_t depth, const fsvg_source *part)
 {
-    const fsvg_size_summary *summary = section->view->summary;
     fsvg_section_row(section, FSVG_STR(""), 0);
     for (size_t i = 0; i < depth; i++)
         fsvg_table_append(&section->table, FSVG_STR(INDENT), NULL);
-    fsvg_table_append(&section->table, name, NULL);
-    fsvg_section_sizes(section, size);
-    fsvg_table_print(
-        &section->table, "%s%%",
-        fsvg_percent_text(size->in[summary->metric], summary->total.in[summary->metric], 1).text);
+    fsvg_table_append(&section->table, part->name, NULL);
+    if (part->has_children)
+        fsvg_table_append(&section->table, FSVG_STR("/"), NULL);
+    add_sizes_and_share(section, &part->size);
 }
 
-/* The chosen sources of a module, and under each parent one more for the rest. */
-static fsvg_status excerpt_of(const fsvg_module *module, const bool *is_chosen, fsvg_arena *arena,
-                              fsvg_module *excerpt)
+/* The chosen sources of a module, and under each parent one more for the rest. Those start
+ * at `*first_rest`. */
+static fsvg_status excerpt_of(const fsvg_module *module, const bool *is_chosen,
+                              fsvg_size_metric metric, fsvg_arena *arena, fsvg_module *excerpt,
+                              uint32_t *first_rest)
 {
     typedef struct rest {
         fsvg_source sum;
@@ -108,6 +139,7 @@ static fsvg_status excerpt_of(const fsvg_module *module, const bool *is_chosen, 
             FSVG_TRY(FSVG_PUSH(arena, excerpt->sources, source));
     }
     size_t count = excerpt->sources.len;
+    *first_rest = (uint32_t)count;
     FSVG_TRY(FSVG_ALLOC(arena, rests, count + 1));
     for (size_t i = 0; i < module->sources.len; i++) {
         const fsvg_source *source = &module->sources.items[i];
@@ -115,10 +147,11 @@ static fsvg_status excerpt_of(const fsvg_module *module, const bool *is_chosen, 
             continue;
         rest *others = &rests[source->parent == FSVG_NONE ? 0 : ids[source->parent] + 1];
         others->chosen += is_chosen[i];
-        if (is_chosen[i])
+        if (is_chosen[i] || source->size.in[metric] == 0)
             continue;
         others->count++;
         others->sum.name = source->name;
+        others->sum.has_children = source->has_children && others->count == 1;
         fsvg_sizes_add(&others->sum.size, &source->size);
     }
     for (size_t i = 0; i <= count; i++) {
@@ -133,17 +166,38 @@ static fsvg_status excerpt_of(const fsvg_module *module, const bool *is_chosen, 
     return FSVG_OK;
 }
 
+/* However large, the rest comes after the rows that are named. */
+static void put_rests_last(fsvg_source_order *order, const fsvg_module *excerpt,
+                           uint32_t first_rest)
+{
+    for (uint32_t rest = first_rest; rest < excerpt->sources.len; rest++) {
+        uint32_t parent = excerpt->sources.items[rest].parent;
+        uint32_t *link = parent == FSVG_NONE ? &order->first : &order->first_child[parent];
+        while (*link != FSVG_NONE) {
+            if (*link == rest)
+                *link = order->next[rest];
+            else
+                link = &order->next[*link];
+        }
+        *link = rest;
+        order->next[rest] = FSVG_NONE;
+    }
+}
+
 static fsvg_status add_outline(fsvg_size_section *section, const fsvg_module *module,
                                const bool *is_chosen, size_t depth)
 {
     fsvg_arena *arena = section->table.arena;
     fsvg_module excerpt = {0};
     fsvg_source_order order;
-    FSVG_TRY(excerpt_of(module, is_chosen, arena, &excerpt));
-    FSVG_TRY(fsvg_order_sources(&excerpt, section->view->summary->metric, arena, &order));
+    fsvg_size_metric metric = section->view->summary->metric;
+    uint32_t first_rest;
+    FSVG_TRY(excerpt_of(module, is_chosen, metric, arena, &excerpt, &first_rest));
+    FSVG_TRY(fsvg_order_sources(&excerpt, metric, arena, &order));
+    put_rests_last(&order, &excerpt, first_rest);
     for (uint32_t at = order.first; at < excerpt.sources.len;) {
         const fsvg_source *sources = excerpt.sources.items;
-        add_part(section, depth, sources[at].name, &sources[at].size);
+        add_part(section, depth, &sources[at]);
         if (order.first_child[at] != FSVG_NONE) {
             at = order.first_child[at];
             depth++;
@@ -195,7 +249,9 @@ fsvg_status fsvg_fill_contents(fsvg_size_section *section)
         if (!is_chosen[id])
             continue;
         if (names_modules)
-            add_part(section, 0, module->name, &module->size);
+            add_part(
+                section, 0,
+                &(fsvg_source){.name = module->name, .size = module->size, .has_children = true});
         FSVG_TRY(add_outline(section, module, is_chosen[id], names_modules));
     }
     return FSVG_OK;

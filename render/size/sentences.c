@@ -177,10 +177,11 @@ static void tell_excess(const fsvg_size_view *view, const fsvg_size_gate *gate)
     const fsvg_size_summary *summary = view->summary;
     fsvg_size_metric metric =
         gate->subject->scope == FSVG_SCOPE_ASSETS ? FSVG_SIZE_RAW : summary->metric;
+    bool is_section = gate->subject->scope == FSVG_SCOPE_SECTION;
     tell_name(view, gate->name, fsvg_id_of_change(view, gate->subject));
-    fsvg_document_append(view->document, " is %s %s %s, ", grouped(gate->actual).text,
-                         summary->has_no_unit ? FSVG_SOME_UNIT : "bytes",
-                         fsvg_size_metric_name(metric));
+    fsvg_document_append(view->document, " is %s %s%s%s, ", grouped(gate->actual).text,
+                         summary->has_no_unit ? FSVG_SOME_UNIT : "bytes", is_section ? "" : " ",
+                         is_section ? "" : fsvg_size_metric_name(metric));
     if (gate->budget->is_ban)
         fsvg_document_append(view->document, "in spite of ");
     else
@@ -219,12 +220,14 @@ fsvg_status fsvg_tell_breach(const fsvg_size_view *view, const fsvg_size_gate *g
                 (gate->budget->is_growth || has_story(view, subject));
     fsvg_size_causes causes;
     FSVG_TRY(fsvg_explain_size(view->report->explainer, subject, !grew, &causes));
+    /* What is in a section is not known by file, nor in a metric that leaves the section out. */
+    bool is_explained = causes.len > 0 || (grew && subject->scope != FSVG_SCOPE_SECTION);
     if (grew)
-        fsvg_document_append(view->document,
-                             "; it grew by %s: ", fsvg_size_text(view->summary, growth).text);
-    else if (causes.len > 0)
+        fsvg_document_append(view->document, "; it grew by %s%s",
+                             fsvg_size_text(view->summary, growth).text, is_explained ? ": " : "");
+    else if (is_explained)
         fsvg_document_append(view->document, "; largest: ");
-    if (grew || causes.len > 0)
+    if (is_explained)
         fsvg_tell_causes(view, &causes, grew);
     return view->document->status;
 }

@@ -66,6 +66,8 @@ fsvg_short_text fsvg_sizes_text(const fsvg_size_summary *summary, const fsvg_siz
 fsvg_short_text fsvg_metric_title(fsvg_size_metric metric, const char *more)
 {
     const char *name = fsvg_size_metric_name(metric);
+    if (metric == FSVG_SIZE_RAM)
+        return print("RAM%s", more);
     return print("%c%s%s", name[0] - 'a' + 'A', name + 1, more);
 }
 
@@ -76,9 +78,14 @@ fsvg_status fsvg_describe_total(const fsvg_size_summary *summary, fsvg_arena *ar
     if (summary->routes.len > 0)
         return fsvg_arena_print(arena, text, "%s, in %s loaded by %s", sizes.text, modules.text,
                                 fsvg_count_text(summary->routes.len, "route").text);
-    if (summary->loaded.len == 1)
-        return fsvg_arena_print(arena, text, "%s", sizes.text);
-    return fsvg_arena_print(arena, text, "%s, in %s", sizes.text, modules.text);
+    FSVG_TRY(summary->loaded.len == 1
+                 ? fsvg_arena_print(arena, text, "%s", sizes.text)
+                 : fsvg_arena_print(arena, text, "%s, in %s", sizes.text, modules.text));
+    if (summary->debug_bytes == 0)
+        return FSVG_OK;
+    int64_t rest = summary->total.in[FSVG_SIZE_RAW] - summary->debug_bytes;
+    return fsvg_arena_print(arena, text, "%s; %s raw without debug sections", text->ptr,
+                            fsvg_size_text(summary, rest).text);
 }
 
 void fsvg_put_route_names(fsvg_output *out, const fsvg_bundle *bundle, fsvg_ids routes, size_t most)

@@ -95,7 +95,7 @@ describe('an option about the output', () => {
                 const command = option === 'negate' ? compared : plain;
                 const result = run([...command, `--${option}${value ? `=${value}` : ''}`, ...needs]);
                 if (result.status === 2) {
-                    assert.match(result.stderr, /has no effect on|needs --layout/);
+                    assert.match(result.stderr, /has no effect on|needs --layout|known to be bytes/);
                     return false;
                 }
                 return result.bytes.equals(run([...command, ...needs]).bytes);
@@ -108,7 +108,7 @@ describe('an option about the output', () => {
     }
 
     it('is named in the refusal, with the output', () => {
-        refuse([...site, '--countname', 'pots'], /--countname has no effect on a size report/);
+        refuse([...site, '--countname', 'pots'], /--countname .* known to be bytes/);
         refuse([...profile, '-o', 'a.html', '--width', '900'], /--width .* written as html/, {
             cwd,
         });

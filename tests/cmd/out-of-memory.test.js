@@ -96,10 +96,15 @@ const commands = [
         'size with brotli',
         ['size', fixture('bundles/vite/dist/.vite/manifest.json'), '--brotli', ...to('json')],
     ],
-    ...['sensor-powerpc.o', 'parts.a', 'shapes.wasm'].map((name) => [
+    ...['sensor-powerpc.o', 'parts.a', 'shapes.wasm', 'tiny-go.elf'].map((name) => [
         `size of ${name}`,
         ['size', fixture(`binaries/${name}`), ...to('json')],
     ]),
+    [
+        'size with a linker map',
+        ['size', ...['elf', 'map'].map((end) => fixture(`binaries/board-x86-64.${end}`)), '--metric=flash', ...to('json')],
+    ],
+    ...['kiln.tar', 'kiln.zip'].map((name) => [`size of ${name}`, ['size', fixture(`archives/${name}`), ...to('json')]]),
     ['size of plain files', ['size', fixture('pictures'), ...to('json')]],
     ['history add', ['history', 'add', 'v1.db', '--series', 'new', '--at', '2025-01-01', profile]],
     ['history query', ['history', 'query', 'v1.db', '--series', 'cpu', ...to('html')]],
@@ -156,7 +161,10 @@ for (const [name, args] of commands) {
                 ...(random() < 0.3 && { KEEP_FAILING: 1 }),
             };
             const { status, stderr, made } = run(args, failure);
-            const isRefused = status === 2 && /memory/i.test(stderr);
+            // glibc itself ends a program that has no room for a loaded library's thread-local data.
+            const isRefused =
+                (status === 2 && /memory/i.test(stderr)) ||
+                (status === 127 && /memory for thread-local data/.test(stderr));
             const expected = isRefused ? { stdout: '', rows: null, out: 'old' } : whole.made;
             refusals += isRefused;
             if (!(isRefused || status === 0) || !isDeepStrictEqual(made, expected)) {

@@ -45,6 +45,30 @@ void fuzz_sizes(const fuzz_target *target, fsvg_str bytes)
     study_sizes(&job, &options, paths, has_build ? 2 : 1, bytes.len % 23);
 }
 
+/* A linked program, with DWARF or Go's tables. Its last byte chooses what is asked of it. */
+void fuzz_program(const fuzz_target *target, fsvg_str bytes)
+{
+    (void)target;
+    uint8_t choice = bytes.len > 0 ? (uint8_t)bytes.ptr[bytes.len - 1] : 0;
+    fsvg_job job = {.settings.read = {.from = "elf",
+                                      .by = choice & 1 ? FSVG_BY_SYMBOL : FSVG_BY_FILE,
+                                      .metric = choice & 2 ? NULL : "flash"}};
+    const char *path = fuzz_file(&job.arena, "program", bytes);
+    study_sizes(&job, &(fsvg_size_options){0}, &path, 1, bytes.len % 23);
+}
+
+/* Each seed describes one of the two programs. */
+void fuzz_linker_map(const fuzz_target *target, fsvg_str bytes)
+{
+    (void)target;
+    fsvg_job job = {.settings.read = {.from = "elf", .metric = "ram"}};
+    const char *paths[] = {fsvg_str_has(bytes, " Align Out ")
+                               ? "tests/fixtures/binaries/board-x86-64.elf"
+                               : "tests/fixtures/binaries/board-thumb.elf",
+                           fuzz_file(&job.arena, "linker-map", bytes)};
+    study_sizes(&job, &(fsvg_size_options){0}, paths, 2, bytes.len % 23);
+}
+
 void fuzz_page(const fuzz_target *target, fsvg_str bytes)
 {
     (void)target;

@@ -84,7 +84,7 @@ export const shop = ({
 });
 
 function checkParts(whole, parts) {
-    for (const metric of ['raw', 'gzip', 'brotli', 'memory'].filter((key) => key in whole)) {
+    for (const metric of ['raw', 'gzip', 'brotli', 'memory', 'flash', 'ram'].filter((key) => key in whole)) {
         assert.equal(
             sum(parts, metric),
             whole[metric],

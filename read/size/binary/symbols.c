@@ -40,6 +40,8 @@ static fsvg_status parse_batch(batch *b)
         b->names[i] = b->symbols[i].name;
         if (b->demangles)
             FSVG_TRY(demangle(&b->arena, b->symbols[i].name, &b->names[i]));
+        if (b->symbols[i].is_in_its_package)
+            continue;
         if (b->symbols[i].is_go)
             fsvg_find_go_scopes(b->names[i], &b->scopes[i]);
         else
@@ -76,7 +78,7 @@ static fsvg_status place(placer *p, fsvg_sized_symbol *symbol, fsvg_str name,
             FSVG_TRY(fsvg_intern_add(p->tree->arena, p->packages, scope->name, &scope->package));
     }
     FSVG_TRY(fsvg_hierarchy_leaf(p->tree, name, &symbol->source));
-    return fsvg_hierarchy_weigh(p->tree, symbol->source, symbol->raw, symbol->memory);
+    return fsvg_hierarchy_weigh_all(p->tree, symbol->source, &symbol->size);
 }
 
 static fsvg_status place_batches(placer *p, const batch *batches, size_t count)

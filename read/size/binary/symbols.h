@@ -7,9 +7,9 @@
 typedef struct fsvg_sized_symbol {
     fsvg_str name;   /* as stored */
     fsvg_str member; /* of an archive; it stands in for a namespace */
-    uint64_t raw, memory;
+    fsvg_sizes size;
     uint32_t source; /* its section's, and once it is placed, its own */
-    bool is_go;
+    bool is_go, is_in_its_package;
 } fsvg_sized_symbol;
 
 typedef FSVG_VEC(fsvg_sized_symbol) fsvg_sized_symbols;

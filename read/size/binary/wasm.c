@@ -234,6 +234,7 @@ static fsvg_status read_wasm(fsvg_size_reader *reader)
     FSVG_TRY(fsvg_hierarchy_begin(reader, &tree));
     FSVG_TRY(fsvg_divide_wasm(&file, &tree, reader->err));
     tree.module->kind = FSVG_MODULE_WASM;
+    tree.module->division = FSVG_BY_SYMBOL;
     FSVG_TRY(fsvg_arena_copy(&bundle->arena, file.bytes, &tree.module->bytes));
     return file.advice.len > 0 ? fsvg_bundle_note(bundle, "%s", file.advice.ptr) : FSVG_OK;
 }

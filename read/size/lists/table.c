@@ -295,7 +295,8 @@ static fsvg_status read_bloaty(table *t)
     size_t file_column = fsvg_csv_column(&t->csv, "filesize");
     size_t memory_column = fsvg_csv_column(&t->csv, "vmsize");
     t->list->has_unit = true;
-    t->list->tree.module->has[FSVG_SIZE_MEMORY] = fsvg_wants_memory(t->list->reader->options);
+    t->list->tree.module->has[FSVG_SIZE_MEMORY] =
+        fsvg_wants_metric(t->list->reader->options, FSVG_SIZE_MEMORY);
     for (;;) {
         FSVG_TRY(fsvg_csv_next(&t->csv, t->list->reader->err));
         if (t->csv.fields.len == 0)

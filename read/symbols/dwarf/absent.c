@@ -29,4 +29,18 @@ fsvg_status fsvg_dwarf_rule_at(fsvg_dwarf *dwarf, uint64_t address, const fsvg_u
     return FSVG_OK;
 }
 
+fsvg_status fsvg_dwarf_read_units(fsvg_dwarf *dwarf, fsvg_arena *arena, fsvg_compile_units *units,
+                                  fsvg_error *err)
+{
+    (void)dwarf, (void)arena, (void)units, (void)err;
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_dwarf_find_variables(fsvg_dwarf *dwarf, const fsvg_spans *wanted,
+                                      fsvg_arena *arena, fsvg_spans *found)
+{
+    (void)dwarf, (void)wanted, (void)arena, (void)found;
+    return FSVG_OK;
+}
+
 #endif

@@ -54,14 +54,16 @@ fsvg_status fsvg_dwarf_list_units(fsvg_dwarf *dwarf)
     dwarf->has_listed_units = true;
     fsvg_dwarf_unit unit = {0};
     uint8_t type;
-    for (Dwarf_CU *cu = NULL;
-         dwarf->lib.dwarf_get_units(dwarf->handle, cu, &cu, NULL, &type, &unit.die, NULL) == 0;) {
+    int outcome;
+    for (Dwarf_CU *cu = NULL; (outcome = dwarf->lib.dwarf_get_units(
+                                   dwarf->handle, cu, &cu, NULL, &type, &unit.die, NULL)) == 0;) {
         if (type != DW_UT_compile && type != DW_UT_skeleton)
             continue;
         FSVG_TRY(
             fsvg_dwarf_add_spans(dwarf, &unit.die, (uint32_t)dwarf->units.len, &dwarf->unit_spans));
         FSVG_TRY(FSVG_PUSH(&dwarf->arena, dwarf->units, unit));
     }
+    dwarf->has_listed_all = outcome > 0;
     fsvg_spans_sort(&dwarf->unit_spans);
     return FSVG_OK;
 }

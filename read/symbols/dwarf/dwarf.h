@@ -6,6 +6,7 @@
 
 #include "read/symbols/elf.h"
 #include "read/symbols/image.h"
+#include "read/symbols/spans.h"
 #include "read/symbols/unwind.h"
 
 typedef struct fsvg_dwarf fsvg_dwarf;
@@ -23,5 +24,23 @@ fsvg_status fsvg_dwarf_frames_at(fsvg_dwarf *dwarf, uint64_t address, fsvg_arena
 
 /* From .eh_frame or .debug_frame. `*rule` is NULL if neither covers the address. */
 fsvg_status fsvg_dwarf_rule_at(fsvg_dwarf *dwarf, uint64_t address, const fsvg_unwind_rule **rule);
+
+typedef struct fsvg_compile_unit {
+    fsvg_str path, folder; /* of its source, and where it was compiled */
+} fsvg_compile_unit;
+
+typedef struct fsvg_compile_units {
+    FSVG_VEC(fsvg_compile_unit) list;
+    fsvg_spans
+        code; /* sorted, each with its place in `list`. Go's units, being packages, have none */
+} fsvg_compile_units;
+
+/* All of them, in `arena`. Damage that hides some is an error. */
+fsvg_status fsvg_dwarf_read_units(fsvg_dwarf *dwarf, fsvg_arena *arena, fsvg_compile_units *units,
+                                  fsvg_error *err);
+/* After that: the first byte of each variable outside functions that starts in `wanted`, with its
+ * unit. Both are sorted. */
+fsvg_status fsvg_dwarf_find_variables(fsvg_dwarf *dwarf, const fsvg_spans *wanted,
+                                      fsvg_arena *arena, fsvg_spans *found);
 
 #endif

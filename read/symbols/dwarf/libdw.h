@@ -18,9 +18,10 @@
 #define FSVG_LIBDW_FUNCTIONS(F) \
     F(dwarf_attr) F(dwarf_attr_integrate) F(dwarf_begin_elf) F(dwarf_cfi_addrframe) \
     F(dwarf_cfi_end) F(dwarf_child) F(dwarf_cu_die) F(dwarf_cu_getdwarf) F(dwarf_cu_info) \
-    F(dwarf_cuoffset) F(dwarf_dieoffset) F(dwarf_end) F(dwarf_filesrc) F(dwarf_formstring) \
-    F(dwarf_formudata) F(dwarf_frame_cfa) F(dwarf_frame_info) F(dwarf_frame_register) \
-    F(dwarf_get_units) F(dwarf_getcfi) F(dwarf_getcfi_elf) F(dwarf_getsrc_die) \
+    F(dwarf_cuoffset) F(dwarf_dieoffset) F(dwarf_end) F(dwarf_errmsg) F(dwarf_filesrc) \
+    F(dwarf_formaddr) F(dwarf_formstring) F(dwarf_formudata) F(dwarf_frame_cfa) \
+    F(dwarf_frame_info) F(dwarf_frame_register) F(dwarf_get_units) F(dwarf_getcfi) \
+    F(dwarf_getcfi_elf) F(dwarf_getlocation) F(dwarf_getlocation_attr) F(dwarf_getsrc_die) \
     F(dwarf_getsrcfiles) F(dwarf_haschildren) F(dwarf_lineno) F(dwarf_linesrc) \
     F(dwarf_next_unit) F(dwarf_offdie) F(dwarf_ranges) F(dwarf_siblingof) F(dwarf_tag)
 /* clang-format on */
@@ -31,7 +32,7 @@ typedef struct fsvg_libdw {
 
 typedef struct fsvg_dwarf_unit {
     Dwarf_Die die;
-    bool is_indexed;
+    bool is_indexed, is_go, is_link_time;
     fsvg_spans functions;
 } fsvg_dwarf_unit;
 
@@ -41,10 +42,11 @@ struct fsvg_dwarf {
     const fsvg_elf *elf;
     Dwarf *handle;
     Dwarf_CFI *eh_frame;
-    bool has_begun, has_listed_units, has_sought_eh_frame;
+    bool has_begun, has_listed_units, has_listed_all, has_sought_eh_frame;
 
     FSVG_VEC(fsvg_dwarf_unit) units;
     fsvg_spans unit_spans;
+    fsvg_map unit_by_handle;
     FSVG_VEC(struct fsvg_dwarf_function) functions;
     FSVG_VEC(struct fsvg_dwarf_scope) scopes;
     fsvg_spans scope_spans; /* not sorted: each scope has a run of them */

@@ -247,16 +247,10 @@ describe('a file that no reader takes', () => {
         [/not a format with sizes/, '\xca\xfe\xba\xbe\0\0\0\x41'],
         [/Windows \(PE\).*bloaty --csv/, 'MZ\x90\0'],
         [/LLVM bitcode.*-flto/, 'BC\xc0\xde\x35\x14\0\0'],
-        [/zip archive; unpack it/, 'PK\x03\x04\x14\0'],
         [/du without -0/, '8\t./a\x0012\t.\0'],
     ];
     for (const [message, start] of starts) {
         it(`is named: ${message}`, () =>
             refuse(['size', '-'], message, { input: Buffer.from(start, 'latin1') }));
     }
-
-    it('is named inside its compression', () => {
-        run('tar', 'czf', 'notes.tgz', 'notes.txt');
-        refuse(['size', at('notes.tgz')], /tar archive; unpack it/);
-    });
 });
