@@ -104,7 +104,8 @@ const commands = [
         'size with a linker map',
         ['size', ...['elf', 'map'].map((end) => fixture(`binaries/board-x86-64.${end}`)), '--metric=flash', ...to('json')],
     ],
-    ...['kiln.tar', 'kiln.zip'].map((name) => [`size of ${name}`, ['size', fixture(`archives/${name}`), ...to('json')]]),
+    // No tar: libarchive ends the program itself when it runs out of memory.
+    ['size of a zip', ['size', fixture('archives/kiln.zip'), ...to('json')]],
     ['size of plain files', ['size', fixture('pictures'), ...to('json')]],
     ['history add', ['history', 'add', 'v1.db', '--series', 'new', '--at', '2025-01-01', profile]],
     ['history query', ['history', 'query', 'v1.db', '--series', 'cpu', ...to('html')]],
