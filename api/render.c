@@ -15,7 +15,7 @@ typedef struct rendering {
     void *user;
     fsvg_job job;
     fsvg_output out;
-    fsvg_profile profiles[2]; /* by fsvg_side */
+    fsvg_side_input sides[2]; /* by fsvg_side */
 } rendering;
 
 static int write_to_callback(void *context, const char *bytes, size_t count)
@@ -44,8 +44,8 @@ static fsvg_result end(rendering *r, fsvg_status status)
     if (gate_failed)
         status = fsvg_fail(&job->err, FSVG_ERR_LIMIT, "%s", job->gate_messages.items[0].ptr);
     r->context->job.err = job->err;
-    fsvg_profile_release(&r->profiles[FSVG_BEFORE]);
-    fsvg_profile_release(&r->profiles[FSVG_AFTER]);
+    fsvg_profile_release(&r->sides[FSVG_BEFORE].profile);
+    fsvg_profile_release(&r->sides[FSVG_AFTER].profile);
     fsvg_arena_free(&job->arena);
     fsvg_result result = fsvg_context_result(r->context, status);
     return gate_failed ? FSVG_GATE_FAILED : result;
@@ -56,7 +56,7 @@ static fsvg_status render_profile(rendering *r)
     const fsvg_profile *profile;
     FSVG_TRY(begin(r));
     FSVG_TRY(fsvg_job_prepare(&r->job, "svg"));
-    fsvg_status status = fsvg_context_select(r->context, &r->profiles[FSVG_AFTER], &profile);
+    fsvg_status status = fsvg_context_select(r->context, &r->sides[FSVG_AFTER].profile, &profile);
     r->job.err = r->context->job.err;
     FSVG_TRY(status);
     return fsvg_job_write_profile(&r->job, profile);
@@ -73,9 +73,10 @@ static fsvg_status render_diff(rendering *r, const fsvg_context *before)
 {
     FSVG_TRY(begin(r));
     FSVG_TRY(fsvg_job_prepare(&r->job, "svg"));
-    FSVG_TRY(fsvg_context_copy(before, &r->profiles[FSVG_BEFORE], &r->job.err));
-    FSVG_TRY(fsvg_context_copy(r->context, &r->profiles[FSVG_AFTER], &r->job.err));
-    return fsvg_job_diff(&r->job, &r->profiles[FSVG_BEFORE], &r->profiles[FSVG_AFTER]);
+    FSVG_TRY(fsvg_context_copy(before, &r->sides[FSVG_BEFORE].profile, &r->job.err));
+    FSVG_TRY(fsvg_context_copy(r->context, &r->sides[FSVG_AFTER].profile, &r->job.err));
+    r->sides[FSVG_BEFORE].runs = r->sides[FSVG_AFTER].runs = FSVG_ONE_RUN;
+    return fsvg_job_diff(&r->job, r->sides);
 }
 
 fsvg_result fsvg_render_diff(fsvg_context *context, const fsvg_context *before,
@@ -87,13 +88,37 @@ fsvg_result fsvg_render_diff(fsvg_context *context, const fsvg_context *before,
     return end(&r, before ? render_diff(&r, before) : FSVG_ERR_MEMORY);
 }
 
-static fsvg_status render_size(rendering *r, const char *const *paths, size_t count)
+static fsvg_status check_paths(rendering *r, const char *const *paths, size_t count)
 {
-    FSVG_TRY(begin(r));
     for (size_t i = 0; i < count; i++) {
         if (!paths || !paths[i])
             return fsvg_fail(&r->job.err, FSVG_ERR_USAGE, "a path is NULL");
     }
+    return FSVG_OK;
+}
+
+static fsvg_status render_runs(rendering *r, const char *const *paths, size_t earlier, size_t count)
+{
+    FSVG_TRY(begin(r));
+    FSVG_TRY(check_paths(r, paths, count));
+    r->job.settings.compare.has_divider = true;
+    r->job.settings.compare.earlier_count = earlier;
+    return fsvg_run_diff(&r->job, paths, count);
+}
+
+fsvg_result fsvg_render_runs(fsvg_context *context, const char *const *paths, size_t before_count,
+                             size_t after_count,
+                             int (*write)(void *user, const char *bytes, size_t size), void *user)
+{
+    rendering r = {context, write, .user = user};
+    return context ? end(&r, render_runs(&r, paths, before_count, before_count + after_count))
+                   : FSVG_OUT_OF_MEMORY;
+}
+
+static fsvg_status render_size(rendering *r, const char *const *paths, size_t count)
+{
+    FSVG_TRY(begin(r));
+    FSVG_TRY(check_paths(r, paths, count));
     return fsvg_run_size(&r->job, paths, count);
 }
 

@@ -27,11 +27,12 @@ const cmd_command cmd_draw = {
 const cmd_command cmd_diff = {
     .name = "diff",
     .operands = "BEFORE AFTER",
-    .summary = "compare two profiles",
+    .summary = "say whether it got slower, and why; a folder is several runs",
     .min_operands = 2,
-    .max_operands = 2,
-    GROUPS(&fsvg_compare_option_group, &fsvg_output_option_group, &fsvg_input_option_group,
-           &fsvg_selection_option_group, &fsvg_picture_option_group, &fsvg_collapse_option_group),
+    .max_operands = SIZE_MAX,
+    GROUPS(&fsvg_runs_option_group, &fsvg_compare_option_group, &fsvg_output_option_group,
+           &fsvg_input_option_group, &fsvg_selection_option_group, &fsvg_picture_option_group,
+           &fsvg_collapse_option_group),
     .run = fsvg_run_diff,
 };
 

@@ -29,6 +29,7 @@ static fsvg_status take_option(parser *p, const cmd_option_cursor *found, const 
         value = p->args[p->next++];
 
     FSVG_TRY(FSVG_PUSH(&job->arena, job->given, option));
+    job->operands_given = p->call->operand_count;
     void *target = found->group == &cmd_general_options ? (void *)p->general : &job->settings;
     fsvg_status status = fsvg_store(option, value, target, job);
     if (status == FSVG_OK || status == FSVG_ERR_MEMORY)

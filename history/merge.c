@@ -5,9 +5,9 @@
 
 #include "base/sort.h"
 #include "base/varint.h"
+#include "history/batches.h"
 #include "history/export.h"
 #include "model/merge.h"
-#include "model/runs.h"
 
 typedef struct member {
     const fsvg_stream *stream;
@@ -18,6 +18,7 @@ typedef struct member {
 typedef struct merger {
     const fsvg_query *query;
     const fsvg_reading *reading;
+    fsvg_batches *batches; /* NULL unless runs are told apart */
     fsvg_arena arena, group_arena;
     fsvg_profile group;
     fsvg_exporter exporter;
@@ -97,15 +98,14 @@ static fsvg_status turn_to(merger *m, const member *one, size_t run)
     m->current = one;
     m->run = run;
     FSVG_TRY(fsvg_export_tags(&m->exporter, &one->tags));
-    return m->reading->batches ? fsvg_label_run(m->exporter.profile, run, &m->exporter.tags)
-                               : FSVG_OK;
+    return m->batches ? fsvg_label_run(m->exporter.profile, run, &m->exporter.tags) : FSVG_OK;
 }
 
 static fsvg_status take_piece(void *context, const fsvg_piece *piece, int64_t time)
 {
     merger *m = context;
     FSVG_TRY(fsvg_piece_facts_add(&m->facts, &piece->facts, &m->arena));
-    size_t run = m->reading->batches ? fsvg_batches_deal(m->reading->batches, piece, time) : 0;
+    size_t run = m->batches ? fsvg_batches_deal(m->batches, piece, time) : 0;
     if (run != m->run)
         FSVG_TRY(turn_to(m, m->current, run));
     if (m->reading->keeps_order)
@@ -136,7 +136,7 @@ static fsvg_status read_group(merger *m, size_t *next, fsvg_profile *profile)
     FSVG_TRY(fsvg_export_start(&m->exporter));
     FSVG_TRY(start_sum(m));
 
-    int64_t longest = m->reading->batches ? m->reading->batches->longest : FSVG_END_OF_TIME;
+    int64_t longest = m->batches ? m->batches->longest : FSVG_END_OF_TIME;
     fsvg_scan scan = {FSVG_ALL_TIME, m->reading->keeps_order ? 0 : longest, take_piece, m};
     for (m->current = NULL; *next < m->query->streams.len; ++*next) {
         const member *one = &m->members[m->order[*next]];
@@ -171,7 +171,7 @@ static fsvg_status add_facts(const merger *m, fsvg_profile *profile)
     for (size_t i = 0; i < facts->note_count; i++)
         FSVG_TRY(fsvg_profile_note(profile, "%.*s", FSVG_SPREAD(facts->notes[i])));
     const int64_t counts[] = {facts->profiles, facts->profiles};
-    for (size_t i = 0; i < profile->metrics.len && !m->reading->batches; i++) {
+    for (size_t i = 0; i < profile->metrics.len && !m->batches; i++) {
         if (profile->metrics.items[i].is_gauge)
             fsvg_take_means(profile, &profile->metrics.items[i], counts);
     }
@@ -191,14 +191,58 @@ static fsvg_status merge_all(merger *m, fsvg_profile *profile)
     return add_facts(m, profile);
 }
 
-fsvg_status fsvg_query_read(const fsvg_query *query, fsvg_reading *reading, fsvg_profile *profile)
+static fsvg_status read_all(const fsvg_query *query, fsvg_reading *reading, fsvg_batches *batches,
+                            fsvg_profile *profile)
 {
     *profile = (fsvg_profile){0};
-    merger m = {.query = query, .reading = reading};
+    merger m = {.query = query, .reading = reading, .batches = batches};
     fsvg_status status = merge_all(&m, profile);
     reading->profiles = m.facts.profiles;
     fsvg_profile_release(&m.group);
     fsvg_arena_free(&m.group_arena);
     fsvg_arena_free(&m.arena);
+    return status;
+}
+
+fsvg_status fsvg_query_read(const fsvg_query *query, fsvg_reading *reading, fsvg_profile *profile)
+{
+    return read_all(query, reading, NULL, profile);
+}
+
+static bool has_empty_run(const fsvg_side_runs *runs)
+{
+    for (size_t i = 0; i < runs->len; i++) {
+        if (runs->profiles[i] == 0)
+            return true;
+    }
+    return false;
+}
+
+static fsvg_status read_runs(const fsvg_query *query, fsvg_reading *reading, size_t most,
+                             fsvg_arena *arena, fsvg_batches *batches, fsvg_profile *profile)
+{
+    FSVG_TRY(fsvg_batches_plan(query, most, arena, batches));
+    FSVG_TRY(read_all(query, reading, batches, profile));
+    if (!has_empty_run(&batches->runs))
+        return FSVG_OK;
+    /* Buckets fell badly; single profiles always deal evenly. */
+    fsvg_profile_release(profile);
+    FSVG_TRY(fsvg_batches_plan(query, most, arena, batches));
+    batches->longest = 0;
+    FSVG_TRY(read_all(query, reading, batches, profile));
+    return has_empty_run(&batches->runs)
+               ? fsvg_database_damaged(&query->history->db, "a profile is invalid")
+               : FSVG_OK;
+}
+
+fsvg_status fsvg_query_read_runs(const fsvg_query *query, fsvg_reading *reading, size_t most,
+                                 fsvg_profile *profile, fsvg_side_runs *runs)
+{
+    fsvg_arena arena = {0};
+    fsvg_batches batches = {0};
+    *profile = (fsvg_profile){0};
+    fsvg_status status = read_runs(query, reading, most, &arena, &batches, profile);
+    *runs = batches.runs;
+    fsvg_arena_free(&arena);
     return status;
 }

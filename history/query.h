@@ -3,6 +3,7 @@
 #define FSVG_HISTORY_QUERY_H
 
 #include "history/history.h"
+#include "model/runs.h"
 
 /* A test of a tag or a label. Where there is none by that key, the value is empty. */
 typedef struct fsvg_filter {
@@ -46,28 +47,12 @@ fsvg_status fsvg_query_scan(const fsvg_query *query, const fsvg_stream *stream,
 /* One more than the largest sample id in any piece. */
 size_t fsvg_query_sample_count(const fsvg_query *query);
 
-/* Deals a query's profiles into runs, in order of time. Each is a run of its own, unless there are
- * too many: then a run is the sum of several neighbours, which buckets give cheaply. */
-typedef struct fsvg_batches {
-    fsvg_int64s profiles; /* by run: how many it has been dealt */
-    int64_t longest;      /* for the scans */
-    fsvg_int64s times;    /* of every profile, ascending */
-    size_t *dealt;        /* by the first of equal times */
-} fsvg_batches;
-
-fsvg_status fsvg_batches_plan(const fsvg_query *query, size_t max_runs, fsvg_arena *arena,
-                              fsvg_batches *batches);
-/* The run of a piece that a scan visits. */
-size_t fsvg_batches_deal(fsvg_batches *batches, const fsvg_piece *piece, int64_t time);
-
 typedef struct fsvg_reading {
     /* The tags that become labels; NULL is all. Each combination has its own copy of a sample. */
     const fsvg_strs *tags;
     bool keeps_order; /* each profile's samples become events at its time */
     bool keeps_lines;
     const char *id_key; /* labels each sample with its id in pieces, in decimal; may be NULL */
-    /* Unless NULL, samples are labelled with their runs (model/runs.h), and gauges stay sums. */
-    fsvg_batches *batches;
 
     int64_t profiles; /* the outcome: how many were merged */
 } fsvg_reading;
@@ -75,5 +60,10 @@ typedef struct fsvg_reading {
 /* The merge of the profiles of a plan that has some; gauges are their mean. Initialises `profile`;
  * release it whatever the outcome. */
 fsvg_status fsvg_query_read(const fsvg_query *query, fsvg_reading *reading, fsvg_profile *profile);
+
+/* The same with each sample labelled by its run (model/runs.h), and gauges left as sums. Each
+ * profile is a run, in order of time; of more than `most`, neighbours add up to one. */
+fsvg_status fsvg_query_read_runs(const fsvg_query *query, fsvg_reading *reading, size_t most,
+                                 fsvg_profile *profile, fsvg_side_runs *runs);
 
 #endif

@@ -90,6 +90,13 @@ FSVG_API fsvg_result fsvg_render_diff(fsvg_context *context, const fsvg_context 
                                       int (*write)(void *user, const char *bytes, size_t size),
                                       void *user);
 
+/* The same for several runs: `paths` names `before_count` files or folders of the earlier side,
+ * then `after_count` of the later one. The context's profile plays no part. */
+FSVG_API fsvg_result fsvg_render_runs(fsvg_context *context, const char *const *paths,
+                                      size_t before_count, size_t after_count,
+                                      int (*write)(void *user, const char *bytes, size_t size),
+                                      void *user);
+
 /* Writes what `flamesvg size` does for these build folders or files, under the context's options.
  * The default format is text, and the context's profile plays no part. */
 FSVG_API fsvg_result fsvg_render_size(fsvg_context *context, const char *const *paths, size_t count,

@@ -18,7 +18,8 @@ typedef struct fsvg_job {
     /* The options on a command line. The library leaves it empty, as one context serves many
      * formats. */
     FSVG_VEC(const struct fsvg_option *) given;
-    fsvg_arena arena; /* lasts the whole run */
+    size_t operands_given; /* so far, while options are being read */
+    fsvg_arena arena;      /* lasts the whole run */
     fsvg_error err;
     fsvg_warnings warnings;
     fsvg_warnings details; /* what --verbose adds */
@@ -26,8 +27,9 @@ typedef struct fsvg_job {
     fsvg_output *sink;            /* takes the result in place of `settings.out`; may be NULL */
     void (*before_writing)(void); /* may be NULL */
 
-    const struct fsvg_writer *writer;   /* set by fsvg_job_prepare */
-    struct fsvg_comparison *comparison; /* set by fsvg_job_compare */
+    const struct fsvg_writer *writer;          /* set by fsvg_job_prepare */
+    struct fsvg_comparison *comparison;        /* set by fsvg_job_compare */
+    const struct fsvg_commit_changes *changes; /* that a history query found; may be NULL */
     FSVG_VEC(fsvg_job_input) inputs;
     /* The output, then the files of --css and --cp. All stay open until fsvg_job_finish. */
     fsvg_outfile files[3];

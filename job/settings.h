@@ -2,7 +2,7 @@
 #ifndef FSVG_JOB_SETTINGS_H
 #define FSVG_JOB_SETTINGS_H
 
-#include "analyze/compare/gate.h"
+#include "analyze/profile/functions.h"
 #include "analyze/profile/selection.h"
 #include "history/stream.h"
 #include "read/options.h"
@@ -13,6 +13,8 @@ typedef struct fsvg_compare_options {
     bool strip_hex;
     bool has_gate;
     fsvg_decimal fail_above; /* percent */
+    bool has_divider;        /* --vs follows the first `earlier_count` operands */
+    size_t earlier_count;
 } fsvg_compare_options;
 
 /* The value of --analyze. */
@@ -47,6 +49,7 @@ typedef struct fsvg_settings {
     const char *out;    /* a path; NULL is standard output */
     const char *format; /* NULL goes by the extension of `out`, then by the command */
     size_t top;         /* rows in a table; 0 is the format's default */
+    fsvg_function_order sort;
     fsvg_read_options read;
     fsvg_selection selection;
     fsvg_picture picture;

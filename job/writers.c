@@ -28,8 +28,7 @@ static fsvg_status write_json(fsvg_job *job, const fsvg_profile *profile, fsvg_o
 {
     fsvg_answer answer;
     FSVG_TRY(fsvg_job_answer(job, profile, &answer));
-    fsvg_write_answer_json(&answer, out);
-    return FSVG_OK;
+    return fsvg_write_answer_json(&answer, &job->arena, out);
 }
 
 static fsvg_status write_folded(fsvg_job *job, const fsvg_profile *profile, fsvg_output *out)
@@ -55,7 +54,7 @@ enum {
     HEADINGS = FSVG_PART_TITLE | FSVG_PART_SUBTITLE,
     GRAPHS = HEADINGS | FSVG_PART_GRAPHS | FSVG_PART_ROWS | FSVG_PART_AREA,
     PICTURE = GRAPHS | FSVG_PART_SVG_GRAPHS | FSVG_PART_SVG_FILE,
-    TABLES = FSVG_PART_TABLES | FSVG_PART_COUNTS | FSVG_PART_UNIT,
+    TABLES = FSVG_PART_TABLES | FSVG_PART_COUNTS | FSVG_PART_UNIT | FSVG_PART_FUNCTIONS,
 };
 
 const fsvg_writer fsvg_writers[] = {

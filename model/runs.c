@@ -1,6 +1,16 @@
 #include "model/runs.h"
 
+#include "model/rewrite.h"
+
 __extension__ typedef __int128 wide;
+
+int64_t fsvg_runs_profiles(const fsvg_side_runs *runs)
+{
+    int64_t sum = 0;
+    for (size_t i = 0; i < runs->len; i++)
+        sum += runs->profiles[i];
+    return sum;
+}
 
 fsvg_status fsvg_label_run(fsvg_profile *profile, size_t run, uint32_t *labels)
 {
@@ -8,6 +18,30 @@ fsvg_status fsvg_label_run(fsvg_profile *profile, size_t run, uint32_t *labels)
     return run == 0 ? FSVG_OK
                     : fsvg_profile_label(profile, FSVG_STR(FSVG_LABEL_RUN),
                                          fsvg_str_of(number.text), labels);
+}
+
+fsvg_status fsvg_relabel(fsvg_profile *profile, const uint32_t *labels, fsvg_arena *scratch)
+{
+    fsvg_sample *samples;
+    FSVG_TRY(FSVG_ALLOC(scratch, samples, profile->samples.len));
+    for (size_t i = 0; i < profile->samples.len; i++) {
+        samples[i] = profile->samples.items[i];
+        samples[i].labels = labels[samples[i].labels];
+    }
+    return fsvg_replace_samples(profile, samples);
+}
+
+fsvg_status fsvg_assign_run(fsvg_profile *profile, size_t run, fsvg_arena *scratch)
+{
+    size_t count = profile->label_sets.texts.len;
+    uint32_t *labels;
+    FSVG_TRY(FSVG_ALLOC(scratch, labels, count));
+    for (uint32_t set = 0; set < count; set++) {
+        labels[set] = set;
+        FSVG_TRY(fsvg_label_run(profile, run, &labels[set]));
+    }
+    profile->timing = FSVG_TIMING_NONE;
+    return fsvg_relabel(profile, labels, scratch);
 }
 
 fsvg_status fsvg_split_run_labels(fsvg_profile *profile, fsvg_arena *arena, uint32_t **runs,

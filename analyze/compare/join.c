@@ -1,8 +1,10 @@
 #include "analyze/compare/join.h"
 
-#include "analyze/compare/sampling.h"
+#include "analyze/compare/renames.h"
 #include "model/merge.h"
 #include "model/rewrite.h"
+
+#include <math.h>
 
 __extension__ typedef __int128 wide;
 
@@ -21,18 +23,24 @@ static uint32_t counterpart(const fsvg_profile *before, const fsvg_profile *afte
 {
     const fsvg_metric *later = &after->metrics.items[metric];
     uint32_t found = fsvg_profile_find_metric(before, fsvg_str_of(later->name));
-    int places;
     if (metric == after->metric)
         found = before->metric;
     else if (found == before->metric || found == FSVG_NONE)
         return FSVG_NONE;
-    return fsvg_unit_converts(before->metrics.items[found].unit, later->unit, &places) ? found
-                                                                                       : FSVG_NONE;
+    return fsvg_metrics_agree(&before->metrics.items[found], later) ? found : FSVG_NONE;
 }
 
 static fsvg_status refuse_units(const fsvg_profile *before, const fsvg_profile *after,
                                 fsvg_error *err)
 {
+    fsvg_resource was = fsvg_shown_metric(before)->meaning.resource;
+    fsvg_resource is = fsvg_shown_metric(after)->meaning.resource;
+    if (!fsvg_resources_agree(was, is))
+        return fsvg_fail(err, FSVG_ERR_USAGE,
+                         "cannot compare different metrics: %s measures %s and %s %s; choose one "
+                         "that both have with --metric",
+                         name_of(before, "the earlier profile"), fsvg_resource_name(was),
+                         name_of(after, "the later one"), fsvg_resource_name(is));
     const char *shared = NULL;
     for (size_t i = 0; i < after->metrics.len && !shared; i++)
         if (fsvg_profile_find_metric(before, fsvg_str_of(after->metrics.items[i].name)) !=
@@ -101,20 +109,17 @@ static void normalize(fsvg_metric *earlier, const fsvg_metric *later, fsvg_norma
     }
 }
 
-static double total_of(const fsvg_metric *metric)
-{
-    return fsvg_decimal_to_double((fsvg_decimal){metric->sum, metric->scale});
-}
-
 /* Gives the later profile's frames by the earlier one's, and renames both where they pair up. */
 static fsvg_status share_frames(fsvg_profile *before, fsvg_profile *after,
-                                fsvg_address_rule addresses, fsvg_arena *scratch, uint32_t **frames)
+                                const fsvg_join_options *options, fsvg_arena *scratch,
+                                uint32_t **frames)
 {
     size_t after_count = after->frames.list.len, before_count = before->frames.list.len;
     uint32_t *partners;
     FSVG_TRY(fsvg_import_frames(after, before, scratch, frames));
     fsvg_ids imported = {*frames, before_count, before_count};
-    FSVG_TRY(fsvg_pair_frames(after, after_count, &imported, addresses, scratch, &partners));
+    FSVG_TRY(fsvg_pair_frames(after, after_count, &imported, options->addresses,
+                              options->keeps_lines, scratch, &partners));
     for (size_t frame = 0; frame < before_count; frame++)
         (*frames)[frame] = partners[(*frames)[frame]];
     for (uint32_t frame = 0; frame < after_count; frame++)
@@ -125,11 +130,11 @@ static fsvg_status share_frames(fsvg_profile *before, fsvg_profile *after,
 
 /* Gives each of the earlier profile's samples the ids that it has in the later one. */
 static fsvg_status translate_samples(fsvg_profile *before, fsvg_profile *after,
-                                     fsvg_address_rule addresses, fsvg_arena *scratch)
+                                     const fsvg_join_options *options, fsvg_arena *scratch)
 {
     uint32_t *frames, *stacks, *labels;
     fsvg_sample *samples;
-    FSVG_TRY(share_frames(before, after, addresses, scratch, &frames));
+    FSVG_TRY(share_frames(before, after, options, scratch, &frames));
     FSVG_TRY(fsvg_import_stacks(after, before, frames, scratch, &stacks));
     FSVG_TRY(fsvg_import_labels(after, before, scratch, &labels));
     FSVG_TRY(FSVG_ALLOC(scratch, samples, before->samples.len));
@@ -162,8 +167,26 @@ static fsvg_status join_facts(const fsvg_profile *before, fsvg_profile *after, b
                                     "total, so changes are changes in share.");
 }
 
+/* Normalizing makes the sums equal, so both are then divided alike. */
+static void describe_sides(const fsvg_metric *earlier, const fsvg_metric *later, fsvg_sides *sides)
+{
+    fsvg_side_facts *before = &sides->by_side[FSVG_BEFORE], *after = &sides->by_side[FSVG_AFTER];
+    int places;
+    fsvg_unit_converts(earlier->unit, later->unit, &places);
+    after->meaning = later->meaning;
+    after->divisor = fsvg_runs_profiles(&after->runs);
+    after->stretch = before->stretch = 1;
+    before->meaning = earlier->meaning;
+    before->meaning.period *= pow(10, places);
+    before->divisor = fsvg_runs_profiles(&before->runs);
+    if (!sides->is_normalized || earlier->sum == 0 || later->sum == 0)
+        return;
+    before->divisor = after->divisor;
+    before->stretch = fsvg_metric_total(later) / (fsvg_metric_total(earlier) * pow(10, places));
+}
+
 static fsvg_status join(fsvg_profile *before, fsvg_profile *after, const fsvg_join_options *options,
-                        double sample_size[2], fsvg_arena *scratch)
+                        fsvg_sides *sides, fsvg_arena *scratch)
 {
     uint32_t *metrics;
     FSVG_TRY(FSVG_ALLOC(scratch, metrics, before->metrics.len));
@@ -171,30 +194,22 @@ static fsvg_status join(fsvg_profile *before, fsvg_profile *after, const fsvg_jo
     after->timing = FSVG_MIN(before->timing, after->timing);
     if (after->timing == FSVG_TIMING_NONE && after->events.len > 0)
         FSVG_TRY(fsvg_replace_samples(after, after->samples.items)); /* without their events */
-    FSVG_TRY(translate_samples(before, after, options->addresses, scratch));
+    FSVG_TRY(translate_samples(before, after, options, scratch));
 
-    uint32_t counting = fsvg_counting_metric(after, after->metric);
-    for (size_t i = 0; i < before->metrics.len; i++) {
-        if (metrics[i] == FSVG_NONE)
-            continue;
-        fsvg_metric *earlier = &before->metrics.items[i],
-                    *later = &after->metrics.items[metrics[i]];
-        if (metrics[i] == counting) {
-            sample_size[FSVG_AFTER] = fsvg_sample_size(later);
-            sample_size[FSVG_BEFORE] = fsvg_sample_size(earlier);
-            if (options->normalizing != FSVG_NORMALIZE_NOT && earlier->sum > 0)
-                sample_size[FSVG_BEFORE] *= total_of(later) / total_of(earlier);
-        }
-        if (options->normalizing != FSVG_NORMALIZE_NOT)
-            normalize(earlier, later, options->normalizing);
-    }
+    sides->is_normalized = options->normalizing != FSVG_NORMALIZE_NOT;
+    describe_sides(fsvg_shown_metric(before), fsvg_shown_metric(after), sides);
+    for (size_t i = 0; i < before->metrics.len && sides->is_normalized; i++)
+        if (metrics[i] != FSVG_NONE)
+            normalize(&before->metrics.items[i], &after->metrics.items[metrics[i]],
+                      options->normalizing);
     FSVG_TRY(fsvg_import_samples(after, before, before->samples.items, metrics));
-    return join_facts(before, after, options->normalizing != FSVG_NORMALIZE_NOT);
+    FSVG_TRY(join_facts(before, after, sides->is_normalized));
+    fsvg_arena_free(scratch);
+    return options->keeps_names ? FSVG_OK : fsvg_pair_renamed(after, sides, scratch);
 }
 
 fsvg_status fsvg_join_profiles(fsvg_profile *before, fsvg_profile *after,
-                               const fsvg_join_options *options, double sample_size[2],
-                               fsvg_error *err)
+                               const fsvg_join_options *options, fsvg_sides *sides, fsvg_error *err)
 {
     if (before->is_diff || after->is_diff)
         return fsvg_fail(err, FSVG_ERR_USAGE,
@@ -204,7 +219,7 @@ fsvg_status fsvg_join_profiles(fsvg_profile *before, fsvg_profile *after,
     if (counterpart(before, after, after->metric) == FSVG_NONE)
         return refuse_units(before, after, err);
     fsvg_arena scratch = {0};
-    fsvg_status status = join(before, after, options, sample_size, &scratch);
+    fsvg_status status = join(before, after, options, sides, &scratch);
     fsvg_arena_free(&scratch);
     return status;
 }

@@ -5,6 +5,10 @@
 
 #include "model/profile.h"
 
+/* Standard deviations between runs, as shares of the weight, where runs are too few to tell. */
+#define FSVG_TYPICAL_OF_TOTAL 0.12
+#define FSVG_TYPICAL_OF_FUNCTION 0.08
+
 /* Weights are the shown metric's stored digits. */
 typedef struct fsvg_noise {
     double drift; /* what the machine's speed alone multiplies the earlier side by */

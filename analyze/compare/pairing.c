@@ -142,6 +142,41 @@ static fsvg_status split_locations(pairing *pairs)
     return FSVG_OK;
 }
 
+fsvg_status fsvg_drop_line(fsvg_str *name, fsvg_arena *arena, fsvg_buffer *buffer)
+{
+    fsvg_name parts = fsvg_parse_name(*name);
+    if (parts.line == 0 || parts.symbol.len == 0 || fsvg_str_has(parts.symbol, "anonymous"))
+        return FSVG_OK;
+    fsvg_str last = parts.file.len > 0 ? parts.file : parts.symbol;
+    size_t end = (size_t)(last.ptr + last.len - name->ptr);
+    fsvg_str rest = fsvg_str_skip(*name, end);
+    while (rest.len > 1 && rest.ptr[0] == ':' && fsvg_is_digit(rest.ptr[1]))
+        rest = fsvg_str_skip(rest, 1 + run_length(fsvg_str_skip(rest, 1), fsvg_is_digit));
+    buffer->len = 0;
+    FSVG_TRY(fsvg_buffer_append(arena, buffer, fsvg_str_head(*name, end)));
+    FSVG_TRY(fsvg_buffer_append(arena, buffer, rest));
+    *name = fsvg_buffer_text(buffer);
+    return FSVG_OK;
+}
+
+static fsvg_status merge_lines(pairing *pairs)
+{
+    size_t count = pairs->replacement.len;
+    for (uint32_t frame = 1; frame < count; frame++) {
+        fsvg_frame_text text = fsvg_frame_describe(&pairs->profile->frames, frame);
+        size_t len = text.name.len;
+        uint32_t merged;
+        if (pairs->replacement.items[frame] != frame || text.kind != FSVG_FRAME_FUNCTION)
+            continue;
+        FSVG_TRY(fsvg_drop_line(&text.name, pairs->arena, &pairs->name));
+        if (text.name.len == len)
+            continue;
+        FSVG_TRY(add_frame(pairs, &text, &merged));
+        replace(pairs, frame, merged);
+    }
+    return FSVG_OK;
+}
+
 /* What partners must agree in: the name, and the last `path_parts` parts of its file or module. */
 typedef struct likeness {
     bool is_blurred;
@@ -256,7 +291,7 @@ static fsvg_status run_round(pairing *pairs, likeness round)
 
 fsvg_status fsvg_pair_frames(fsvg_profile *profile, size_t after_count,
                              const fsvg_ids *before_frames, fsvg_address_rule addresses,
-                             fsvg_arena *arena, uint32_t **partners)
+                             bool keeps_lines, fsvg_arena *arena, uint32_t **partners)
 {
     pairing pairs = {.profile = profile, .arena = arena, .addresses = addresses};
     size_t count = profile->frames.list.len;
@@ -272,6 +307,8 @@ fsvg_status fsvg_pair_frames(fsvg_profile *profile, size_t after_count,
     if (addresses == FSVG_ADDRESSES_STRIPPED)
         FSVG_TRY(strip_addresses(&pairs));
     FSVG_TRY(split_locations(&pairs));
+    if (!keeps_lines)
+        FSVG_TRY(merge_lines(&pairs));
     for (int is_blurred = 0; is_blurred <= 1; is_blurred++)
         for (size_t parts = LONGEST_PATH_TAIL + 1; parts-- > 0;)
             FSVG_TRY(run_round(&pairs, (likeness){is_blurred, parts}));

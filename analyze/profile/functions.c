@@ -237,6 +237,25 @@ fsvg_status fsvg_tabulate_functions(const fsvg_tree *tree, fsvg_arena *arena,
     return status;
 }
 
+static int larger_total_first(const void *context, uint32_t left, uint32_t right)
+{
+    const fsvg_function *a = (const fsvg_function *)context + left;
+    const fsvg_function *b = (const fsvg_function *)context + right;
+    return FSVG_COMPARE(llabs(b->cost.total - b->before.total),
+                        llabs(a->cost.total - a->before.total));
+}
+
+fsvg_status fsvg_order_functions(const fsvg_functions *functions, fsvg_function_order by,
+                                 fsvg_arena *arena, uint32_t **order)
+{
+    FSVG_TRY(FSVG_ALLOC(arena, *order, functions->len));
+    for (uint32_t i = 0; i < functions->len; i++)
+        (*order)[i] = i;
+    return by == FSVG_BY_SELF
+               ? FSVG_OK
+               : fsvg_sort_ids(*order, functions->len, larger_total_first, functions->items);
+}
+
 fsvg_status fsvg_find_recursion(const fsvg_profile *profile, fsvg_arena *arena,
                                 fsvg_functions *functions)
 {

@@ -28,6 +28,15 @@ typedef struct fsvg_functions {
 fsvg_status fsvg_tabulate_functions(const fsvg_tree *tree, fsvg_arena *arena,
                                     fsvg_functions *functions);
 
+typedef enum fsvg_function_order {
+    FSVG_BY_SELF,
+    FSVG_BY_TOTAL,
+} fsvg_function_order;
+
+/* The table's indices, by that weight, or in a comparison by the size of its change. */
+fsvg_status fsvg_order_functions(const fsvg_functions *functions, fsvg_function_order by,
+                                 fsvg_arena *arena, uint32_t **order);
+
 /* Gives for every frame, whatever its weight, the frame that stands for its function; 0 for the
  * root and for groups. */
 fsvg_status fsvg_identify_functions(const fsvg_frames *frames, fsvg_arena *arena,

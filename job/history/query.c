@@ -1,22 +1,36 @@
 /* Answering a question from a history. */
 #include "job/history/history.h"
 
+#include "job/answer.h"
 #include "job/diff.h"
-#include "job/history/tab.h"
+#include "job/history/side.h"
+#include "job/options/part.h"
 #include "job/output.h"
 #include "job/overwrite.h"
+#include "job/report.h"
 #include "job/writers.h"
 #include "model/quantity.h"
+#include "render/history/chart.h"
+#include "render/history/tab.h"
 
 #define ARROW " \xe2\x86\x92 "
+
+enum {
+    MOST_RUNS = 16 /* each is a copy of the samples */
+};
 
 typedef struct request {
     fsvg_job *job;
     bool has_baseline;
     fsvg_period periods[2]; /* by fsvg_side */
     fsvg_history history;
-    fsvg_history_side sides[2]; /* by fsvg_side */
-    fsvg_profile baseline;
+    fsvg_history_side sides[2]; /* by fsvg_side, as are the next two */
+    fsvg_side_input inputs[2];  /* the later one becomes the answer */
+    fsvg_probe probes[2];
+    fsvg_selection rest; /* what applies after reading */
+    fsvg_commits commits;
+    fsvg_commit_changes changes;
+    fsvg_report_extra tab;
 } request;
 
 static fsvg_status check_period(fsvg_job *job, const char *prefix, fsvg_period period)
@@ -132,9 +146,11 @@ static fsvg_status note_gauges(fsvg_job *job, const fsvg_history_side *side, fsv
     return FSVG_OK;
 }
 
-static fsvg_status read_side(request *q, fsvg_history_side *side, fsvg_profile *profile)
+static fsvg_status read_side(request *q, fsvg_side which)
 {
     fsvg_job *job = q->job;
+    fsvg_history_side *side = &q->sides[which];
+    fsvg_profile *profile = &q->inputs[which].profile;
     FSVG_TRY(fsvg_plan_side(job, &q->history, q->periods[side->is_baseline], side));
     bool shows_labels = job->writer->shows_labels;
     fsvg_reading reading = {
@@ -142,7 +158,9 @@ static fsvg_status read_side(request *q, fsvg_history_side *side, fsvg_profile *
         .keeps_order = fsvg_picture_needs_order(&job->settings.picture),
         .keeps_lines = job->settings.read.keep_order || job->settings.read.keep_lines,
     };
-    FSVG_TRY(fsvg_query_read(&side->query, &reading, profile));
+    FSVG_TRY(q->has_baseline ? fsvg_query_read_runs(&side->query, &reading, MOST_RUNS, profile,
+                                                    &q->inputs[which].runs)
+                             : fsvg_query_read(&side->query, &reading, profile));
     side->profiles = reading.profiles;
     FSVG_TRY(name_source(q, side, profile));
     if (fsvg_shown_metric(profile)->sum == 0)
@@ -151,7 +169,8 @@ static fsvg_status read_side(request *q, fsvg_history_side *side, fsvg_profile *
                          "lists the values of each label",
                          fsvg_shown_metric(profile)->name, profile->sources.items[0].ptr);
 
-    FSVG_TRY(note_gauges(job, side, profile));
+    if (!q->has_baseline)
+        FSVG_TRY(note_gauges(job, side, profile));
     if (side->query.unmeasured.len > 0) {
         FSVG_TRY(fsvg_profile_note(profile, "Profiles without the metric %s are left out.",
                                    side->query.metric));
@@ -162,65 +181,102 @@ static fsvg_status read_side(request *q, fsvg_history_side *side, fsvg_profile *
     return fsvg_profile_note(profile, "Profiles are in order of time; their samples are not.");
 }
 
-static fsvg_status compare(request *q, fsvg_profile *profile)
-{
-    FSVG_TRY(read_side(q, &q->sides[FSVG_BEFORE], &q->baseline));
-    FSVG_TRY(fsvg_job_compare(q->job, &q->baseline, profile));
-    int64_t before = q->sides[FSVG_BEFORE].profiles, after = q->sides[FSVG_AFTER].profiles;
-    if (before == after || q->job->settings.compare.normalize ||
-        fsvg_shown_metric(profile)->is_gauge)
-        return FSVG_OK;
-    FSVG_TRY(fsvg_profile_note(
-        profile, "The baseline sums %s and the other side %s; --normalize compares shares instead.",
-        fsvg_count_text((size_t)before, "profile").text,
-        fsvg_count_text((size_t)after, "profile").text));
-    announce_last_note(q->job, profile);
-    return FSVG_OK;
-}
-
-static fsvg_status ask(request *q, const char *database, fsvg_history_answer *answer)
+static fsvg_status make_tab(request *q, size_t side_count)
 {
     fsvg_job *job = q->job;
+    const fsvg_profile *answer = &q->inputs[FSVG_AFTER].profile;
+    const fsvg_picture *picture = &job->settings.picture;
+    fsvg_trends *trends;
+    fsvg_trend_request asked = {
+        .probes = q->probes,
+        .profiles = {q->sides[0].profiles, q->sides[1].profiles},
+        .side_count = side_count,
+        .commits = &q->commits,
+        .group_by = &q->rest.group_by,
+        .unit = fsvg_shown_metric(answer)->unit,
+        .verdict = q->has_baseline ? &job->comparison->verdict : NULL,
+        .changes = job->changes,
+    };
+    FSVG_TRY(FSVG_ALLOC(&job->arena, trends, 1));
+    FSVG_TRY(fsvg_find_trends(&asked, &job->arena, trends));
+
+    fsvg_history_view view = {
+        trends, fsvg_shown_metric(answer)->name, fsvg_job_measure(job, answer),
+        .changes = {job->changes, picture->count_name, picture->factor}, .top = job->settings.top};
+    for (size_t i = 0; i < side_count; i++)
+        FSVG_TRY(fsvg_side_conditions(&q->sides[i], &job->arena, &view.conditions[i]));
+    fsvg_document document = {.arena = &job->arena};
+    fsvg_output html = fsvg_output_to_memory(&job->arena);
+    FSVG_TRY(fsvg_compose_history_tab(&view, &document));
+    FSVG_TRY(fsvg_write_document(&document, FSVG_HTML, &html));
+    q->tab = (fsvg_report_extra){"history", "History", .css = fsvg_template_history_charts_css};
+    FSVG_TRY(fsvg_output_text(&html, &q->tab.html));
+    return set_report_title(job, &answer->sources);
+}
+
+/* What the profiles say one by one: the commits at which they changed, and a report's charts. */
+static fsvg_status look_over_time(request *q)
+{
+    fsvg_job *job = q->job;
+    fsvg_queries queries = {{&q->sides[0].query, &q->sides[1].query}, q->has_baseline ? 2 : 1};
+    FSVG_TRY(fsvg_list_commits(&queries, &job->arena, &q->commits));
+    bool finds_changes = !q->has_baseline && q->commits.len > 1;
+    for (size_t i = 0; i < queries.len && (finds_changes || job->writer->has_tabs); i++)
+        FSVG_TRY(fsvg_read_probe(queries.items[i], q->rest, &q->probes[i]));
+    if (finds_changes) {
+        FSVG_TRY(
+            fsvg_find_commit_changes(q->probes, &q->commits, &q->rest, &job->arena, &q->changes));
+        job->changes = &q->changes;
+    }
+    return job->writer->has_tabs ? make_tab(q, queries.len) : FSVG_OK;
+}
+
+static fsvg_status ask(request *q, const char *database)
+{
+    fsvg_job *job = q->job;
+    fsvg_profile *answer = &q->inputs[FSVG_AFTER].profile;
     FSVG_TRY(check_options(q));
     FSVG_TRY(fsvg_job_prepare(job, "svg"));
     FSVG_TRY(fsvg_job_protect(job, database, true));
     FSVG_TRY(fsvg_history_open(&q->history, database, FSVG_ACCESS_READ, &job->err));
-    FSVG_TRY(read_side(q, &q->sides[FSVG_AFTER], &answer->profile));
-    if (q->has_baseline)
-        FSVG_TRY(compare(q, &answer->profile));
+    FSVG_TRY(read_side(q, FSVG_AFTER));
+    if (q->has_baseline) {
+        FSVG_TRY(read_side(q, FSVG_BEFORE));
+        FSVG_TRY(fsvg_job_compare(job, q->inputs));
+    }
     FSVG_TRY(set_subtitle(q));
 
-    fsvg_selection rest = job->settings.selection;
-    rest.where = (fsvg_strs){0};
-    rest.range = NULL;
-    FSVG_TRY(fsvg_select(&answer->profile, &rest, &job->warnings, &job->err));
+    q->rest = job->settings.selection;
+    q->rest.where = (fsvg_strs){0};
+    q->rest.range = NULL;
+    FSVG_TRY(fsvg_select(answer, &q->rest, &job->warnings, &job->err));
     if (q->has_baseline)
-        FSVG_TRY(fsvg_job_gate(job, &answer->profile));
-    if (!job->writer->has_tabs)
-        return FSVG_OK;
-    FSVG_TRY(set_report_title(job, &answer->profile.sources));
-    return fsvg_make_history_tab(job, &rest, q->sides, q->has_baseline ? 2 : 1, answer);
+        FSVG_TRY(fsvg_job_judge(job, answer));
+    return job->writer->parts & FSVG_PART_TABLES ? look_over_time(q) : FSVG_OK;
 }
 
-static fsvg_status write_answer(fsvg_job *job, const fsvg_history_answer *answer)
+static fsvg_status write_answer(request *q)
 {
-    if (!job->writer->has_tabs)
-        return fsvg_job_write_profile(job, &answer->profile);
+    const fsvg_profile *answer = &q->inputs[FSVG_AFTER].profile;
+    if (!q->job->writer->has_tabs)
+        return fsvg_job_write_profile(q->job, answer);
     fsvg_output *out;
-    FSVG_TRY(fsvg_job_open_output(job, &out));
-    return fsvg_write_report(job, &answer->profile, &answer->tab, out);
+    FSVG_TRY(fsvg_job_open_output(q->job, &out));
+    return fsvg_write_report(q->job, answer, &q->tab, out);
 }
 
 fsvg_status fsvg_run_history_query(fsvg_job *job, const char *const *operands, size_t count)
 {
     (void)count;
-    fsvg_history_answer answer = {0};
     request q = {job, .sides[FSVG_BEFORE].is_baseline = true};
-    fsvg_status status = ask(&q, operands[0], &answer);
-    fsvg_profile_release(&q.baseline);
+    fsvg_status status = ask(&q, operands[0]);
+    for (size_t i = 0; i < 2; i++)
+        fsvg_profile_release(&q.probes[i].profile);
+    fsvg_profile_release(&q.inputs[FSVG_BEFORE].profile);
     fsvg_history_close(&q.history);
     if (status == FSVG_OK)
-        status = write_answer(job, &answer);
-    fsvg_profile_release(&answer.profile);
+        status = write_answer(&q);
+    fsvg_profile_release(&q.inputs[FSVG_AFTER].profile);
+    job->changes = NULL;
     return status;
 }

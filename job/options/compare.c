@@ -26,7 +26,7 @@ static const fsvg_option options[] = {
      FSVG_SETTING(compare.strip_hex)},
     {.name = "fail-above",
      .value = "PERCENT",
-     .help = "exit 1 if the total or a function grew by more than this share",
+     .help = "exit 1 if the total or a function grew by more than this share, beyond noise",
      .kind = FSVG_OPTION_CUSTOM,
      .apply = set_gate,
      FSVG_SETTING(compare)},
@@ -34,3 +34,25 @@ static const fsvg_option options[] = {
 
 const fsvg_option_group fsvg_compare_option_group = {
     .title = "Comparison", .options = options, .count = FSVG_COUNT(options)};
+
+static fsvg_status divide_runs(fsvg_job *job, void *field, const char *value)
+{
+    (void)value;
+    fsvg_compare_options *compare = field;
+    if (compare->has_divider)
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE, "a comparison has only two sides");
+    compare->has_divider = true;
+    compare->earlier_count = job->operands_given;
+    return FSVG_OK;
+}
+
+static const fsvg_option runs_options[] = {
+    {.name = "vs",
+     .help = "stands between runs named one by one: A1 A2 --vs B1 B2",
+     .kind = FSVG_OPTION_CUSTOM,
+     .apply = divide_runs,
+     FSVG_SETTING(compare)},
+};
+
+const fsvg_option_group fsvg_runs_option_group = {
+    .title = "Runs", .options = runs_options, .count = FSVG_COUNT(runs_options)};

@@ -56,8 +56,8 @@ fsvg_status fsvg_store(const fsvg_option *option, const char *value, void *targe
 /* The groups that commands share, each in its own file in this folder. */
 extern const fsvg_option_group fsvg_output_option_group, fsvg_input_option_group,
     fsvg_collapse_option_group, fsvg_picture_option_group, fsvg_selection_option_group,
-    fsvg_compare_option_group, fsvg_size_option_group, fsvg_size_input_option_group,
-    fsvg_history_add_option_group, fsvg_history_query_option_group, fsvg_history_list_option_group,
-    fsvg_history_prune_option_group;
+    fsvg_compare_option_group, fsvg_runs_option_group, fsvg_size_option_group,
+    fsvg_size_input_option_group, fsvg_history_add_option_group, fsvg_history_query_option_group,
+    fsvg_history_list_option_group, fsvg_history_prune_option_group;
 
 #endif

@@ -30,6 +30,13 @@ static const fsvg_option options[] = {
      .acts_on = FSVG_PART_TABLES,
      .kind = FSVG_OPTION_COUNT,
      FSVG_SETTING(top)},
+    {.name = "sort",
+     .value = "self|total",
+     .help = "order functions by their own weight, or with their callees",
+     .acts_on = FSVG_PART_FUNCTIONS,
+     .kind = FSVG_OPTION_CHOICE,
+     .choices = (const char *const[]){"self", "total", NULL},
+     FSVG_SETTING(sort)},
 };
 
 const fsvg_option_group fsvg_output_option_group = {

@@ -13,7 +13,8 @@ typedef enum fsvg_output_part {
     FSVG_PART_AREA = 1 << 6,       /* of a graph whose height does not follow its depth */
     FSVG_PART_SVG_GRAPHS = 1 << 7, /* graphs that no script draws again */
     FSVG_PART_SVG_FILE = 1 << 8,
-    FSVG_PART_UNIT = 1 << 9, /* numbers whose unit the user may name */
+    FSVG_PART_UNIT = 1 << 9,       /* numbers whose unit the user may name */
+    FSVG_PART_FUNCTIONS = 1 << 10, /* a table of them */
 } fsvg_output_part;
 
 #endif

@@ -1,6 +1,6 @@
 #include "render/answer.h"
 
-#include "render/json.h"
+#include "render/answer/verdict.h"
 
 enum {
     SHARE_DECIMALS = 6
@@ -36,7 +36,7 @@ static void emit_functions(fsvg_json_writer *json, const fsvg_answer *answer)
     const fsvg_summary *summary = &answer->summary;
     fsvg_emit_array(json, "functions");
     for (size_t i = 0; i < limited(answer, summary->functions.len); i++) {
-        const fsvg_function *function = &summary->functions.items[i];
+        const fsvg_function *function = &summary->functions.items[answer->order[i]];
         fsvg_frame_text text = fsvg_frame_describe(summary->tree.frames, function->frame);
         uint32_t package = summary->owners.by_frame[function->frame].package;
         fsvg_emit_object(json, NULL);
@@ -87,23 +87,7 @@ static void emit_findings(fsvg_json_writer *json, const fsvg_answer *answer)
     fsvg_emit_array_end(json);
 }
 
-static void emit_gates(fsvg_json_writer *json, const fsvg_gate *gate)
-{
-    fsvg_emit_array(json, "gates");
-    for (size_t i = 0; i < gate->checks.len; i++) {
-        const fsvg_gate_check *check = &gate->checks.items[i];
-        fsvg_emit_object(json, NULL);
-        fsvg_emit_text(json, "rule", "fail-above");
-        fsvg_emit_string(json, "subject", check->subject);
-        fsvg_emit_decimal(json, "limit", gate->percent);
-        fsvg_emit_number(json, "actual", check->percent, SHARE_DECIMALS);
-        fsvg_emit_bool(json, "passed", check->passed);
-        fsvg_emit_object_end(json);
-    }
-    fsvg_emit_array_end(json);
-}
-
-void fsvg_write_answer_json(const fsvg_answer *answer, fsvg_output *out)
+fsvg_status fsvg_write_answer_json(const fsvg_answer *answer, fsvg_arena *arena, fsvg_output *out)
 {
     const fsvg_summary *summary = &answer->summary;
     bool is_diff = summary->profile->is_diff;
@@ -113,12 +97,16 @@ void fsvg_write_answer_json(const fsvg_answer *answer, fsvg_output *out)
     if (is_diff)
         emit_weight(&json, "before", answer, summary->tree.before_total[FSVG_ROOT]);
     emit_weight(&json, is_diff ? "after" : "total", answer, summary->tree.total[FSVG_ROOT]);
+    if (answer->verdict)
+        FSVG_TRY(fsvg_emit_verdict((fsvg_verdict_view){answer->verdict, summary->measure}, arena,
+                                   &json));
+    if (answer->changes.changes)
+        FSVG_TRY(fsvg_emit_commit_changes(answer->changes, arena, &json));
     emit_functions(&json, answer);
     if (!is_diff) {
         emit_labels(&json, answer);
         emit_findings(&json, answer);
     }
-    if (answer->gate)
-        emit_gates(&json, answer->gate);
     fsvg_emit_object_end(&json);
+    return FSVG_OK;
 }

@@ -49,7 +49,8 @@ static void add_changes(fsvg_table *table, const fsvg_summary *summary,
     fsvg_table_add(table, fsvg_str_of(function->before.total == 0 ? "new" : note));
 }
 
-fsvg_table fsvg_function_table(const fsvg_summary *summary, size_t count, fsvg_arena *arena)
+fsvg_table fsvg_function_table(const fsvg_summary *summary, const uint32_t *order, size_t count,
+                               fsvg_arena *arena)
 {
     const char *item = fsvg_wording_of(summary)->item;
     const fsvg_column costs[] = {
@@ -77,7 +78,7 @@ fsvg_table fsvg_function_table(const fsvg_summary *summary, size_t count, fsvg_a
     for (size_t i = 0; i < (is_diff ? FSVG_COUNT(changes) : FSVG_COUNT(costs)); i++)
         fsvg_table_column(&table, columns[i].title, columns[i].kind, columns[i].flags);
     for (size_t i = 0; i < count; i++) {
-        const fsvg_function *function = &summary->functions.items[i];
+        const fsvg_function *function = &summary->functions.items[order[i]];
         (is_diff ? add_changes : add_costs)(&table, summary, function);
         add_place(&table, summary, function->frame);
     }

@@ -2,88 +2,61 @@
 #include "render/answer.h"
 
 #include "analyze/profile/neighbours.h"
-#include "model/names/short.h"
 #include "model/quantity.h"
 #include "render/answer/tables.h"
+#include "render/answer/verdict.h"
 
 enum {
-    GATE_ITEMS = 10,
+    CAUSE_ITEMS = 5,
     FUNCTION_ROWS = 20,
     SHARE_ROWS = 10,
 };
 
-fsvg_status fsvg_describe_gate_check(const fsvg_gate_check *check, const fsvg_measure *measure,
-                                     fsvg_arena *arena, fsvg_str *text)
+void fsvg_compose_reasons(const fsvg_answer *answer, fsvg_document *document)
 {
-    fsvg_str subject;
-    FSVG_TRY(fsvg_shorten_name(check->subject, arena, &subject));
-    return fsvg_arena_print(arena, text, "%s%s grew from %s to %s, by %s%% of the earlier total%s.",
-                            check->is_total ? "The " : "", subject.ptr,
-                            fsvg_measure_text(measure, check->before, false).text,
-                            fsvg_measure_text(measure, check->after, true).text,
-                            fsvg_fixed_text(check->percent, check->percent < 1 ? 4 : 1).text,
-                            check->is_noise ? ", which is within sampling noise" : "");
+    fsvg_verdict_view view = {answer->verdict, answer->summary.measure};
+    fsvg_put_reasons(view, FSVG_MAX(answer->top, CAUSE_ITEMS), document);
+    for (size_t i = 0; i < answer->cautions.len; i++)
+        fsvg_document_print(document, FSVG_BLOCK_NOTE, "Warning: %s",
+                            answer->cautions.items[i].ptr);
 }
 
-fsvg_status fsvg_describe_gate_rule(const fsvg_gate *gate, fsvg_arena *arena, fsvg_str *text)
+static const char *name_of_total(const fsvg_summary *summary)
 {
-    FSVG_TRY(fsvg_arena_print(arena, text,
-                              "Neither the total nor one function's self weight may grow by more "
-                              "than %s%% of the earlier total.",
-                              fsvg_decimal_text(gate->percent).text));
-    if (!gate->is_sampled)
-        return FSVG_OK;
-    return fsvg_arena_print(arena, text,
-                            "%s Growth within %d standard errors, %d x sqrt(samples before + "
-                            "samples after), is sampling noise and passes.",
-                            text->ptr, FSVG_NOISE_SIGMAS, FSVG_NOISE_SIGMAS);
+    const fsvg_metric *metric = &summary->profile->metrics.items[summary->metric];
+    return strcmp(metric->name, metric->unit) == 0 ? "Total" : metric->name;
 }
 
-static fsvg_status write_gate(const fsvg_answer *answer, fsvg_document *document)
-{
-    const fsvg_gate *gate = answer->gate;
-    fsvg_str text, name;
-    size_t count = 0, limit = FSVG_MAX(answer->top, GATE_ITEMS);
-    fsvg_document_section(document, "gate", gate->passed ? "Gate passed" : "Gate failed");
-    for (size_t i = 0; i < gate->checks.len; i++) {
-        const fsvg_gate_check *check = &gate->checks.items[i];
-        if ((check->passed && !check->is_noise) || (!check->is_total && count++ >= limit))
-            continue;
-        FSVG_TRY(fsvg_describe_gate_check(check, &answer->summary.measure, document->arena, &text));
-        FSVG_TRY(fsvg_shorten_name(check->subject, document->arena, &name));
-        fsvg_document_add(document, FSVG_BLOCK_ITEM, text);
-        if (!check->is_total)
-            fsvg_document_mark(document, name, NULL);
-    }
-    if (count > limit)
-        fsvg_document_print(document, FSVG_BLOCK_ITEM, "And %zu more; --top %zu lists them all.",
-                            count - limit, count);
-    FSVG_TRY(fsvg_describe_gate_rule(gate, document->arena, &text));
-    fsvg_document_print(document, FSVG_BLOCK_PARAGRAPH, "%s", text.ptr);
-    fsvg_document_end(document);
-    return FSVG_OK;
-}
-
-static void write_totals(const fsvg_answer *answer, fsvg_document *document)
+static void add_opening(const fsvg_answer *answer, fsvg_document *document)
 {
     const fsvg_summary *summary = &answer->summary;
-    const fsvg_metric *metric = &summary->profile->metrics.items[summary->metric];
-    const fsvg_measure *measure = &summary->measure;
-    const char *lead = strcmp(metric->name, metric->unit) == 0 ? "Total" : metric->name;
-    int64_t total = summary->tree.total[FSVG_ROOT];
-    if (answer->title)
-        fsvg_document_print(document, FSVG_BLOCK_HEADING, "%s", answer->title);
-    if (!summary->profile->is_diff) {
-        fsvg_document_print(document, FSVG_BLOCK_HEADING, "%s: %s", lead,
-                            fsvg_measure_text(measure, total, true).text);
-        return;
+    if (answer->verdict) {
+        fsvg_document_add(document, FSVG_BLOCK_HEADING, FSVG_STR(""));
+        fsvg_put_headline((fsvg_verdict_view){answer->verdict, summary->measure}, document);
     }
-    int64_t before = summary->tree.before_total[FSVG_ROOT];
-    fsvg_document_print(document, FSVG_BLOCK_HEADING, "%s: %s before, %s after (%s, %s)", lead,
-                        fsvg_measure_text(measure, before, true).text,
-                        fsvg_measure_text(measure, total, false).text,
-                        fsvg_measure_change(measure, total - before, false).text,
-                        fsvg_percent_change(total - before, before).text);
+    if (answer->title)
+        fsvg_document_print(document, answer->verdict ? FSVG_BLOCK_PARAGRAPH : FSVG_BLOCK_HEADING,
+                            "%s", answer->title);
+    if (!answer->verdict)
+        fsvg_document_print(
+            document, FSVG_BLOCK_HEADING, "%s: %s", name_of_total(summary),
+            fsvg_measure_text(&summary->measure, summary->tree.total[FSVG_ROOT], true).text);
+    if (answer->subtitle && *answer->subtitle)
+        fsvg_document_print(document, FSVG_BLOCK_PARAGRAPH, "%s", answer->subtitle);
+    if (answer->verdict)
+        fsvg_compose_reasons(answer, document);
+}
+
+/* A pull request has room for the verdict, and folds the tables away. */
+static void begin_details(const fsvg_summary *summary, fsvg_document *document)
+{
+    const fsvg_measure *measure = &summary->measure;
+    int64_t before = summary->tree.before_total[FSVG_ROOT], after = summary->tree.total[FSVG_ROOT];
+    fsvg_document_print(document, FSVG_BLOCK_DETAILS, "%s: %s before, %s after (%s, %s)",
+                        name_of_total(summary), fsvg_measure_text(measure, before, true).text,
+                        fsvg_measure_text(measure, after, false).text,
+                        fsvg_measure_change(measure, after - before, false).text,
+                        fsvg_percent_change(after - before, before).text);
 }
 
 /* A label that is the same on every sample says nothing, and nor do process ids that differ in
@@ -148,23 +121,22 @@ static void add_functions(const fsvg_answer *answer, fsvg_document *document)
     const fsvg_summary *summary = &answer->summary;
     bool is_diff = summary->profile->is_diff;
     size_t count = is_diff ? 0 : summary->functions.len;
-    while (count < summary->functions.len && has_changed(&summary->functions.items[count]))
+    while (count < summary->functions.len &&
+           has_changed(&summary->functions.items[answer->order[count]]))
         count++;
     size_t rows = row_limit(answer, FUNCTION_ROWS, count);
     if (is_diff && count == 0)
         fsvg_document_add(document, FSVG_BLOCK_PARAGRAPH, FSVG_STR("No function changed."));
     else
-        add_table(document, fsvg_function_table(summary, rows, document->arena), count,
-                  is_diff ? "more change" : "more function");
+        add_table(document, fsvg_function_table(summary, answer->order, rows, document->arena),
+                  count, is_diff ? "more change" : "more function");
 }
 
 fsvg_status fsvg_compose_answer(const fsvg_answer *answer, fsvg_document *document)
 {
     const fsvg_profile *profile = answer->summary.profile;
     const fsvg_tree *tree = &answer->summary.tree;
-    write_totals(answer, document);
-    if (answer->subtitle && *answer->subtitle)
-        fsvg_document_print(document, FSVG_BLOCK_PARAGRAPH, "%s", answer->subtitle);
+    add_opening(answer, document);
     for (size_t i = 0; i < profile->notes.len; i++)
         fsvg_document_print(document, FSVG_BLOCK_PARAGRAPH, "%s", profile->notes.items[i].ptr);
     for (size_t i = 0; i < answer->findings.len; i++) {
@@ -172,8 +144,10 @@ fsvg_status fsvg_compose_answer(const fsvg_answer *answer, fsvg_document *docume
         fsvg_document_mark(document, fsvg_str_of(answer->findings.items[i].name), NULL);
     }
 
-    if (answer->gate)
-        FSVG_TRY(write_gate(answer, document));
+    if (answer->changes.changes)
+        fsvg_compose_commit_changes(answer->changes, answer->top, document);
+    if (answer->verdict)
+        begin_details(&answer->summary, document);
     if (answer->sandwiched) {
         fsvg_neighbours around;
         FSVG_TRY(fsvg_find_neighbours(tree, &answer->summary.functions, answer->sandwiched,
@@ -189,5 +163,7 @@ fsvg_status fsvg_compose_answer(const fsvg_answer *answer, fsvg_document *docume
         FSVG_TRY(fsvg_complete_shares(&label, tree, document->arena));
         add_shares(answer, label, FSVG_COLUMN_TEXT, document);
     }
+    if (answer->verdict)
+        fsvg_document_end(document);
     return document->status;
 }

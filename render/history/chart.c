@@ -3,6 +3,7 @@
 
 #include "model/quantity.h"
 #include "model/unit.h"
+#include "render/document/widgets.h"
 #include "render/escape.h"
 
 #include <math.h>
@@ -32,12 +33,6 @@ static fsvg_short_text suffixed(double number, const char *suffix)
 
 fsvg_short_text fsvg_chart_value_text(double value, const char *unit)
 {
-    if (!unit) {
-        fsvg_short_text text;
-        snprintf(text.text, sizeof text.text, "%.40s%%",
-                 fsvg_fixed_text(value, value > 0 && value < 1 ? 2 : 1).text);
-        return text;
-    }
     int places;
     if (value >= 1 && !fsvg_unit_is_time(unit, &places))
         value = value < 1000 ? round(value * 100) / 100 : round(value);
@@ -52,8 +47,8 @@ static fsvg_short_text axis_text(double value, const char *unit)
     static const char *const counts[] = {"", "k", "M", "G", "T", "P", "E", NULL};
     static const char *const bytes[] = {" B", " KiB", " MiB", " GiB", " TiB", " PiB", NULL};
     static const char *const times[] = {" ns", " \xc2\xb5s", " ms", " s", "k s", "M s", NULL};
-    if (!unit || value == 0)
-        return suffixed(value, unit ? "" : "%");
+    if (value == 0)
+        return suffixed(value, "");
     int places = 0;
     const char *const *suffix = fsvg_unit_is_time(unit, &places) ? times : counts;
     suffix = strcmp(unit, FSVG_UNIT_BYTES) == 0 ? bytes : suffix;
@@ -66,7 +61,7 @@ static fsvg_short_text axis_text(double value, const char *unit)
 /* The next of 1, 2, 5, 10...; for bytes, the next power of two. */
 static double round_step(double least, const char *unit)
 {
-    if (unit && strcmp(unit, FSVG_UNIT_BYTES) == 0)
+    if (strcmp(unit, FSVG_UNIT_BYTES) == 0)
         return exp2(ceil(log2(least)));
     double decade = pow(10, floor(log10(least))), multiple = least / decade;
     return decade * (multiple <= 1 ? 1 : multiple <= 2 ? 2 : multiple <= 5 ? 5 : 10);
@@ -221,4 +216,35 @@ void fsvg_write_chart(const fsvg_chart *chart, fsvg_output *out)
             put_column(&p, i);
     }
     fsvg_put(out, "</svg></figure>\n");
+}
+
+static void put_value(const fsvg_chart *chart, size_t column, fsvg_output *out)
+{
+    fsvg_put_xml(
+        out, fsvg_str_of(fsvg_chart_value_text(chart->layers->values[column], chart->unit).text));
+}
+
+void fsvg_write_multiples(const fsvg_chart *chart, fsvg_output *out)
+{
+    fsvg_put(out, "<div class=\"multiples\">\n");
+    for (size_t i = 0; i < chart->layer_count; i++) {
+        fsvg_chart_layer layer = {FSVG_STR(""), chart->layers[i].color, chart->layers[i].values};
+        fsvg_chart one = *chart;
+        one.label = chart->layers[i].name;
+        one.layers = &layer;
+        one.layer_count = 1;
+        one.is_small = true;
+        fsvg_put(out, "<div><h4><code title=\"");
+        fsvg_put_xml(out, one.label);
+        fsvg_put(out, "\">");
+        fsvg_html_element(out, "bdi", "dir=\"ltr\"", one.label);
+        fsvg_put(out, "</code> <small>");
+        put_value(&one, 0, out);
+        fsvg_put(out, " \xe2\x86\x92 ");
+        put_value(&one, one.column_count - 1, out);
+        fsvg_put(out, "</small></h4>");
+        fsvg_write_chart(&one, out);
+        fsvg_put(out, "</div>\n");
+    }
+    fsvg_put(out, "</div>\n");
 }

@@ -24,7 +24,7 @@ typedef struct fsvg_chart {
     size_t column_count;
     const fsvg_chart_layer *layers; /* stacked, from the bottom */
     size_t layer_count;
-    const char *unit; /* NULL when the values are percentages */
+    const char *unit;
     double least_top; /* the axis reaches at least this high */
     bool is_small;
     bool is_continuous; /* columns are stretches of time, so a label marks a left edge */
@@ -34,8 +34,10 @@ typedef struct fsvg_chart {
 fsvg_short_text fsvg_chart_value_text(double value, const char *unit);
 
 void fsvg_write_chart(const fsvg_chart *chart, fsvg_output *out);
+/* A grid with a small chart for each layer. */
+void fsvg_write_multiples(const fsvg_chart *chart, fsvg_output *out);
 
-/* The style sheet for charts, and for a `multiples` grid of small ones. */
+/* The style sheet for both. */
 extern const fsvg_str fsvg_template_history_charts_css;
 
 #endif

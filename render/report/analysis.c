@@ -242,8 +242,8 @@ static fsvg_status emit_metrics(analysis *at)
         fsvg_emit_text(json, "item", wording->item);
         fsvg_emit_bool(json, "waitsAreIdle", wording->can_idle);
         fsvg_emit_number(json, "period", profile->metrics.items[id].meaning.period, FSVG_MAX_SCALE);
-        if (id == profile->metric && at->plan->answer.noise)
-            emit_noise(json, at->plan->answer.noise);
+        if (id == profile->metric && fsvg_verdict_noise(at->plan->answer.verdict))
+            emit_noise(json, fsvg_verdict_noise(at->plan->answer.verdict));
         fsvg_emit_object_end(json);
     }
     fsvg_emit_array_end(json);

@@ -196,10 +196,11 @@ bool fsvg_has_sandwich(const fsvg_tabs *tabs, uint32_t function)
     return false;
 }
 
-void fsvg_link_functions(const fsvg_tabs *tabs, fsvg_table *table)
+void fsvg_link_functions(const fsvg_tabs *tabs, const uint32_t *order, fsvg_table *table)
 {
-    for (uint32_t i = 0; i < fsvg_table_rows(table); i++) {
-        fsvg_table_cell *cell = fsvg_table_name(table, i);
+    for (uint32_t row = 0; row < fsvg_table_rows(table); row++) {
+        uint32_t i = order ? order[row] : row;
+        fsvg_table_cell *cell = fsvg_table_name(table, row);
         fsvg_str link = {0};
         cell->swatch = tabs->plan->frame_colors[tabs->summary->functions.items[i].frame];
         if (fsvg_has_sandwich(tabs, i) && table->status == FSVG_OK)

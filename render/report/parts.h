@@ -54,8 +54,9 @@ void fsvg_put_left_out(const fsvg_tabs *tabs, size_t count, const char *what);
 void fsvg_put_tab_name(const fsvg_tabs *tabs, fsvg_str name);
 /* An empty document that cuts names likewise. */
 fsvg_document fsvg_tab_document(const fsvg_tabs *tabs);
-/* Gives swatches, and links to their sandwiches, to a table of the first functions. */
-void fsvg_link_functions(const fsvg_tabs *tabs, fsvg_table *table);
+/* Gives swatches, and links to their sandwiches, to a table of the first functions of `order`, or
+ * for NULL of the function table. */
+void fsvg_link_functions(const fsvg_tabs *tabs, const uint32_t *order, fsvg_table *table);
 bool fsvg_has_sandwich(const fsvg_tabs *tabs, uint32_t function);
 
 /* An amount with its share of `whole`, and a change with its share of `before`. */

@@ -2,6 +2,7 @@
 
 #include "analyze/profile/bottom_up.h"
 #include "base/hash.h"
+#include "render/answer/verdict.h"
 #include "render/color/painter.h"
 
 #define LIGHTEST_SHADE 0.36
@@ -130,7 +131,8 @@ static fsvg_view home_view(const fsvg_report_plan *plan)
 {
     if (plan->extra)
         return FSVG_VIEW_EXTRA;
-    if (plan->answer.gate && !plan->answer.gate->passed)
+    if (plan->answer.verdict && plan->answer.verdict->rule.is_gate &&
+        plan->answer.verdict->outcome == FSVG_REGRESSED)
         return FSVG_VIEW_SUMMARY;
     if (plan->answer.sandwiched)
         return FSVG_VIEW_FUNCTIONS;
@@ -190,8 +192,9 @@ static fsvg_status name_after_sources(fsvg_report_plan *plan, fsvg_arena *arena)
                             FSVG_SPREAD(are_alike ? last : last_name));
 }
 
-fsvg_status fsvg_report_subtitle(const fsvg_report_plan *plan, uint32_t metric,
-                                 const fsvg_measure *measure, fsvg_arena *arena, fsvg_str *subtitle)
+static fsvg_status describe_total(const fsvg_report_plan *plan, uint32_t metric,
+                                  const fsvg_measure *measure, fsvg_arena *arena,
+                                  fsvg_str *subtitle)
 {
     const fsvg_profile *profile = plan->profile;
     const fsvg_metric *weights = &profile->metrics.items[metric];
@@ -211,6 +214,18 @@ fsvg_status fsvg_report_subtitle(const fsvg_report_plan *plan, uint32_t metric,
     return fsvg_arena_print(arena, subtitle, "%s%s%s → %s (%s)", lead, colon,
                             fsvg_measure_text(measure, before, false).text, after.text,
                             fsvg_percent_change(total - before, before).text);
+}
+
+fsvg_status fsvg_report_subtitle(const fsvg_report_plan *plan, uint32_t metric,
+                                 const fsvg_measure *measure, fsvg_arena *arena, fsvg_str *subtitle)
+{
+    fsvg_str headline;
+    FSVG_TRY(describe_total(plan, metric, measure, arena, subtitle));
+    if (!plan->answer.verdict || metric != plan->profile->metric)
+        return FSVG_OK;
+    FSVG_TRY(
+        fsvg_headline_text((fsvg_verdict_view){plan->answer.verdict, *measure}, arena, &headline));
+    return fsvg_arena_print(arena, subtitle, "%s. %s", headline.ptr, subtitle->ptr);
 }
 
 static void choose_first_function(fsvg_report_plan *plan)

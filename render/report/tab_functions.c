@@ -17,8 +17,9 @@ enum {
 static fsvg_status put_function_table(const fsvg_tabs *tabs, size_t count)
 {
     fsvg_document document = fsvg_tab_document(tabs);
-    fsvg_table table = fsvg_function_table(tabs->summary, count, tabs->arena);
-    fsvg_link_functions(tabs, &table);
+    fsvg_table table =
+        fsvg_function_table(tabs->summary, tabs->plan->answer.order, count, tabs->arena);
+    fsvg_link_functions(tabs, tabs->plan->answer.order, &table);
     fsvg_document_section(&document, NULL, "");
     fsvg_document_table(&document, &table);
     fsvg_document_end(&document);

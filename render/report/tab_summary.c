@@ -3,6 +3,7 @@
 
 #include "model/quantity.h"
 #include "render/answer/tables.h"
+#include "render/answer/verdict.h"
 #include "render/document/widgets.h"
 #include "render/escape.h"
 
@@ -93,27 +94,15 @@ static void put_findings(const fsvg_tabs *tabs)
     fsvg_put(tabs->out, "</ul></div>\n");
 }
 
-static fsvg_status put_gate(const fsvg_tabs *tabs, const fsvg_gate *gate)
+static fsvg_status put_verdict(const fsvg_tabs *tabs)
 {
-    fsvg_str text;
-    fsvg_put_format(tabs->out,
-                    "<div class=\"card findings\"><h3>Gate <b class=\"pill %s</b></h3><ul>\n",
-                    gate->passed ? "better\">Passed" : "worse\">Failed");
-    for (size_t i = 0, listed = 0; i < gate->checks.len && listed < MOST_LISTED; i++) {
-        if (gate->checks.items[i].passed)
-            continue;
-        FSVG_TRY(fsvg_describe_gate_check(&gate->checks.items[i], &tabs->summary->measure,
-                                          tabs->arena, &text));
-        fsvg_put(tabs->out, "<li><a href=\"#functions\">");
-        fsvg_put_tab_name(tabs, text);
-        fsvg_put(tabs->out, "</a></li>\n");
-        listed++;
-    }
-    FSVG_TRY(fsvg_describe_gate_rule(gate, tabs->arena, &text));
-    fsvg_put(tabs->out, "</ul>");
-    fsvg_html_element(tabs->out, "p", "class=\"aside\"", text);
-    fsvg_html_card_end(tabs->out);
-    return FSVG_OK;
+    const fsvg_answer *answer = &tabs->plan->answer;
+    fsvg_document document = fsvg_tab_document(tabs);
+    fsvg_document_section(&document, "verdict", "");
+    fsvg_put_headline((fsvg_verdict_view){answer->verdict, answer->summary.measure}, &document);
+    fsvg_compose_reasons(answer, &document);
+    fsvg_document_end(&document);
+    return fsvg_write_document(&document, FSVG_HTML, tabs->out);
 }
 
 static size_t row_budget(const fsvg_tabs *tabs)
@@ -143,7 +132,7 @@ static void add_hottest(const fsvg_tabs *tabs, fsvg_document *cards)
     }
     fsvg_table table =
         fsvg_share_table(tabs->summary, shares, "Self", FSVG_COLUMN_CODE, tabs->arena);
-    fsvg_link_functions(tabs, &table);
+    fsvg_link_functions(tabs, NULL, &table);
     fsvg_document_section(cards, NULL, fsvg_ranking_title(tabs->summary));
     add_card(cards, &table);
 }
@@ -243,9 +232,9 @@ static void put_facts(const fsvg_tabs *tabs)
 
 fsvg_status fsvg_put_summary_tab(fsvg_tabs *tabs)
 {
+    if (tabs->plan->answer.verdict)
+        FSVG_TRY(put_verdict(tabs));
     FSVG_TRY(put_stats(tabs));
-    if (tabs->plan->answer.gate)
-        FSVG_TRY(put_gate(tabs, tabs->plan->answer.gate));
     put_findings(tabs);
     FSVG_TRY(put_cards(tabs));
     put_facts(tabs);

@@ -140,6 +140,15 @@ static void two_contexts_compare(void **state)
     assert_string_not_equal(fsvg_message(after), "");
     assert_string_equal(take_text(&out), "main;emit 1000 1000\nmain;lex 1000 3000\n");
     assert_int_equal(fsvg_render_diff(before, after, collect, &out), FSVG_SUCCESS);
+
+    const char *runs[] = {"tests/fixtures/profiles/folded/small.folded",
+                          "tests/fixtures/profiles/folded/small.folded",
+                          "tests/fixtures/profiles/folded/small.folded"};
+    take_text(&out);
+    assert_false(fsvg_set(after, "format", "text") ||
+                 fsvg_render_runs(after, runs, 2, 1, collect, &out));
+    assert_non_null(strstr(take_text(&out), "2 runs before and 1 run after"));
+    assert_int_equal(fsvg_render_runs(after, runs, 3, 0, collect, &out), FSVG_BAD_USAGE);
     fsvg_free(before);
     fsvg_free(after);
     fsvg_arena_free(&arena);

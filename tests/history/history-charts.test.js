@@ -29,20 +29,20 @@ add(db, 'main;parse 10\nmain;emit 30\n', 0, { region: 'us', commit: 'f00d' });
 add(db, 'main;parse 10\n', 1, { region: 'eu', commit: 'f00d' });
 add(db, 'main;parse 60\nmain;emit 20\n', 3600, { region: 'us', commit: 'beef' });
 
-test('the timeline stacks the total by a tag that varies', () => {
+test('the timeline stacks the mean per profile by a tag that varies', () => {
     assert.deepEqual(charts(db)[0], [
         'Timeline by region',
-        ['Total: 50 samples; us: 40 samples; eu: 10 samples', 'Total: 80 samples; us: 80 samples'],
+        ['Total: 25 samples; us: 20 samples; eu: 5 samples', 'Total: 80 samples; us: 80 samples'],
     ]);
     assert.equal(charts(db, '--group-by', 'commit')[0][0], 'Timeline by commit');
 });
 
-test('trends give shares by commit, oldest first, and over time', () => {
+test('trends give means by commit, oldest first, and over time', () => {
     const all = charts(db);
     assert.deepEqual(named(all, '[total per profile]'), [['25 samples', '80 samples']]);
     assert.deepEqual(named(all, 'parse'), [
-        ['40.0%', '75.0%'],
-        ['40.0%', '75.0%'],
+        ['10 samples', '60 samples'],
+        ['10 samples', '60 samples'],
     ]);
 });
 
@@ -53,16 +53,16 @@ test('the charts follow the selection', () => {
         'us: 20 samples',
     ]);
     assert.deepEqual(named(charts(db, ...options, '--hide', 'parse'), 'main')[0], [
-        '25.0%',
-        '75.0%',
+        '10 samples',
+        '60 samples',
     ]);
-    assert.deepEqual(named(charts(db, ...options, '--reverse'), 'parse')[0], ['25.0%', '75.0%']);
+    assert.deepEqual(named(charts(db, ...options, '--reverse'), 'parse')[0], ['10 samples', '60 samples']);
 });
 
 test('a baseline has a timeline of its own', () => {
     const all = charts(db, '--where', 'commit=beef', '--baseline-where', 'commit=f00d');
     assert.equal(all[0][0], 'Timeline of the baseline by region, commit=f00d');
-    assert.deepEqual(named(all, 'emit'), [['60.0%', '25.0%']]);
+    assert.deepEqual(named(all, 'emit'), [['15 samples', '20 samples']]);
 });
 
 test("a profile's own label can be stacked, and a gauge is a mean", () => {

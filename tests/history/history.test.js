@@ -243,14 +243,12 @@ describe('history query', () => {
             const { before, after } = json(db, '--since', at(20), ...options);
             return [before, after];
         };
-        assert.deepEqual(totals('--baseline-since', at(0)), [4400, 5400]);
+        assert.deepEqual(totals('--baseline-since', at(0)), [2200, 2700]);
         assert.deepEqual(
             totals('--baseline-since', at(0), '--baseline-until', at(10)),
-            [4000, 5400],
+            [4000, 2700],
         );
-        assert.deepEqual(totals('--baseline-until', at(30), '--where', 'region=us'), [9000, 5000]);
-        const uneven = query(db, '--since', at(10), '--baseline-since', at(0), '--format', 'text');
-        assert.match(uneven.stderr, /baseline sums 1 profile and the other side 3 profiles/);
+        assert.deepEqual(totals('--baseline-until', at(30), '--where', 'region=us'), [4500, 5000]);
     });
 
     it('averages gauges and says so, and sums the rest', () => {

@@ -1,8 +1,6 @@
 /* Reasons not to trust a profile. */
 #include "analyze/profile/findings/detectors.h"
 
-#include "analyze/compare/sampling.h"
-
 #include <math.h>
 
 enum {
@@ -17,18 +15,21 @@ static double count_samples(const fsvg_summary *summary)
     fsvg_meaning meaning = summary->profile->metrics.items[summary->metric].meaning;
     if (meaning.method == FSVG_METHOD_EXACT)
         return 0;
-    uint32_t counting = fsvg_counting_metric(summary->profile, summary->metric);
+    const fsvg_metric *weights = &summary->profile->metrics.items[summary->metric];
+    uint32_t counting =
+        strcmp(weights->unit, FSVG_UNIT_SAMPLES) == 0
+            ? summary->metric
+            : fsvg_profile_find_metric(summary->profile, FSVG_STR(FSVG_METRIC_SAMPLES));
     if (counting == FSVG_NONE)
         return 0;
     const fsvg_metric *counts = &summary->profile->metrics.items[counting];
-    const fsvg_metric *weights = &summary->profile->metrics.items[summary->metric];
     int64_t sum = 0;
     for (size_t i = 0; i < counts->by_sample.len; i++)
         sum += fsvg_sample_weight(weights, i) > 0 ? counts->by_sample.items[i] : 0;
     /* Fractions, and counts that the user gave another name, are not samples. */
     if (counts->scale > 0 || strcmp(summary->measure.unit, weights->unit) != 0)
         return 0;
-    return (double)sum / fsvg_sample_size(counts);
+    return (double)sum;
 }
 
 static fsvg_status detect_few_samples(const fsvg_finder *finder, double samples)

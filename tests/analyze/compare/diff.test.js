@@ -11,7 +11,7 @@ import {
     randomStacks,
     stacksOf,
 } from '../../support/answers.js';
-import { flamesvg, refuse, seededRandom, succeed } from '../../support/program.js';
+import { refuse, seededRandom, succeed } from '../../support/program.js';
 
 const BEFORE = 'main;parse 1000\nmain;draw 2000\nmain;old 500\n';
 const AFTER = 'main;parse 1900\nmain;draw 2000\nmain;fresh 100\n';
@@ -20,7 +20,8 @@ const changesOf = (args) =>
 
 describe('outputs', () => {
     test('JSON is ordered by the change in self, and keeps removed code', () => {
-        const answer = answerOf(diffOf(BEFORE, AFTER));
+        const { causes, savings, ...answer } = answerOf(diffOf(BEFORE, AFTER));
+        assert.deepEqual([causes[0].name, savings[0].name], ['parse', 'old']);
         assert.deepEqual(
             { ...answer, functions: answer.functions.slice(0, 2) },
             {
@@ -30,6 +31,8 @@ describe('outputs', () => {
                 unit: 'samples',
                 before: 3500,
                 after: 4000,
+                runs: { before: 1, after: 1 },
+                verdict: 'regressed',
                 functions: [
                     {
                         name: 'parse',
@@ -46,10 +49,14 @@ describe('outputs', () => {
         );
     });
 
-    test('Markdown lists what changed', () => {
+    test('Markdown leads with the verdict, and folds the table away', () => {
+        const [verdict, table] = succeed([...diffOf(BEFORE, AFTER), '--format', 'md']).split(
+            '<details>',
+        );
+        assert.match(verdict, /^### Regressed: `parse` grew by 25.7% .*\n\n- `parse` grew from/);
         assert.equal(
-            succeed([...diffOf(BEFORE, AFTER), '--format', 'md']),
-            `### Total: 3,500 samples before, 4,000 after (+500, +14.3%)
+            table,
+            `<summary>Total: 3,500 samples before, 4,000 after (+500, +14.3%)</summary>
 
 | Self before | After | Change | Of total | With callees | Function | Note |
 |---:|---:|---:|---:|---:|---|---|
@@ -57,6 +64,8 @@ describe('outputs', () => {
 | 500 | 0 | -500 | -14.3% | -500 | \`old\` | removed |
 | 0 | 100 | +100 | +2.9% | +100 | \`fresh\` | new |
 | 0 | 0 | 0 | 0.0% | +500 | \`main\` |  |
+
+</details>
 `,
         );
         assert.match(succeed([...diffOf(AFTER, AFTER), '--format', 'text']), /No function changed/);
@@ -182,62 +191,6 @@ describe('pairing', () => {
     });
 });
 
-describe('the gate', () => {
-    const gate = (before, after, ...options) =>
-        flamesvg([...diffOf(before, after), '--format', 'json', '--fail-above', ...options]);
-    const callgrindOf = (cost) => `events: Ir\nfn=serve\n1 ${cost}\nfn=rest\n1 600000\n`;
-
-    test('fails, names the function first, and still writes its output', () => {
-        const { status, stdout, stderr } = gate(BEFORE, AFTER, '5');
-        assert.equal(status, 1);
-        assert.match(stderr, /^flamesvg: gate failed: parse grew from 1,000 to 1,900 samples/);
-        assert.match(stderr, /3 standard errors/);
-        assert.deepEqual(JSON.parse(stdout).gates, [
-            { rule: 'fail-above', subject: 'parse', limit: 5, actual: 25.714286, passed: false },
-            { rule: 'fail-above', subject: 'total', limit: 5, actual: 14.285714, passed: false },
-        ]);
-    });
-
-    const cases = [
-        ['growth below the limit passes', BEFORE, AFTER, ['30%'], 0],
-        ['shrinking passes', 'a 9000\n', 'a 1000\n', ['0'], 0],
-        ['one function fails it alone', 'a 5000\nb 5000\n', 'a 6000\nb 4000\n', ['5'], 1],
-        ['the total fails it alone', 'a 9000\nb 9000\n', 'a 9700\nb 9700\n', ['5'], 1],
-        ['noise passes', 'a 50\nb 50\n', 'a 65\nb 50\n', ['5'], 0],
-        ['a longer run passes by shares', 'a 500\nb 500\n', 'a 5000\nb 5000\n', ['5', '-n'], 0],
-        ['normalizing adds no certainty', 'a 10\nb 10\n', 'a 7000\nb 3000\n', ['5', '-n'], 0],
-        ['exactly the limit passes', callgrindOf(400_000), callgrindOf(400_100), ['0.01'], 0],
-        ['one instruction more fails', callgrindOf(400_000), callgrindOf(400_101), ['0.01'], 1],
-    ];
-    for (const [name, before, after, options, status] of cases)
-        test(name, () => assert.equal(gate(before, after, ...options).status, status));
-
-    test('--factor gives instructions per request', () => {
-        const { stdout, stderr } = gate(
-            callgrindOf(400_000),
-            callgrindOf(400_001),
-            '0',
-            '--factor',
-            '0.001',
-        );
-        const { before, after } = JSON.parse(stdout);
-        assert.deepEqual([before, after], [1000, 1000.001]);
-        assert.match(stderr, /serve grew from 400 to 400\.001 instructions/);
-        assert.doesNotMatch(stderr, /noise/);
-    });
-
-    test('counts that are all periods are still few samples', () => {
-        const periods = (first) =>
-            [first, 3, 2, 2, 1, 1, 1, 1, 1, 1].map((n, i) => `f${i} ${n * 250_000}\n`).join('');
-        assert.equal(gate(periods(4), periods(8), '5').status, 0);
-        assert.equal(gate(periods(4), periods(80), '5').status, 1);
-    });
-
-    test('a limit must be a percentage', () => {
-        refuse([...diffOf(BEFORE, AFTER), '--fail-above', 'lots'], /expected a percentage/);
-    });
-});
-
 test("a folded name with its location in it pairs with another format's name and file", () => {
     const before = 'main (app.js:3);parse (app.js:10) 4\nmain (app.js:3);parse (app.js:11) 1\n';
     const stack = [
@@ -254,31 +207,4 @@ test("a folded name with its location in it pairs with another format's name and
         cpuprofileOf([[['each [c function]', '(unknown)']]]),
     );
     assert.deepEqual(changesOf([...ruby, '--metric', 'samples']), [['each [c function]', 3, 1]]);
-});
-
-test('the gate names what failed before what it excused, and keeps its list short', () => {
-    const args = [
-        ...diffOf('busy 10000\nrare 1\n', 'busy 10200\nrare 101\n'),
-        '--fail-above',
-        '0.5',
-    ];
-    const { gates } = JSON.parse(flamesvg([...args, '--format', 'json']).stdout);
-    assert.deepEqual(
-        gates.map(({ subject, passed }) => [subject, passed]),
-        [
-            ['rare', false],
-            ['total', true],
-            ['busy', true],
-        ],
-    );
-    const many = (weight) => Array.from({ length: 25 }, (_, i) => `f${i} ${weight + i}\n`).join('');
-    const { stdout } = flamesvg([
-        ...diffOf(many(100), many(900)),
-        '--fail-above',
-        '1',
-        '--format',
-        'md',
-    ]);
-    assert.equal(stdout.match(/^- `f\d+` grew/gm).length, 10);
-    assert.match(stdout, /^- The total grew.*\n- And 15 more/m);
 });

@@ -101,7 +101,7 @@ it('swaps the colours of a comparison and its legend with --negate, and no figur
     const colorOfNew = (html) => sliceOf(html).changeColor(0, 30);
     assert.deepEqual([plain, negated].map(colorOfNew), [0xb3262e, 0x2563a8]);
     assert.match(negated, /2563a8(?:(?!<span>).)*new<\/span>/);
-    assert.match(negated, /<p>10 → 30 samples \(\+200.0%\)/);
+    assert.match(negated, /\. 10 → 30 samples \(\+200.0%\)/);
 });
 
 it('says that the colours of a treemap of changes are of self weight', () => {

@@ -1,10 +1,8 @@
-#include "job/history/tab.h"
+#include "render/history/tab.h"
 
 #include "base/sort.h"
-#include "job/history/trends.h"
 #include "model/quantity.h"
 #include "render/document/widgets.h"
-#include "render/escape.h"
 #include "render/history/chart.h"
 
 #include <math.h>
@@ -12,19 +10,17 @@
 
 enum {
     TOTAL_COLOR = 0xF0935F,
-    MAX_COMMITS = 40,
+    CHANGED_COLOR = 0xD9482B,
     MAX_TICKS = 8,
     MAX_MAJOR_TICKS = 4,
     MAX_COMMIT_TICK = 9, /* bytes */
 };
 
 typedef struct tab {
+    const fsvg_history_view *view;
+    const fsvg_trends *trends;
+    fsvg_document *document;
     fsvg_arena *arena;
-    fsvg_output out;
-    fsvg_trends trends;
-    const fsvg_metric *metric;
-    const char *unit;
-    double factor;
 } tab;
 
 /* Points of a trend, with their places on an axis. */
@@ -104,20 +100,20 @@ static fsvg_str shorten(fsvg_str name)
 /* The newest commits. Labels are spaced from the last one back. */
 static fsvg_status make_commit_axis(tab *t, axis *a)
 {
-    size_t count = t->trends.commits.len;
-    *a = (axis){.len = FSVG_MIN(count, MAX_COMMITS)};
+    size_t count = t->trends->commits->len;
+    *a = (axis){.len = FSVG_MIN(count, FSVG_MAX_TREND_COLUMNS)};
     a->filled = a->len;
     size_t spacing = (a->len + MAX_MAJOR_TICKS - 1) / MAX_MAJOR_TICKS;
     for (size_t i = 0; i < a->len; i++) {
-        const fsvg_commit *commit = &t->trends.commits.items[count - a->len + i];
+        const fsvg_commit *commit = &t->trends->commits->items[count - a->len + i];
         fsvg_chart_column *column = &a->columns[i];
-        a->points[i] = &commit->point;
+        a->points[i] = &t->trends->by_commit[count - a->len + i];
         column->has_data = true;
         if ((a->len - 1 - i) % spacing == 0)
             column->tick = shorten(commit->name);
-        FSVG_TRY(fsvg_arena_print(t->arena, &column->title, "%s %s, %s", t->trends.commit_key.ptr,
-                                  commit->name.ptr,
-                                  fsvg_count_text((size_t)commit->point.profiles, "profile").text));
+        FSVG_TRY(fsvg_arena_print(t->arena, &column->title, "%s %s, %s",
+                                  t->trends->commits->key.ptr, commit->name.ptr,
+                                  fsvg_count_text((size_t)a->points[i]->profiles, "profile").text));
     }
     return FSVG_OK;
 }
@@ -128,15 +124,11 @@ static fsvg_chart chart_on(const axis *a, fsvg_str label, const fsvg_chart_layer
     return (fsvg_chart){label, a->columns, a->len, layers, count, .is_continuous = a->is_time};
 }
 
-static double shown_weight(const tab *t, double sum, int64_t profiles, bool takes_mean)
+/* Per profile, so that two in one column are no spike. */
+static double shown_weight(const tab *t, double sum, int64_t profiles)
 {
-    return t->factor * (takes_mean && profiles > 0 ? sum / (double)profiles : sum);
-}
-
-static void begin_card(tab *t, fsvg_str title, fsvg_str caption)
-{
-    fsvg_html_card_begin(&t->out, title, true);
-    fsvg_html_element(&t->out, "p", "class=\"caption\"", caption);
+    double factor = t->view->measure.factor > 0 ? t->view->measure.factor : 1;
+    return profiles > 0 ? factor * sum / (double)profiles : 0;
 }
 
 /* The heaviest bands, and one for all the rest. */
@@ -173,7 +165,7 @@ static fsvg_status order_bands(tab *t, const fsvg_timeline *timeline, fsvg_ids *
             FSVG_TRY(FSVG_PUSH(t->arena, *order, i));
     }
     FSVG_TRY(fsvg_sort_ids(order->items, order->len, by_weight, timeline->bands.items));
-    bool are_commits = fsvg_str_equal(t->trends.stacking_key, t->trends.commit_key);
+    bool are_commits = fsvg_str_equal(t->trends->stacking_key, t->trends->commits->key);
     return fsvg_sort_ids(order->items, FSVG_MIN(order->len, FSVG_CATEGORY_COUNT),
                          are_commits ? by_id : by_name, timeline->values.texts.items);
 }
@@ -181,7 +173,7 @@ static fsvg_status order_bands(tab *t, const fsvg_timeline *timeline, fsvg_ids *
 static fsvg_status name_layer(tab *t, stacking *s, size_t layer, size_t band_count)
 {
     fsvg_html_share *share = &s->legend[layer];
-    fsvg_str key = t->trends.stacking_key, amount;
+    fsvg_str key = t->trends->stacking_key, amount;
     share->color = key.len ? fsvg_category_color(layer) : TOTAL_COLOR;
     if (layer == FSVG_CATEGORY_COUNT) {
         share->color = FSVG_HTML_NEUTRAL;
@@ -208,8 +200,7 @@ static fsvg_status stack_bands(tab *t, const fsvg_timeline *timeline, stacking *
         const fsvg_trend_band *band = &timeline->bands.items[order.items[i]];
         size_t layer = FSVG_MIN(i, FSVG_CATEGORY_COUNT);
         for (size_t c = 0; c < timeline->len; c++)
-            s->values[layer][c] += shown_weight(t, band->columns[c], timeline->columns[c].profiles,
-                                                t->metric->is_gauge);
+            s->values[layer][c] += shown_weight(t, band->columns[c], timeline->columns[c].profiles);
         s->legend[layer].fraction += band->total / whole;
         s->legend[layer].name = timeline->values.texts.items[order.items[i]];
     }
@@ -219,140 +210,149 @@ static fsvg_status stack_bands(tab *t, const fsvg_timeline *timeline, stacking *
     return FSVG_OK;
 }
 
-/* The two sides of a comparison share an axis, if their columns are equally long. */
+/* The two sides of a comparison share an axis. */
 static double shared_top(const tab *t)
 {
-    const fsvg_timeline *sides = t->trends.timelines;
+    const fsvg_timeline *sides = t->trends->timelines;
     double top = 0;
-    for (size_t i = 0; i < 2 && sides[0].step == sides[1].step; i++) {
+    for (size_t i = 0; i < 2; i++) {
         for (size_t c = 0; c < sides[i].len; c++) {
             const fsvg_trend_point *point = &sides[i].columns[c];
-            top = fmax(top, shown_weight(t, point->total, point->profiles, t->metric->is_gauge));
+            top = fmax(top, shown_weight(t, point->total, point->profiles));
         }
     }
     return top;
 }
 
-static fsvg_status put_timeline(tab *t, const fsvg_history_side *side, const axis *a,
-                                const fsvg_timeline *timeline)
+static fsvg_status add_timeline(tab *t, fsvg_side side, const axis *a)
 {
+    const fsvg_timeline *timeline = &t->trends->timelines[side];
     stacking s = {0};
     FSVG_TRY(stack_bands(t, timeline, &s));
-    fsvg_str key = t->trends.stacking_key, conditions, title, caption;
-    FSVG_TRY(fsvg_side_conditions(side, t->arena, &conditions));
+    fsvg_str key = t->trends->stacking_key, conditions = t->view->conditions[side], title;
     FSVG_TRY(fsvg_arena_print(t->arena, &title, "%s%s%.*s%s%s",
-                              side->is_baseline ? "Timeline of the baseline" : "Timeline",
+                              side == FSVG_BEFORE ? "Timeline of the baseline" : "Timeline",
                               key.len ? " by " : "", FSVG_SPREAD(key), conditions.len ? ", " : "",
                               conditions.ptr));
-    FSVG_TRY(fsvg_arena_print(t->arena, &caption, "%s %s in each %s. Times are UTC.",
-                              t->metric->is_gauge ? "Mean" : "Total", t->metric->name,
-                              length_text(timeline->step).text));
-    begin_card(t, title, caption);
     fsvg_chart chart = chart_on(a, title, s.layers, s.len);
-    chart.unit = t->unit;
+    chart.unit = t->view->measure.unit;
     chart.least_top = shared_top(t);
-    fsvg_write_chart(&chart, &t->out);
+    fsvg_output html = fsvg_output_to_memory(t->arena);
+    fsvg_write_chart(&chart, &html);
     if (key.len > 0)
-        fsvg_html_legend(&t->out, s.legend, s.len);
-    fsvg_html_card_end(&t->out);
+        fsvg_html_legend(&html, s.legend, s.len);
+    fsvg_document_add(t->document, FSVG_BLOCK_SECTION, title);
+    fsvg_document_print(t->document, FSVG_BLOCK_CAPTION,
+                        "Mean %s per profile in each %s. Times are UTC.", t->view->metric,
+                        length_text(timeline->step).text);
+    fsvg_document_figure(t->document, &html);
+    fsvg_document_end(t->document);
     return FSVG_OK;
 }
 
-static void put_multiple(tab *t, const axis *a, fsvg_chart_layer layer, const char *unit)
+/* A chart for the total, unless the timeline is that, and one for each function. */
+static void add_multiples(tab *t, const axis *a)
 {
-    fsvg_str name = layer.name;
-    fsvg_put(&t->out, "<div><h4><code title=\"");
-    fsvg_put_xml(&t->out, name);
-    fsvg_put(&t->out, "\">");
-    fsvg_html_element(&t->out, "bdi", "dir=\"ltr\"", name);
-    fsvg_put(&t->out, "</code> <small>");
-    fsvg_put_xml(&t->out, fsvg_str_of(fsvg_chart_value_text(layer.values[0], unit).text));
-    fsvg_put(&t->out, " \xe2\x86\x92 ");
-    fsvg_put_xml(&t->out, fsvg_str_of(fsvg_chart_value_text(layer.values[a->len - 1], unit).text));
-    fsvg_put(&t->out, "</small></h4>");
-    layer.name = FSVG_STR("");
-    fsvg_chart chart = chart_on(a, name, &layer, 1);
-    chart.unit = unit;
-    chart.is_small = true;
-    fsvg_write_chart(&chart, &t->out);
-    fsvg_put(&t->out, "</div>\n");
+    const fsvg_strs *names = &t->trends->functions.texts;
+    double values[FSVG_MAX_TREND_FUNCTIONS + 1][FSVG_MAX_TREND_COLUMNS];
+    fsvg_chart_layer layers[FSVG_MAX_TREND_FUNCTIONS + 1] = {
+        {FSVG_STR("[total per profile]"), FSVG_HTML_NEUTRAL, values[0]}};
+    for (size_t f = 0; f < names->len; f++)
+        layers[f + 1] = (fsvg_chart_layer){
+            names->items[f], f < t->trends->changed ? CHANGED_COLOR : TOTAL_COLOR, values[f + 1]};
+    for (size_t c = 0; c < a->len; c++) {
+        const fsvg_trend_point *point = a->points[c];
+        values[0][c] = shown_weight(t, point->total, point->profiles);
+        for (size_t f = 0; f < names->len; f++)
+            values[f + 1][c] = shown_weight(t, point->functions[f], point->profiles);
+    }
+    fsvg_chart chart = chart_on(a, FSVG_STR(""), layers + a->is_time, names->len + !a->is_time);
+    chart.unit = t->view->measure.unit;
+    if (t->trends->changed > 0)
+        fsvg_document_append(t->document,
+                             " First, in red and with callees, %s that changed; then the heaviest, "
+                             "by self weight.",
+                             t->trends->changed == 1 ? "the function" : "the functions");
+    else
+        fsvg_document_append(t->document, " The heaviest functions, by self weight.");
+    fsvg_output html = fsvg_output_to_memory(t->arena);
+    fsvg_write_multiples(&chart, &html);
+    fsvg_document_figure(t->document, &html);
+    fsvg_document_end(t->document);
 }
 
-/* Shares, since columns differ in how many profiles they hold. */
-static void put_function_trends(tab *t, const axis *a, fsvg_str title, fsvg_str caption)
+static const char *outcome_at(const tab *t, size_t commit)
 {
-    double values[FSVG_MAX_TREND_COLUMNS] = {0};
-    begin_card(t, title, caption);
-    fsvg_put(&t->out, "<div class=\"multiples\">\n");
-    if (!a->is_time) {
-        for (size_t c = 0; c < a->len; c++)
-            values[c] = shown_weight(t, a->points[c]->total, a->points[c]->profiles, true);
-        put_multiple(t, a,
-                     (fsvg_chart_layer){FSVG_STR("[total per profile]"), FSVG_HTML_NEUTRAL, values},
-                     t->unit);
+    const fsvg_commit_changes *changes = t->view->changes.changes;
+    for (size_t i = 0; changes && i < changes->list.len; i++) {
+        if (changes->list.items[i].commit == commit)
+            return fsvg_outcome_name(changes->list.items[i].verdict.outcome);
     }
-    const fsvg_strs *names = &t->trends.functions.texts;
-    for (size_t f = 0; f < FSVG_MIN(names->len, FSVG_MAX_TREND_FUNCTIONS - (size_t)!a->is_time);
-         f++) {
-        for (size_t c = 0; c < a->len; c++) {
-            const fsvg_trend_point *point = a->points[c];
-            values[c] = point->total > 0 ? 100 * point->self[f] / point->total : 0;
-        }
-        put_multiple(t, a, (fsvg_chart_layer){names->items[f], TOTAL_COLOR, values}, NULL);
-    }
-    fsvg_put(&t->out, "</div>\n");
-    fsvg_html_card_end(&t->out);
+    return "";
 }
 
-static fsvg_status put_commit_trends(tab *t)
+/* The charts have room for only a few names, and those cut short. */
+static void add_commit_table(tab *t, const axis *a)
 {
+    const fsvg_commits *commits = t->trends->commits;
+    fsvg_table table = {.arena = t->arena};
+    fsvg_table_column(&table, commits->key.ptr, FSVG_COLUMN_CODE, 0);
+    fsvg_table_column(&table, "Change", FSVG_COLUMN_TEXT, FSVG_COLUMN_OPTIONAL | FSVG_COLUMN_ASIDE);
+    fsvg_table_column(&table, "First profile", FSVG_COLUMN_NUMBER, FSVG_COLUMN_OPTIONAL);
+    fsvg_table_column(&table, "Profiles", FSVG_COLUMN_NUMBER, FSVG_COLUMN_OPTIONAL);
+    fsvg_table_column(&table, "Mean", FSVG_COLUMN_NUMBER, 0);
+    for (size_t i = 0; i < a->len; i++) {
+        const fsvg_commit *commit = &commits->items[commits->len - 1 - i];
+        const fsvg_trend_point *point = a->points[a->len - 1 - i];
+        fsvg_table_add(&table, commit->name);
+        fsvg_table_print(&table, "%s", outcome_at(t, commits->len - 1 - i))->tone =
+            FSVG_TONE_STRONG;
+        fsvg_table_print(&table, "%s",
+                         fsvg_time_text(commit->first - commit->first % FSVG_SECOND).text);
+        fsvg_table_count(&table, point->profiles);
+        fsvg_table_print(&table, "%s",
+                         fsvg_chart_value_text(shown_weight(t, point->total, point->profiles),
+                                               t->view->measure.unit)
+                             .text);
+    }
+    fsvg_document_print(t->document, FSVG_BLOCK_SECTION, "Each %s, newest first", commits->key.ptr);
+    fsvg_document_set_id(t->document, "commits");
+    fsvg_document_table(t->document, &table);
+    fsvg_document_end(t->document);
+}
+
+static fsvg_status add_commit_trends(tab *t)
+{
+    const fsvg_commits *commits = t->trends->commits;
     axis a;
-    fsvg_str title, caption;
     FSVG_TRY(make_commit_axis(t, &a));
-    FSVG_TRY(fsvg_arena_print(t->arena, &title, "Trend of the top functions by %s",
-                              t->trends.commit_key.ptr));
-    FSVG_TRY(fsvg_arena_print(t->arena, &caption, "Self share of the total, oldest %s first.",
-                              t->trends.commit_key.ptr));
-    if (a.len < t->trends.commits.len)
-        FSVG_TRY(fsvg_arena_print(t->arena, &caption, "%s These are the last %zu of %zu.",
-                                  caption.ptr, a.len, t->trends.commits.len));
-    put_function_trends(t, &a, title, caption);
+    fsvg_document_print(t->document, FSVG_BLOCK_SECTION, "Trend by %s", commits->key.ptr);
+    fsvg_document_print(t->document, FSVG_BLOCK_CAPTION, "Means per profile, oldest %s first.",
+                        commits->key.ptr);
+    if (a.len < commits->len)
+        fsvg_document_append(t->document, " These are the last %zu of %zu.", a.len, commits->len);
+    add_multiples(t, &a);
+    add_commit_table(t, &a);
     return FSVG_OK;
 }
 
-static fsvg_status put_cards(tab *t, const fsvg_history_side *sides, size_t side_count)
+fsvg_status fsvg_compose_history_tab(const fsvg_history_view *view, fsvg_document *document)
 {
+    tab t = {view, view->trends, document, document->arena};
     axis a = {0};
-    for (size_t i = side_count; i-- > 0;) {
-        FSVG_TRY(make_time_axis(t, &t->trends.timelines[i], &a));
-        FSVG_TRY(put_timeline(t, &sides[i], &a, &t->trends.timelines[i]));
+    if (view->changes.changes)
+        fsvg_compose_commit_changes(view->changes, view->top, document);
+    for (size_t side = t.trends->side_count; side-- > 0;) {
+        FSVG_TRY(make_time_axis(&t, &t.trends->timelines[side], &a));
+        FSVG_TRY(add_timeline(&t, (fsvg_side)side, &a));
     }
-    if (t->trends.commits.len > 1)
-        FSVG_TRY(put_commit_trends(t));
-    if (a.filled < 2 || t->trends.functions.texts.len == 0)
-        return FSVG_OK;
-    fsvg_str caption;
-    FSVG_TRY(fsvg_arena_print(t->arena, &caption, "Self share of the total in each %s.",
-                              length_text(t->trends.timelines[FSVG_AFTER].step).text));
-    put_function_trends(t, &a, FSVG_STR("Trend of the top functions over time"), caption);
-    return FSVG_OK;
-}
-
-fsvg_status fsvg_make_history_tab(fsvg_job *job, const fsvg_selection *selection,
-                                  const fsvg_history_side *sides, size_t side_count,
-                                  fsvg_history_answer *answer)
-{
-    const fsvg_picture *picture = &job->settings.picture;
-    tab t = {
-        .arena = &job->arena,
-        .out = fsvg_output_to_memory(&job->arena),
-        .metric = fsvg_shown_metric(&answer->profile),
-        .factor = picture->factor > 0 ? picture->factor : 1,
-    };
-    t.unit = picture->count_name ? picture->count_name : t.metric->unit;
-    FSVG_TRY(fsvg_find_trends(job, selection, sides, side_count, &answer->profile, &t.trends));
-    FSVG_TRY(put_cards(&t, sides, side_count));
-    answer->tab =
-        (fsvg_report_extra){"history", "History", .css = fsvg_template_history_charts_css};
-    return fsvg_output_text(&t.out, &answer->tab.html);
+    if (t.trends->commits->len > 1)
+        FSVG_TRY(add_commit_trends(&t));
+    if (a.filled < 2 || t.trends->functions.texts.len == 0)
+        return document->status;
+    fsvg_document_section(document, NULL, "Trend over time");
+    fsvg_document_print(document, FSVG_BLOCK_CAPTION, "Means per profile in each %s.",
+                        length_text(t.trends->timelines[FSVG_AFTER].step).text);
+    add_multiples(&t, &a);
+    return document->status;
 }
