@@ -26,4 +26,7 @@ void fsvg_find_scopes(fsvg_str symbol, fsvg_symbol_scopes *scopes);
 /* `net/http` for `net/http.(*Server).Serve`. */
 void fsvg_find_go_scopes(fsvg_str symbol, fsvg_symbol_scopes *scopes);
 
+/* The package of embedded files. Each is named by this, a space and its path. */
+#define FSVG_GO_EMBEDDED "go:embed"
+
 #endif

@@ -12,15 +12,20 @@ describe('a Go program', { skip: lacks('go') }, () => {
     const { at, run, report } = project({
         'go.mod': 'module example.com/app\ngo 1.18\nrequire example.com/kiln.v2 v1.2.3\nreplace example.com/kiln.v2 => ./kiln\n',
         'main.go': `package main
-            import ("fmt"; "os"; kiln "example.com/kiln.v2"; "example.com/kiln.v2/glaze")
-            func main() { fmt.Println(glaze.Mix(len(os.Args)), kiln.Fire()) }\n`,
+            import ("embed"; "fmt"; "os"; kiln "example.com/kiln.v2"; "example.com/kiln.v2/glaze")
+            //go:embed static
+            var static embed.FS
+            func main() { fmt.Println(static, glaze.Mix(len(os.Args)), kiln.Fire()) }\n`,
+        'static/css/site.css': 'p {}',
+        'static/logo.svg': '<svg/>'.repeat(50_000),
         'kiln/go.mod': 'module example.com/kiln.v2\ngo 1.18\n',
         'kiln/fire.go': 'package kiln\n//go:noinline\nfunc Fire() string { return "firing at a thousand degrees" }\n',
         'kiln/glaze/mix.go': 'package glaze\ntype Pot struct{ Size int }\n//go:noinline\nfunc Mix(n int) any { return &Pot{n} }\n',
     });
     before(() =>
         run(`export CGO_ENABLED=0 GOFLAGS=-mod=mod GOPROXY=off
-            go build -o app .; go build -ldflags=-s -o stripped .`),
+            go build -o app .; go build -ldflags=-s -o stripped .
+            go build -buildmode=pie -ldflags=-s -o movable .`),
     );
 
     it('has the functions that nm gives, even stripped', () => {
@@ -51,6 +56,13 @@ describe('a Go program', { skip: lacks('go') }, () => {
             assert.ok(sizeUnder(byFile, ['example.com/kiln.v2', 'fire.go', '[strings and constants]']) >= 28);
             assert.ok(sizeUnder(byFile, ['std', 'fmt', 'print.go']) > 10_000);
             assert.equal(named(byFile.packages, 'std').copies[0].version, run('go env GOVERSION').trim());
+        });
+    }
+
+    for (const file of ['app', 'stripped', 'movable']) {
+        it(`${file} has its embedded files`, () => {
+            assert.equal(named(report(file).packages, 'go:embed').raw, 300_004);
+            assert.deepEqual(report(file, '--by=file').largest[0], { name: 'go:embed/static/logo.svg', raw: 300_000 });
         });
     }
 });

@@ -52,7 +52,6 @@ typedef struct table {
     uint64_t starts[PARTS];
     bool is_since_1_20;
     uint64_t text, function_data;
-    fsvg_elf_relocations relocations;
     fsvg_spans *pieces, open_ended, in_function_data;
 } table;
 
@@ -112,24 +111,14 @@ static bool read_header(table *t)
     return t->count < part_of(t, RECORDS).len / 8;
 }
 
-/* In a position-independent program, a pointer may be left for the dynamic linker to write. */
-static uint64_t pointer_at(const table *t, uint64_t address, size_t index)
-{
-    uint64_t stored = word_in(t, fsvg_elf_bytes_at(t->elf, address), index);
-    for (size_t i = 0; stored == 0 && i < t->relocations.len; i++)
-        if (t->relocations.items[i].address == address + index * t->word)
-            return t->relocations.items[i].addend;
-    return stored;
-}
-
 /* runtime.moduledata starts with pointers to the table and to its names. 0 if it is not found. */
 static uint64_t find_module_data(const table *t)
 {
     static const char *const names[] = {".go.module", ".noptrdata"};
     uint64_t second = t->address + t->starts[NAMES];
-    for (size_t i = 0; i < t->relocations.len; i++)
-        if (t->relocations.items[i].addend == second)
-            return t->relocations.items[i].address - t->word * MODULE_NAMES;
+    for (size_t i = 0; i < t->go->relocations.len; i++)
+        if (t->go->relocations.items[i].addend == second)
+            return t->go->relocations.items[i].address - t->word * MODULE_NAMES;
     for (size_t i = 0; i < FSVG_COUNT(names); i++) {
         const fsvg_elf_section *section = fsvg_elf_find_section(t->elf, names[i]);
         fsvg_str bytes = fsvg_elf_section_bytes(t->elf, section);
@@ -264,15 +253,14 @@ fsvg_status fsvg_go_read_functions(fsvg_go *go, fsvg_spans *pieces, fsvg_error *
         return FSVG_OK;
     if (!read_header(&t))
         return fail_at(&t, 0, "the header", err);
-    FSVG_TRY(fsvg_elf_read_relocations(go->elf, go->arena, &t.relocations));
     uint64_t module = find_module_data(&t);
     if (module == 0)
         return FSVG_OK;
     size_t added = t.is_since_1_20 ? 2 : 0;
-    t.text = pointer_at(&t, module, MODULE_TEXT);
-    t.function_data = pointer_at(&t, module, MODULE_FUNCTION_DATA + added);
-    go->types = pointer_at(&t, module, MODULE_TYPES + added);
-    go->types_end = pointer_at(&t, module, MODULE_TYPES_END + added);
+    t.text = fsvg_go_word_at(go, module, MODULE_TEXT);
+    t.function_data = fsvg_go_word_at(go, module, MODULE_FUNCTION_DATA + added);
+    go->types = fsvg_go_word_at(go, module, MODULE_TYPES + added);
+    go->types_end = fsvg_go_word_at(go, module, MODULE_TYPES_END + added);
     /* A later Go may move these words, and nothing must then be made of them. */
     if (!fsvg_elf_section_at(go->elf, t.text))
         return FSVG_OK;

@@ -1,7 +1,5 @@
 #include "read/size/binary/go/tables.h"
 
-#include "read/size/binary/scopes.h"
-
 static fsvg_status add_thing(fsvg_go *go, fsvg_go_thing thing, uint64_t start, uint64_t end,
                              fsvg_spans *spans)
 {
@@ -50,11 +48,13 @@ static fsvg_status add_symbols(fsvg_go *go, const fsvg_elf_symbols *symbols,
 fsvg_status fsvg_go_read(fsvg_go *go, const fsvg_elf_symbols *symbols, fsvg_error *err)
 {
     fsvg_spans from_tables = {0}, kinds = {0};
+    FSVG_TRY(fsvg_go_read_relocations(go));
     FSVG_TRY(fsvg_go_read_modules(go));
     FSVG_TRY(fsvg_go_read_functions(go, &from_tables, err));
     if (!go->has_table)
         return FSVG_OK;
     FSVG_TRY(fsvg_go_read_types(go, &from_tables));
+    FSVG_TRY(fsvg_go_read_embedded_files(go, &from_tables));
     fsvg_spans_sort(&from_tables);
     FSVG_TRY(add_symbols(go, symbols, &from_tables, &kinds));
     FSVG_TRY(add_thing(go, (fsvg_go_thing){.name = fsvg_str_of(kind_marked_by(FSVG_STR("type:*")))},
@@ -69,16 +69,20 @@ static fsvg_status add_owner(const fsvg_go *go, const fsvg_go_thing *thing,
                              fsvg_byte_owners *owners, uint32_t *id)
 {
     fsvg_symbol_scopes scopes;
-    fsvg_str folder;
+    fsvg_str folder, path = thing->name;
     fsvg_find_go_scopes(thing->name, &scopes);
     if (!scopes.has_namespace)
         return FSVG_OK;
+    *id = (uint32_t)owners->list.len;
+    if (fsvg_str_drop_prefix(&path, FSVG_GO_EMBEDDED " "))
+        return FSVG_PUSH(
+            go->arena, owners->list,
+            (fsvg_byte_owner){.library = scopes.items[0].name, .path = path, .is_file = true});
     fsvg_byte_owner owner = {.library = fsvg_go_module_of(go, scopes.items[0].name, &folder),
                              .is_file = thing->file.len > 0};
     owner.version = fsvg_lookup_get(&go->versions, owner.library);
     FSVG_TRY(fsvg_arena_print(go->arena, &owner.path, "%.*s/%.*s", FSVG_SPREAD(folder),
                               FSVG_SPREAD(thing->file)));
-    *id = (uint32_t)owners->list.len;
     return FSVG_PUSH(go->arena, owners->list, owner);
 }
 

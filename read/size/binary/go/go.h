@@ -9,7 +9,7 @@
 
 #define FSVG_GO_STRINGS "[strings]"
 
-/* A function, a type, a symbol, or a bracketed kind of data. */
+/* A function, a type, a symbol, an embedded file, or a bracketed kind of data. */
 typedef struct fsvg_go_thing {
     fsvg_str name; /* as a symbol would have it */
     fsvg_str file; /* without its folder; empty when unknown */
@@ -19,6 +19,9 @@ typedef struct fsvg_go_thing {
 typedef struct fsvg_go {
     fsvg_arena *arena;
     const fsvg_elf *elf;
+
+    fsvg_elf_relocations relocations;
+    fsvg_map relocation_at; /* by address */
 
     bool has_table; /* of a version that we read */
     FSVG_VEC(fsvg_go_thing) things;

@@ -58,8 +58,10 @@ static bool parse_type(const fsvg_elf *elf, fsvg_str types, size_t at, named_typ
                          .name = parts.after,
                          .size = uncommon + methods +
                                  METHOD_SIZE * fsvg_elf_number(elf, bytes, uncommon + 4, 2)};
-    return fsvg_str_starts(text, "*") && parts.found && !fsvg_str_has(parts.before, " ") &&
-           type->package.len > 0 && methods >= UNCOMMON_SIZE && type->size <= bytes.len;
+    /* The shapes that generic code is compiled for belong to no package. */
+    return !fsvg_str_is(type->package, "go.shape") && fsvg_str_starts(text, "*") && parts.found &&
+           !fsvg_str_has(parts.before, " ") && type->package.len > 0 && methods >= UNCOMMON_SIZE &&
+           type->size <= bytes.len;
 }
 
 fsvg_status fsvg_go_read_types(fsvg_go *go, fsvg_spans *pieces)

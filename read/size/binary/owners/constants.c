@@ -6,11 +6,13 @@
 #include "read/size/binary/owners/belongings.h"
 
 #include "base/endian.h"
+#include "read/size/binary/go/go.h"
 
 typedef struct finder {
     const fsvg_elf *elf;
     const fsvg_elf_layout *layout;
     fsvg_arena *arena;
+    bool has_absolute_code;
     fsvg_spans unnamed;   /* sorted: the constant data that no symbol covers */
     uint64_t low, width;  /* of all of that */
     fsvg_spans constants; /* each with its place in `referrers` */
@@ -70,24 +72,35 @@ static uint64_t bytes_matching(uint64_t word, uint8_t mask, uint8_t value)
     return (differences - ones) & ~differences & ones << 7;
 }
 
+/* Any number can pass for an absolute address, so one counts only where a constant is likely to
+ * start: after a NUL, or at a multiple of 8. */
+static fsvg_status refer_absolutely(finder *f, uint64_t from, uint64_t to)
+{
+    if (to - f->low >= f->width)
+        return FSVG_OK;
+    fsvg_str before = fsvg_elf_bytes_at(f->elf, to - 1);
+    return to % 8 == 0 || before.len == 0 || before.ptr[0] == '\0' ? refer(f, from, to) : FSVG_OK;
+}
+
 /* `at` is the byte before 32 bits that may be an address: the operand of lea, mov or an SSE load
  * from %rip; or, in code with a fixed address, that of mov to a register or of an indexed table. */
 static fsvg_status try_x86_64(finder *f, const uint8_t *at, uint64_t address)
 {
     int32_t operand = (int32_t)fsvg_little_endian((fsvg_str){(const char *)at + 1, 4});
-    if ((at[0] & 0xc7) == 0x05 && (at[-1] == 0x8d || at[-1] == 0x8b || at[-2] == 0x0f))
+    bool is_sse = at[-2] == 0x0f && (at[-1] & 0xf0) != 0x80; /* those are jumps */
+    if ((at[0] & 0xc7) == 0x05 && (at[-1] == 0x8d || at[-1] == 0x8b || is_sse))
         return refer(f, address, address + 5 + (uint64_t)operand);
     bool is_absolute =
         (at[0] & 0xf8) == 0xb8 || ((at[0] & 0x07) == 0x05 && (at[-1] & 0xc7) == 0x04);
-    return is_absolute && !f->layout->is_relocatable ? refer(f, address, (uint32_t)operand)
-                                                     : FSVG_OK;
+    return is_absolute && f->has_absolute_code ? refer_absolutely(f, address, (uint32_t)operand)
+                                               : FSVG_OK;
 }
 
 static fsvg_status scan_x86_64(finder *f, fsvg_str code, uint64_t address)
 {
     for (size_t at = 2; at + 12 <= code.len; at += 8) {
         uint64_t word = fsvg_little_endian((fsvg_str){code.ptr + at, 8});
-        uint64_t hits = f->layout->is_relocatable
+        uint64_t hits = !f->has_absolute_code
                             ? bytes_matching(word, 0xc7, 0x05)
                             : bytes_matching(word, 0x07, 0x05) | bytes_matching(word, 0xf8, 0xb8);
         for (; hits; hits &= hits - 1) {
@@ -191,6 +204,7 @@ fsvg_status fsvg_find_constants(const fsvg_elf *elf, const fsvg_elf_symbols *sym
                                 fsvg_arena *arena, fsvg_spans *found)
 {
     finder f = {.elf = elf, .layout = fsvg_elf_layout_of(elf), .arena = arena};
+    f.has_absolute_code = !f.layout->is_relocatable && !fsvg_is_built_by_go(elf);
     FSVG_TRY(list_unnamed(&f, symbols));
     /* Sections may overlap, and no more is searched than the file holds. */
     uint64_t left = fsvg_elf_bytes(elf).len;
