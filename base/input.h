@@ -5,6 +5,7 @@
 #define FSVG_BASE_INPUT_H
 
 #include "base/arena.h"
+#include "base/compress/codec.h"
 
 #define FSVG_MAX_LINE ((size_t)64 << 20)
 #define FSVG_LONG_LINE "a line is longer than the limit of 64 MiB"
@@ -70,5 +71,8 @@ fsvg_status fsvg_check_expansion(const char *name, fsvg_str path, uint64_t unpac
 
 /* A whole file exactly as stored, nothing unpacked, followed by a NUL. */
 fsvg_status fsvg_read_file(const char *path, fsvg_arena *arena, fsvg_str *bytes, fsvg_error *err);
+/* Replaces `*bytes` with what one codec makes of them, followed by a NUL. */
+fsvg_status fsvg_decompress(const char *name, const fsvg_codec *codec, fsvg_arena *arena,
+                            fsvg_str *bytes, fsvg_error *err);
 
 #endif

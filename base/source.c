@@ -111,6 +111,20 @@ static size_t read_unwrapped(fsvg_input *in, char *to, size_t room)
     return room - step.room;
 }
 
+static fsvg_status stack_codec(fsvg_input **in, const fsvg_codec *codec)
+{
+    fsvg_input *outer = new_input((*in)->name);
+    if (!outer)
+        return FSVG_ERR_MEMORY;
+    outer->path = (*in)->path;
+    outer->produce = read_unwrapped;
+    outer->wrapped = *in;
+    outer->codec = codec;
+    outer->decoder = codec->open(codec);
+    *in = outer;
+    return outer->decoder ? FSVG_OK : FSVG_ERR_MEMORY;
+}
+
 /* Stacks a codec on `*in` for each wrapping that it turns out to have. */
 static fsvg_status unwrap(fsvg_input **in, fsvg_error *err)
 {
@@ -118,17 +132,7 @@ static fsvg_status unwrap(fsvg_input **in, fsvg_error *err)
         const fsvg_codec *codec = fsvg_codec_for(fsvg_input_peek(*in, FSVG_CODEC_LOOKAHEAD));
         if (!codec)
             break;
-        fsvg_input *outer = new_input((*in)->name);
-        if (!outer)
-            return FSVG_ERR_MEMORY;
-        outer->path = (*in)->path;
-        outer->produce = read_unwrapped;
-        outer->wrapped = *in;
-        outer->codec = codec;
-        outer->decoder = codec->open(codec);
-        *in = outer;
-        if (!outer->decoder)
-            return FSVG_ERR_MEMORY;
+        FSVG_TRY(stack_codec(in, codec));
     }
     static const char utf8_mark[] = "\xEF\xBB\xBF";
     if (fsvg_str_starts(fsvg_input_peek(*in, strlen(utf8_mark)), utf8_mark))
@@ -183,6 +187,24 @@ fsvg_status fsvg_input_from_memory(const char *name, fsvg_str bytes, fsvg_input 
         (*in)->window = bytes;
     (*in)->produced = bytes.len;
     return close_on_failure(in, unwrap(in, err));
+}
+
+fsvg_status fsvg_decompress(const char *name, const fsvg_codec *codec, fsvg_arena *arena,
+                            fsvg_str *bytes, fsvg_error *err)
+{
+    fsvg_input *in = new_input(name);
+    fsvg_str plain;
+    if (!in)
+        return FSVG_ERR_MEMORY;
+    in->window = *bytes;
+    in->produced = bytes->len;
+    fsvg_status status = stack_codec(&in, codec);
+    if (status == FSVG_OK)
+        status = fsvg_input_rest(in, &plain, err);
+    if (status == FSVG_OK)
+        status = fsvg_arena_copy(arena, plain, bytes);
+    fsvg_input_close(in);
+    return status;
 }
 
 fsvg_status fsvg_read_file(const char *path, fsvg_arena *arena, fsvg_str *bytes, fsvg_error *err)

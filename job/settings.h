@@ -32,7 +32,7 @@ typedef struct fsvg_size_options {
     bool brotli;
     const char *base_url;
     const char *baseline;
-    fsvg_strs budgets, budget_files;
+    fsvg_strs budgets, budget_files, external;
 } fsvg_size_options;
 
 /* Times stay text until the command runs, so that all its ages count back from one moment. */

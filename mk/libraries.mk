@@ -20,6 +20,7 @@ endef
 $(eval $(call load_on_demand,libxml-2.0,libxml2,LIBXML))
 $(eval $(call load_on_demand,sqlite3,libsqlite3,SQLITE))
 $(eval $(call load_on_demand,libbrotlienc,libbrotlienc,BROTLI))
+$(eval $(call load_on_demand,libbrotlidec,libbrotlidec,BROTLI_DECODER))
 
 ELF ?= $(shell $(PKG_CONFIG) --exists libelf libdw && echo yes)
 ifeq ($(ELF),yes)

@@ -17,6 +17,13 @@ void fsvg_bundle_release(fsvg_bundle *bundle)
     *bundle = (fsvg_bundle){0};
 }
 
+fsvg_str fsvg_unpacked_name(fsvg_str name)
+{
+    if (!fsvg_str_drop_suffix(&name, ".gz") && !fsvg_str_drop_suffix(&name, ".br"))
+        fsvg_str_drop_suffix(&name, ".zst");
+    return name;
+}
+
 fsvg_module_kind fsvg_module_kind_of(fsvg_str name)
 {
     static const struct {
@@ -26,7 +33,7 @@ fsvg_module_kind fsvg_module_kind_of(fsvg_str name)
         {"js", FSVG_MODULE_SCRIPT}, {"mjs", FSVG_MODULE_SCRIPT}, {"cjs", FSVG_MODULE_SCRIPT},
         {"css", FSVG_MODULE_STYLE}, {"wasm", FSVG_MODULE_WASM},
     };
-    fsvg_split parts = fsvg_str_split_last(name, '.');
+    fsvg_split parts = fsvg_str_split_last(fsvg_unpacked_name(name), '.');
     for (size_t i = 0; parts.found && i < FSVG_COUNT(kinds); i++)
         if (fsvg_str_is_any_case(parts.after, kinds[i].extension))
             return kinds[i].kind;
@@ -46,7 +53,8 @@ static size_t count_of(fsvg_str text, const char *characters)
 
 fsvg_str fsvg_hash_in_name(fsvg_str name)
 {
-    fsvg_str stem = fsvg_str_split_last(fsvg_str_split_last(name, '/').after, '.').before;
+    fsvg_str base = fsvg_str_split_last(fsvg_unpacked_name(name), '/').after;
+    fsvg_str stem = fsvg_str_split_last(base, '.').before;
     /* webpack's and Parcel's are hexadecimal, anywhere in the name. */
     for (size_t start = stem.len, end = stem.len; end > 0; start--) {
         if (start > 0 && !strchr(".-_~", stem.ptr[start - 1]))

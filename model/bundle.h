@@ -248,6 +248,8 @@ fsvg_status fsvg_lookup_add(fsvg_arena *arena, fsvg_lookup *lookup, fsvg_str key
 /* Empty when the key is absent. */
 fsvg_str fsvg_lookup_get(const fsvg_lookup *lookup, fsvg_str key);
 
+/* Without the `.gz`, `.br` or `.zst` of a precompressed file. */
+fsvg_str fsvg_unpacked_name(fsvg_str name);
 fsvg_module_kind fsvg_module_kind_of(fsvg_str name);
 /* The slice of a file's name that looks like a content hash; empty, at its end, if none does. */
 fsvg_str fsvg_hash_in_name(fsvg_str name);

@@ -236,6 +236,25 @@ static fsvg_status trace_entries(tracer *t)
     return FSVG_OK;
 }
 
+/* Keeps the first for each address, of those that a page asks for at start. */
+static fsvg_status trace_missing(tracer *t)
+{
+    fsvg_bundle *bundle = t->bundle;
+    fsvg_intern addresses = {0};
+    for (size_t i = 0; bundle->routes.len > 0 && i < bundle->missing.len; i++) {
+        fsvg_missing_file missing = bundle->missing.items[i];
+        uint32_t from = fsvg_intern_find(&bundle->module_names, missing.from);
+        uint32_t known = (uint32_t)addresses.texts.len, id;
+        if (from != FSVG_NONE && t->modules[from].use != FSVG_USE_LOADED)
+            continue;
+        FSVG_TRY(fsvg_intern_add(&t->scratch, &addresses, missing.address, &id));
+        if (id == known)
+            bundle->missing.items[id] = missing;
+    }
+    bundle->missing.len = addresses.texts.len;
+    return FSVG_OK;
+}
+
 static fsvg_rank by_name(const void *context, const void *route)
 {
     (void)context;
@@ -255,6 +274,7 @@ static fsvg_status trace(tracer *t)
     FSVG_TRY(spread_untraced(t));
     for (uint32_t i = 0; i < bundle->routes.len; i++)
         FSVG_TRY(record_route(t, i));
+    FSVG_TRY(trace_missing(t));
     return trace_entries(t);
 }
 

@@ -1,7 +1,9 @@
 #include "base/compress/brotli.h"
 
+#include <brotli/decode.h>
 #include <brotli/encode.h>
 #include <setjmp.h>
+#include <stdlib.h>
 
 #include "base/library.h"
 
@@ -9,6 +11,9 @@
 #define FUNCTIONS(F) \
     F(BrotliEncoderCompressStream) F(BrotliEncoderCreateInstance) \
     F(BrotliEncoderIsFinished) F(BrotliEncoderSetParameter) F(BrotliEncoderTakeOutput)
+#define DECODER_FUNCTIONS(F) \
+    F(BrotliDecoderCreateInstance) F(BrotliDecoderDecompressStream) F(BrotliDecoderDestroyInstance) \
+    F(BrotliDecoderGetErrorCode)
 /* clang-format on */
 
 /* brotli's encoder exits the process when an allocation fails, so ours never returns a failure. */
@@ -65,4 +70,61 @@ fsvg_status fsvg_brotli_size(fsvg_str bytes, size_t *size, fsvg_error *err)
     fsvg_status status = count_brotli(&memory, bytes, size, err);
     fsvg_arena_free(&memory.arena);
     return status;
+}
+
+typedef struct decoder {
+    struct {
+        DECODER_FUNCTIONS(FSVG_FUNCTION_POINTER)
+    } lib;
+    BrotliDecoderState *state;
+} decoder;
+
+static fsvg_status load_decoder(decoder *d, fsvg_error *err)
+{
+    return fsvg_load_library(FSVG_BROTLI_DECODER_SONAME, "brotli",
+                             DECODER_FUNCTIONS(FSVG_FUNCTION_NAME), &d->lib, err);
+}
+
+static void *open_brotli(const fsvg_codec *codec)
+{
+    (void)codec;
+    fsvg_error ignored;
+    decoder *d = calloc(1, sizeof *d);
+    if (d && load_decoder(d, &ignored) == FSVG_OK)
+        d->state = d->lib.BrotliDecoderCreateInstance(NULL, NULL, NULL);
+    if (d && d->state)
+        return d;
+    free(d);
+    return NULL;
+}
+
+static fsvg_codec_state step_brotli(void *opened, fsvg_codec_step *step)
+{
+    decoder *d = opened;
+    const uint8_t *from = (const uint8_t *)step->from.ptr;
+    uint8_t *to = (uint8_t *)step->to;
+    size_t left = step->from.len, room = step->room;
+    BrotliDecoderResult result =
+        d->lib.BrotliDecoderDecompressStream(d->state, &left, &from, &room, &to, NULL);
+    fsvg_codec_advance(step, step->from.len - left, step->room - room);
+    if (result != BROTLI_DECODER_RESULT_ERROR)
+        return result == BROTLI_DECODER_RESULT_SUCCESS ? FSVG_CODEC_TRAILER : FSVG_CODEC_MIDWAY;
+    BrotliDecoderErrorCode code = d->lib.BrotliDecoderGetErrorCode(d->state);
+    bool lacks_memory = code <= BROTLI_DECODER_ERROR_ALLOC_CONTEXT_MODES &&
+                        code >= BROTLI_DECODER_ERROR_ALLOC_BLOCK_TYPE_TREES;
+    return lacks_memory ? FSVG_CODEC_NO_MEMORY : FSVG_CODEC_CORRUPT;
+}
+
+static void close_brotli(void *opened)
+{
+    decoder *d = opened;
+    d->lib.BrotliDecoderDestroyInstance(d->state);
+    free(d);
+}
+
+fsvg_status fsvg_brotli_codec(const fsvg_codec **codec, fsvg_error *err)
+{
+    static const fsvg_codec brotli = {"brotli", open_brotli, step_brotli, close_brotli};
+    *codec = &brotli;
+    return load_decoder(&(decoder){0}, err);
 }

@@ -74,8 +74,10 @@ static fsvg_status note_gaps(fsvg_bundle *bundle)
             "traces them: run `webpack --json=stats.json` and give stats.json beside the folder",
             fsvg_count_text(untraced, "file").text));
     if (scripts > 0 && mapped == 0)
-        FSVG_TRY(fsvg_bundle_note(bundle, "No script has a source map, so each is counted whole; "
-                                          "build with source maps to see packages and sources"));
+        FSVG_TRY(fsvg_bundle_note(bundle,
+                                  "No script has a source map, so each is counted whole; build "
+                                  "with %s to see packages and sources",
+                                  bundle->maps_setting ? bundle->maps_setting : "source maps"));
     if (loaded == 0 && bundle->routes.len > 0)
         FSVG_TRY(fsvg_bundle_note(bundle, "No page loads any script, stylesheet or wasm file"));
     return FSVG_OK;
@@ -243,6 +245,7 @@ fsvg_status fsvg_job_study_sizes(fsvg_job *job, const char *const *paths, size_t
         .bundle = &study->bundle,
         .options = read,
         .base_url = options->base_url,
+        .external = options->external,
         .warnings = &job->warnings,
         .err = &job->err,
     };

@@ -21,9 +21,26 @@ typedef struct fsvg_folder_file {
 fsvg_status fsvg_folder_find(const fsvg_folder *folder, fsvg_str name, fsvg_arena *arena,
                              fsvg_folder_file *file);
 
-/* The names of the files that `wants` accepts, sorted, stopping at `most`. Linked folders,
- * `node_modules` and `.git` are not entered. */
-fsvg_status fsvg_folder_list(const fsvg_folder *folder, bool (*wants)(fsvg_str name), size_t most,
-                             const fsvg_warnings *warnings, fsvg_arena *arena, fsvg_strs *names);
+/* Where to open a name that a listing gave, and that is no link. */
+fsvg_status fsvg_folder_path(const fsvg_folder *folder, fsvg_str name, fsvg_arena *arena,
+                             const char **path);
+
+/* Anything in a folder or below it that is no folder itself. */
+typedef struct fsvg_folder_entry {
+    fsvg_str name;
+    uint64_t size;
+    bool is_link;  /* or a device: no regular file, and of size 0 */
+    bool is_apart; /* in a `node_modules` or a `.git` */
+} fsvg_folder_entry;
+
+typedef FSVG_VEC(fsvg_folder_entry) fsvg_folder_entries;
+
+/* Every entry, sorted by name. Linked folders are not entered. */
+fsvg_status fsvg_folder_list(const fsvg_folder *folder, const fsvg_warnings *warnings,
+                             fsvg_arena *arena, fsvg_folder_entries *entries);
+/* Whether `wants` accepts the name of any entry that is not apart. */
+fsvg_status fsvg_folder_has(const fsvg_folder *folder, bool (*wants)(fsvg_str name), bool *has);
+/* The entries of a sorted listing whose names start with `prefix`. */
+fsvg_folder_entries fsvg_entries_under(fsvg_folder_entries entries, fsvg_str prefix);
 
 #endif

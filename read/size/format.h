@@ -20,9 +20,12 @@ typedef struct fsvg_size_reader {
     bool was_mapped;  /* set by a format that went around `in`, which need not be finished */
     fsvg_size_companion *companions;
     size_t companion_count;
+    bool is_found;           /* metadata that lay in a build folder, and may list other files too */
+    const char *site_folder; /* set by a format: where to look for such metadata */
     fsvg_bundle *bundle;
     const fsvg_read_options *options;
     const char *base_url; /* NULL: work it out */
+    fsvg_strs external;   /* patterns of addresses that are not expected in the build */
     const fsvg_warnings *warnings;
     fsvg_error *err;
     fsvg_arena scratch; /* freed when the format returns */

@@ -2,6 +2,7 @@
 
 #include "read/reader.h"
 #include "read/size/advice.h"
+#include "read/size/folder.h"
 
 #include <sys/stat.h>
 
@@ -26,6 +27,7 @@ typedef struct operand {
     fsvg_input *in; /* NULL for a folder; closed again once sniffed if it can be reopened */
     bool is_folder, is_companion, is_binary;
     const fsvg_size_format *format;
+    const char *site_folder;
 } operand;
 
 static fsvg_status list_names(fsvg_arena *arena, fsvg_str *names)
@@ -127,6 +129,7 @@ static fsvg_status read_operand(fsvg_size_reader reader, operand *given)
         fsvg_input_watch(reader.in, reader.options->progress);
     fsvg_status status = given->format->read(&reader);
     fsvg_arena_free(&reader.scratch);
+    given->site_folder = reader.site_folder;
     /* An input that failed looks cut short to its reader, and knows better why. */
     if (reader.in && status == FSVG_OK && !reader.was_mapped)
         status = fsvg_input_finish(reader.in, reader.err);
@@ -154,6 +157,30 @@ static fsvg_status list_companions(fsvg_size_reader *reader, operand *operands, 
     return FSVG_OK;
 }
 
+/* Vite's manifest, or the stats of Angular or webpack, where those tools leave them. */
+static fsvg_status read_found_metadata(fsvg_size_reader reader, const char *site_folder,
+                                       fsvg_arena *arena)
+{
+    static const char *const names[] = {".vite/manifest.json", "manifest.json",
+                                        "browser-stats.json", "stats.json"};
+    fsvg_folder folder;
+    FSVG_TRY(fsvg_folder_open(site_folder, arena, &folder, reader.err));
+    reader.is_found = true;
+    for (size_t i = 0; i < FSVG_COUNT(names); i++) {
+        fsvg_folder_file file;
+        FSVG_TRY(fsvg_folder_find(&folder, fsvg_str_of(names[i]), arena, &file));
+        if (!file.path)
+            continue;
+        operand found = {.path = file.path};
+        FSVG_TRY(fsvg_input_open(found.path, &found.in, reader.err));
+        FSVG_TRY(detect_format(&found));
+        if (found.format && found.format->is_metadata)
+            return read_operand(reader, &found);
+        fsvg_input_close(found.in);
+    }
+    return FSVG_OK;
+}
+
 static fsvg_status read_operands(fsvg_size_reader reader, operand *operands, size_t count,
                                  fsvg_arena *arena)
 {
@@ -177,6 +204,8 @@ static fsvg_status read_operands(fsvg_size_reader reader, operand *operands, siz
     for (size_t i = 0; i < count; i++)
         if (operands[i].format->is_metadata)
             FSVG_TRY(read_operand(reader, &operands[i]));
+    if (count == 1 && operands->site_folder)
+        return read_found_metadata(reader, operands->site_folder, arena);
     return FSVG_OK;
 }
 

@@ -3,12 +3,13 @@
 
 #include "base/base64.h"
 #include "base/sort.h"
-#include "read/size/web/scan.h"
+#include "read/size/web/lexer.h"
 
 #include <stdlib.h>
 
 enum {
     LONG_RUN = 4 << 10, /* bytes; minifiers map every few tokens */
+    STRAY_PERCENT = 2,  /* of mappings may point past the text, as tools edit it after mapping */
     UNMAPPED = 0,       /* the first source */
 };
 
@@ -25,6 +26,7 @@ typedef struct painter {
     int64_t line, column;
     bool is_ascii; /* the line is, so its columns are bytes */
     uint32_t owner;
+    uint64_t mappings, strays; /* all so far, and those past the end of their line or the text */
     fsvg_arena *arena;
     fsvg_module *module;
     fsvg_intern names;     /* by source id */
@@ -102,7 +104,7 @@ static fsvg_status seek_column(painter *p, int64_t column)
     int64_t reached = p->column;
     if (p->is_ascii && column > reached) {
         end += FSVG_MIN((uint64_t)(column - reached), p->line_end - end);
-        reached = column;
+        reached += (int64_t)(end - p->at);
     }
     while (reached < column && end < p->line_end) {
         unsigned char lead = bytes[end++];
@@ -132,6 +134,7 @@ static fsvg_status paint_segments(painter *p, const uint32_t *source_ids)
     }
     for (size_t i = 0; i < p->segments.len; i++) {
         FSVG_TRY(seek_column(p, segments[i].column));
+        p->strays += segments[i].source != FSVG_NONE && segments[i].column > p->column + 1;
         p->owner = segments[i].source == FSVG_NONE ? UNMAPPED : source_ids[segments[i].source];
     }
     return FSVG_OK;
@@ -191,7 +194,7 @@ static fsvg_status paint_section(painter *p, const fsvg_map_section *section, fs
     uint32_t *source_ids;
     FSVG_TRY(FSVG_ALLOC(p->arena, source_ids, section->sources.len));
     for (size_t i = 0; i < section->sources.len; i++)
-        FSVG_TRY(find_source(p, section->sources.items[i], &source_ids[i]));
+        FSVG_TRY(find_source(p, section->places.items[i], &source_ids[i]));
     FSVG_TRY(FSVG_EXTEND(p->arena, p->lengths, p->module->sources.len));
     for (size_t i = 0; i < FSVG_MIN(section->sources.len, section->lengths.len); i++)
         p->lengths.items[source_ids[i]] = section->lengths.items[i];
@@ -208,6 +211,9 @@ static fsvg_status paint_section(painter *p, const fsvg_map_section *section, fs
         FSVG_TRY(seek_line(p, section->line + n));
         if (p->line == section->line + n)
             FSVG_TRY(paint_segments(p, source_ids));
+        else
+            p->strays += p->segments.len;
+        p->mappings += p->segments.len;
     }
     return FSVG_OK;
 }
@@ -235,6 +241,11 @@ fsvg_status fsvg_apply_source_map(const fsvg_source_map *map, fsvg_str text, fsv
     for (size_t i = 0; i < map->sections.len; i++)
         FSVG_TRY(paint_section(&p, &map->sections.items[i], err));
     FSVG_TRY(seek_line(&p, INT64_MAX));
+    if (p.strays * 100 > p.mappings * STRAY_PERCENT)
+        return fsvg_fail(err, FSVG_ERR_SYNTAX,
+                         "it does not fit the file, as %llu of its %llu mappings point past the "
+                         "text; is it from another build?",
+                         (unsigned long long)p.strays, (unsigned long long)p.mappings);
 
     *suspect = (fsvg_long_run){0};
     for (uint32_t i = 0; i < p.long_runs.len; i++)

@@ -1,25 +1,25 @@
 #include "read/symbols/source_map.h"
 
 #include "base/json/json.h"
+#include "read/size/web/source_names.h"
 #include "read/size/web/url.h"
 
 enum {
     DEEPEST_INDEX = 8 /* index maps inside index maps */
 };
 
-static fsvg_status name_sources(fsvg_arena *arena, fsvg_str root, fsvg_strs *sources)
+static fsvg_status name_sources(fsvg_arena *arena, fsvg_str root, fsvg_map_section *section)
 {
-    for (size_t i = 0; i < sources->len; i++) {
-        fsvg_str name = sources->items[i];
-        if (name.len == 0) {
-            sources->items[i] = FSVG_STR(FSVG_UNNAMED_SOURCE);
-            continue;
-        }
-        if (root.len > 0 && fsvg_url_parse(name).scheme.len == 0)
+    for (size_t i = 0; i < section->sources.len; i++) {
+        fsvg_str name = section->sources.items[i], place = FSVG_STR(FSVG_UNNAMED_SOURCE);
+        if (name.len > 0 && root.len > 0 && fsvg_url_parse(name).scheme.len == 0)
             FSVG_TRY(fsvg_arena_print(arena, &name, "%.*s%s%.*s", FSVG_SPREAD(root),
                                       fsvg_str_ends(root, "/") ? "" : "/", FSVG_SPREAD(name)));
         FSVG_TRY(fsvg_percent_decode(arena, name, &name));
-        FSVG_TRY(fsvg_source_name(arena, name, &sources->items[i]));
+        if (name.len > 0)
+            FSVG_TRY(fsvg_source_place(arena, name, &place));
+        FSVG_TRY(FSVG_PUSH(arena, section->places, place));
+        section->sources.items[i] = fsvg_name_in_place(place);
     }
     return FSVG_OK;
 }
@@ -102,7 +102,7 @@ static fsvg_status read_map(fsvg_json *json, fsvg_source_map *map)
         return json->status;
     if (!section.mappings.ptr)
         return fsvg_json_fail(json, "expected \"mappings\" or \"sections\"");
-    FSVG_TRY(name_sources(arena, root, &section.sources));
+    FSVG_TRY(name_sources(arena, root, &section));
     return FSVG_PUSH(arena, map->sections, section);
 }
 

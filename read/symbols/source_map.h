@@ -9,6 +9,7 @@ typedef struct fsvg_map_section {
     int64_t line, column; /* where it starts in the file */
     fsvg_str mappings;
     fsvg_strs sources;   /* as fsvg_source_name spells them */
+    fsvg_strs places;    /* as fsvg_source_place does */
     fsvg_int64s lengths; /* roughly, of their embedded texts; there may be fewer, or none */
 } fsvg_map_section;
 
@@ -27,8 +28,9 @@ typedef struct fsvg_long_run {
     uint32_t source;
 } fsvg_long_run;
 
-/* Gives an empty module its sources and runs. A mapping owns the text up to the next one or to the
- * end of its line; all other text is FSVG_UNMAPPED. Fails if the mappings are malformed. */
+/* Gives an empty module its sources, named by their places, and runs. A mapping owns the text up to
+ * the next one or to the end of its line; all other text is FSVG_UNMAPPED. Fails if the mappings
+ * are malformed, or point past the text. */
 fsvg_status fsvg_apply_source_map(const fsvg_source_map *map, fsvg_str text, fsvg_arena *arena,
                                   fsvg_module *module, fsvg_long_run *suspect, fsvg_error *err);
 

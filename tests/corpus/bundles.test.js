@@ -57,7 +57,15 @@ for (const build of builds) {
         const expected = expectedIn(build);
         const report = weigh([dist, account, '--brotli']);
 
-        it('has the sizes of every file and source', () => checkFiles(report, expected));
+        it('has the sizes of every file and source', () =>
+            checkFiles(weigh([dist, '--brotli']), expected));
+
+        if (bundler === 'webpack') {
+            it('names the JSON that its map leaves out', () => {
+                const catalog = allModules(report).find(({ name }) => name.includes('catalog'));
+                assert.ok(ownedBytes(catalog)['src/data/products.json'] > catalog.raw / 2);
+            });
+        }
 
         it('has what a browser loads for each route', () => {
             const folderOnly = weigh([dist]);

@@ -88,7 +88,7 @@ export async function buildAndVisit(app) {
     const key = createHash('sha256').update(JSON.stringify(app)).digest('hex');
     const kept = existsSync(record) ? JSON.parse(readFileSync(record, 'utf8')) : {};
     if (kept.key === key) return { dir, fetched: kept.fetched };
-    const manifest = { private: true, type: 'module', dependencies: app.dependencies };
+    const manifest = { private: true, type: app.hasNoModuleType ? undefined : 'module', dependencies: app.dependencies };
     writeFiles(dir, { 'package.json': JSON.stringify(manifest), ...app.files });
     run(dir, 'npm install --no-audit --no-fund --legacy-peer-deps');
     run(dir, app.build);

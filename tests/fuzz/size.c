@@ -3,7 +3,7 @@
 
 #include "job/size/size.h"
 #include "job/writers.h"
-#include "read/size/web/site.h"
+#include "read/size/web/steps.h"
 #include "read/size/web/url.h"
 #include "read/symbols/source_map.h"
 #include "tests/fuzz/support.h"
@@ -79,6 +79,44 @@ void fuzz_page(const fuzz_target *target, fsvg_str bytes)
     fuzz_file(&job.arena, "b.js", FSVG_STR("export * from './a.js'"));
     fuzz_file(&job.arena, "c.css", FSVG_STR("@import 'c.css';"));
     study_sizes(&job, &(fsvg_size_options){0}, &folder, 1, bytes.len % 23);
+}
+
+/* The bytes as the manifest of the framework that the target is named after. */
+void fuzz_manifests(const fuzz_target *target, fsvg_str bytes)
+{
+    static const struct {
+        const char *target, *name, *text; /* no text stands for the bytes */
+    } files[] = {
+        {"next", "BUILD_ID", "1"},
+        {"next", "build-manifest.json", "{\"pages\":{},\"rootMainFiles\":[\"static/a.js\"]}"},
+        {"next", "app-path-routes-manifest.json", "{\"/page\":\"/\"}"},
+        {"next", "react-loadable-manifest.json", "{\"a\":{\"id\":1,\"files\":[\"static/a.js\"]}}"},
+        {"next", "server/app/page_client-reference-manifest.js", NULL},
+        {"next", "static/a.js", NULL},
+        {"sveltekit", "client/_app/immutable/entry/app.a.js", NULL},
+        {"sveltekit", "prerendered/a/b.html", ""},
+        {"sveltekit", "server/nodes/0.js", NULL},
+        {"nuxt", "nitro.json", "{}"},
+        {"nuxt", "public/_nuxt/a.js", NULL},
+        {"nuxt", "server/chunks/client.manifest.mjs", NULL},
+        {"react-router", "client/assets/entry.client-a.js", ""},
+        {"react-router", "client/assets/manifest-01234567.js", NULL},
+        {"astro", "client/_astro/a.js", ""},
+        {"astro", "client/a/index.html", ""},
+        {"astro", "server/entry.mjs", NULL},
+    };
+    fsvg_job job = {0};
+    fsvg_str folder, path;
+    FUZZ_REQUIRE(fsvg_arena_print(&job.arena, &folder, "%s/%s", fuzz_folder(), target->name) ==
+                 FSVG_OK);
+    for (size_t i = 0; i < FSVG_COUNT(files); i++) {
+        if (strcmp(files[i].target, target->name) != 0)
+            continue;
+        FUZZ_REQUIRE(fsvg_arena_print(&job.arena, &path, "%s/%s", target->name, files[i].name) ==
+                     FSVG_OK);
+        fuzz_file(&job.arena, path.ptr, files[i].text ? fsvg_str_of(files[i].text) : bytes);
+    }
+    study_sizes(&job, &(fsvg_size_options){0}, &folder.ptr, 1, bytes.len % 23);
 }
 
 void fuzz_budgets(const fuzz_target *target, fsvg_str bytes)

@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 bool fuzz_succeeded(fsvg_status status, const fsvg_error *err)
 {
@@ -56,6 +57,12 @@ const char *fuzz_file(fsvg_arena *arena, const char *name, fsvg_str bytes)
 {
     fsvg_str path;
     FUZZ_REQUIRE(fsvg_arena_print(arena, &path, "%s/%s", fuzz_folder(), name) == FSVG_OK);
+    for (size_t i = strlen(folder) + 1; i < path.len; i++) {
+        fsvg_str parent;
+        if (path.ptr[i] == '/' &&
+            fsvg_arena_copy(arena, fsvg_str_head(path, i), &parent) == FSVG_OK)
+            mkdir(parent.ptr, 0700);
+    }
     remove(path.ptr); /* some file systems flush a file that is overwritten */
     FILE *file = fopen(path.ptr, "wb");
     FUZZ_REQUIRE(file);

@@ -20,7 +20,7 @@ fsvg_str fuzz_next_line(fsvg_arena *arena, fsvg_str *text);
 fsvg_str fuzz_fixture(fsvg_arena *arena, const char *name);
 /* A folder that is removed at exit. */
 const char *fuzz_folder(void);
-/* Writes a file in that folder, and gives its path. */
+/* Writes a file in or below that folder, and gives its path. */
 const char *fuzz_file(fsvg_arena *arena, const char *name, fsvg_str bytes);
 
 fsvg_output fuzz_nowhere(fsvg_arena *arena);

@@ -17,7 +17,7 @@ typedef void fuzz_run(const fuzz_target *target, fsvg_str bytes);
 
 fuzz_run fuzz_profile, fuzz_encoding, fuzz_sidecar, fuzz_frame_names;
 fuzz_run fuzz_sizes, fuzz_page, fuzz_scanners, fuzz_source_map, fuzz_mapped_text, fuzz_budgets;
-fuzz_run fuzz_symbol_scopes, fuzz_program, fuzz_linker_map;
+fuzz_run fuzz_manifests, fuzz_symbol_scopes, fuzz_program, fuzz_linker_map;
 fuzz_run fuzz_history_blobs, fuzz_history_piece;
 fuzz_run fuzz_arguments, fuzz_selection, fuzz_times, fuzz_name_attributes, fuzz_palette_map;
 

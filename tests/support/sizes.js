@@ -26,6 +26,10 @@ export const named = (items, name) =>
     items.find((item) => item.name === name) ?? assert.fail(`no ${name} among ${names(items)}`);
 export const allModules = (report) => [...report.modules, ...report.lazy, ...report.unused];
 
+// The modules that each route loads at start, in order of name.
+export const routesOf = (report) =>
+    Object.fromEntries(report.routes.map(({ name, modules }) => [name, [...modules].sort()]));
+
 // The sources with no children, each with the names from the top down to it.
 export const leavesOf = (part, trail = []) =>
     (part.sources ?? part.children)?.flatMap((child) =>

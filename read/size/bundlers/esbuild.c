@@ -114,10 +114,13 @@ static fsvg_status add_entries(metafile *m)
     for (size_t i = 0; i < m->entry_points.len; i++) {
         entry_point point = m->entry_points.items[i];
         fsvg_metadata_entry entry = {.name = meta->source_names.texts.items[point.source]};
-        if (is_lazy[point.file])
-            continue;
-        meta->sources.items[point.source].is_entry = true;
         FSVG_TRY(FSVG_PUSH(meta->arena, entry.files, point.file));
+        if (is_lazy[point.file]) {
+            /* Nothing loads its `cssBundle`: those rules are in its importer's too. */
+            FSVG_TRY(FSVG_PUSH(meta->arena, meta->lazy_entries, entry));
+            continue;
+        }
+        meta->sources.items[point.source].is_entry = true;
         if (point.styles != FSVG_NONE)
             FSVG_TRY(FSVG_PUSH(meta->arena, entry.files, point.styles));
         FSVG_TRY(FSVG_PUSH(meta->arena, meta->entries, entry));
@@ -140,6 +143,7 @@ static fsvg_status read_esbuild(fsvg_size_reader *reader)
     FSVG_TRY(fsvg_json_finish(json));
     if (m.meta.files.len == 0)
         return fsvg_json_fail(json, "expected an esbuild metafile, with \"outputs\"");
+    FSVG_TRY(fsvg_metadata_name_sources(&m.meta));
     FSVG_TRY(add_entries(&m));
     return fsvg_metadata_apply(&m.meta);
 }

@@ -2,12 +2,12 @@
  * lists, in the build folder that it lies in. */
 #include "read/size/bundlers/metadata.h"
 #include "read/size/formats.h"
-#include "read/size/web/site.h"
+#include "read/size/web/build.h"
 #include "read/size/web/url.h"
 
 typedef struct chunk {
     uint32_t file, source;
-    bool is_entry;
+    bool is_entry, is_lazy_entry;
     fsvg_ids imports, dynamic_imports; /* chunks */
     fsvg_ids styles, assets;           /* files */
 } chunk;
@@ -54,6 +54,8 @@ static fsvg_status read_chunk(manifest *m)
             FSVG_TRY(find_file(m, fsvg_json_string(json), &read.file));
         else if (fsvg_json_key_is(json, "isEntry"))
             read.is_entry = fsvg_json_bool(json);
+        else if (fsvg_json_key_is(json, "isDynamicEntry"))
+            read.is_lazy_entry = fsvg_json_bool(json);
         else if (fsvg_json_key_is(json, "imports"))
             FSVG_TRY(read_list(m, find_chunk, &read.imports));
         else if (fsvg_json_key_is(json, "dynamicImports"))
@@ -101,12 +103,13 @@ static fsvg_status describe_chunk(manifest *m, const chunk *from)
             fsvg_module_kind_of(name) == FSVG_MODULE_WASM ? &file->loads : &file->loads_lazily;
         FSVG_TRY(FSVG_PUSH(meta->arena, *list, from->assets.items[i]));
     }
-    if (!from->is_entry)
-        return FSVG_OK;
     fsvg_metadata_entry entry = {.name = meta->source_names.texts.items[from->source]};
-    meta->sources.items[from->source].is_entry = true;
     FSVG_TRY(FSVG_PUSH(meta->arena, entry.files, from->file));
-    return FSVG_PUSH(meta->arena, meta->entries, entry);
+    meta->sources.items[from->source].is_entry |= from->is_entry;
+    if (from->is_lazy_entry &&
+        !fsvg_str_equal(entry.name, meta->file_names.texts.items[from->file]))
+        FSVG_TRY(FSVG_PUSH(meta->arena, meta->lazy_entries, entry));
+    return from->is_entry ? FSVG_PUSH(meta->arena, meta->entries, entry) : FSVG_OK;
 }
 
 static fsvg_status read_listed_files(const fsvg_metadata *meta)
@@ -114,7 +117,7 @@ static fsvg_status read_listed_files(const fsvg_metadata *meta)
     fsvg_size_reader *reader = meta->reader;
     fsvg_str parent = fsvg_path_folder(fsvg_str_of(reader->path)), path;
     fsvg_folder folder;
-    fsvg_strs names = {0};
+    fsvg_folder_entries names = {0};
     FSVG_TRY(fsvg_arena_copy(meta->arena, parent.len > 0 ? parent : FSVG_STR("."), &path));
     FSVG_TRY(fsvg_folder_open(path.ptr, meta->arena, &folder, reader->err));
     if (fsvg_str_ends(folder.real, "/.vite/")) {
@@ -126,14 +129,15 @@ static fsvg_status read_listed_files(const fsvg_metadata *meta)
         fsvg_folder_file found;
         FSVG_TRY(fsvg_folder_find(&folder, name, meta->arena, &found));
         if (found.path && fsvg_module_kind_of(name) != FSVG_MODULE_OTHER)
-            FSVG_TRY(FSVG_PUSH(meta->arena, names, name));
+            FSVG_TRY(
+                FSVG_PUSH(meta->arena, names, (fsvg_folder_entry){.name = name, .is_link = true}));
     }
     if (names.len == 0)
         return fsvg_fail(reader->err, FSVG_ERR_USAGE,
                          "%s: a Vite manifest has no sizes, and its files are not beside it; give "
                          "the build folder too",
                          fsvg_input_name(reader->in));
-    return fsvg_read_site(reader, &folder, names);
+    return fsvg_read_site(&(fsvg_site){.reader = reader, .folder = folder}, names);
 }
 
 static fsvg_status read_vite(fsvg_size_reader *reader)
@@ -143,10 +147,11 @@ static fsvg_status read_vite(fsvg_size_reader *reader)
     for (fsvg_json_object(&m.json); fsvg_json_next_key(&m.json);)
         FSVG_TRY(read_chunk(&m));
     FSVG_TRY(fsvg_json_finish(&m.json));
+    FSVG_TRY(fsvg_metadata_name_sources(&m.meta));
     for (size_t i = 0; i < m.chunks.len; i++)
         if (m.chunks.items[i].source != 0)
             FSVG_TRY(describe_chunk(&m, &m.chunks.items[i]));
-    if (reader->bundle->modules.len == 0)
+    if (reader->bundle->modules.len == 0 && !reader->is_found)
         FSVG_TRY(read_listed_files(&m.meta));
     return fsvg_metadata_apply(&m.meta);
 }

@@ -1,16 +1,24 @@
 /* webpack's stats, which Rspack writes too. They are streamed: nearly all of a large one is module
  * sources, which are skipped, and reasons. */
+#include "read/reader.h"
 #include "read/size/bundlers/metadata.h"
 #include "read/size/formats.h"
+#include "read/size/web/url.h"
 
 enum {
     DEEPEST_NESTING = 200 /* of compilations, groups and concatenated modules */
 };
 
+/* An import that asks for a chunk. */
+typedef struct origin {
+    uint32_t source;
+    fsvg_str request;
+} origin;
+
 typedef struct chunk {
     fsvg_ids files, auxiliary_files;
     fsvg_ids children; /* the chunks that it, or any chunk loaded with it, imports dynamically */
-    fsvg_ids origins;  /* the sources that ask for it */
+    FSVG_VEC(origin) origins;
     fsvg_metadata_inputs scripts, styles;
     size_t entry_count;
     bool is_initial;
@@ -23,7 +31,10 @@ typedef struct compilation {
     FSVG_VEC(chunk) chunks;
     FSVG_VEC(fsvg_ids) entries; /* the chunks of each */
     bool has_assets;
+    fsvg_str name, output_path;
 } compilation;
+
+typedef FSVG_VEC(compilation) compilations;
 
 /* The leaves of a module, which is one itself unless it is concatenated. */
 typedef struct module_parts {
@@ -186,14 +197,20 @@ static fsvg_status read_modules(compilation *c, fsvg_metadata_inputs *whole)
     return c->json->status;
 }
 
-static fsvg_status find_origin(compilation *c, uint32_t *source)
+static fsvg_status read_origins(compilation *c, chunk *into)
 {
-    bool ignored;
-    *source = 0;
-    for (fsvg_json_object(c->json); fsvg_json_next_key(c->json);)
-        if (fsvg_json_key_is(c->json, "moduleName"))
-            FSVG_TRY(find_source(c, source, &ignored));
-    return FSVG_OK;
+    fsvg_json *json = c->json;
+    for (fsvg_json_array(json); fsvg_json_next_item(json);) {
+        origin read = {0};
+        for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+            if (fsvg_json_key_is(json, "moduleName"))
+                FSVG_TRY(find_source(c, &read.source, &(bool){0}));
+            else if (fsvg_json_key_is(json, "request"))
+                FSVG_TRY(fsvg_arena_copy(c->meta->arena, fsvg_json_string(json), &read.request));
+        }
+        FSVG_TRY(FSVG_PUSH(c->meta->arena, into->origins, read));
+    }
+    return json->status;
 }
 
 static fsvg_status read_chunk(compilation *c)
@@ -213,7 +230,7 @@ static fsvg_status read_chunk(compilation *c)
         else if (is_list(json, "children"))
             FSVG_TRY(read_ids(c, find_chunk, &read.children));
         else if (is_list(json, "origins"))
-            FSVG_TRY(read_ids(c, find_origin, &read.origins));
+            FSVG_TRY(read_origins(c, &read));
         else if (is_list(json, "modules"))
             FSVG_TRY(read_modules(c, NULL));
     }
@@ -271,7 +288,7 @@ static fsvg_status find_workers(compilation *c, fsvg_ids **by_source)
     for (size_t i = 0; i < c->chunks.len; i++) {
         const chunk *worker = &c->chunks.items[i];
         for (size_t j = 0; !is_child[i] && !worker->is_initial && j < worker->origins.len; j++) {
-            uint32_t source = worker->origins.items[j];
+            uint32_t source = worker->origins.items[j].source;
             if (!*by_source)
                 FSVG_TRY(FSVG_ALLOC(arena, *by_source, c->meta->sources.len));
             for (size_t k = 0; source != 0 && k < worker->files.len; k++)
@@ -291,16 +308,59 @@ static fsvg_status link_workers(compilation *c, const fsvg_ids *by_source, fsvg_
     return FSVG_OK;
 }
 
+/* What an import resolved to: a source of the chunk that is `wanted` with an ending. */
+static fsvg_str name_request(const compilation *c, const chunk *in, fsvg_str wanted)
+{
+    for (size_t i = 0; i < in->scripts.len; i++) {
+        fsvg_str name = c->meta->source_names.texts.items[in->scripts.items[i].source], rest = name;
+        if (fsvg_str_drop_prefix(&rest, wanted.ptr) &&
+            (rest.len == 0 || rest.ptr[0] == '.' || fsvg_str_starts(rest, "/index.")))
+            return name;
+    }
+    return FSVG_STR("");
+}
+
+/* The chunks that one import asks for are one entry. */
+static fsvg_status add_lazy_entries(compilation *c, const chunk *from, fsvg_intern *requests)
+{
+    fsvg_metadata *meta = c->meta;
+    fsvg_map seen = {0};
+    for (size_t i = 0; !from->is_initial && i < from->origins.len; i++) {
+        fsvg_str request = from->origins.items[i].request;
+        fsvg_str importer = meta->source_names.texts.items[from->origins.items[i].source];
+        uint32_t id, first = (uint32_t)i;
+        if (request.len == 0)
+            continue;
+        if (fsvg_str_starts(request, "."))
+            FSVG_TRY(fsvg_path_join(meta->arena, fsvg_path_folder(importer), request, &request));
+        FSVG_TRY(fsvg_intern_add(meta->arena, requests, request, &id));
+        FSVG_TRY(fsvg_map_claim(meta->arena, &seen, id, &first));
+        if (first != i)
+            continue;
+        FSVG_TRY(FSVG_EXTEND(meta->arena, meta->lazy_entries, (size_t)id + 1));
+        fsvg_metadata_entry *entry = &meta->lazy_entries.items[id];
+        fsvg_str source = name_request(c, from, request);
+        if (source.len > 0 || entry->name.len == 0)
+            entry->name = source.len > 0 ? source : request;
+        for (size_t j = 0; j < from->files.len; j++)
+            FSVG_TRY(FSVG_PUSH(meta->arena, entry->files, from->files.items[j]));
+    }
+    return FSVG_OK;
+}
+
 static fsvg_status describe_chunks(compilation *c)
 {
     fsvg_metadata *meta = c->meta;
     fsvg_ids *workers = NULL;
+    fsvg_intern requests = {0};
+    FSVG_TRY(fsvg_metadata_name_sources(meta));
     FSVG_TRY(find_workers(c, &workers));
     for (size_t i = 0; i < c->entries.len; i++)
         for (size_t j = 0; j < c->entries.items[i].len; j++)
             c->chunks.items[c->entries.items[i].items[j]].entry_count++;
     for (size_t i = 0; i < c->chunks.len; i++) {
         const chunk *from = &c->chunks.items[i];
+        FSVG_TRY(add_lazy_entries(c, from, &requests));
         /* A chunk that entries share has the children of them all; each entry's own has its own. */
         bool imports = !from->is_initial || from->entry_count <= 1;
         for (size_t j = 0; j < from->files.len; j++) {
@@ -318,15 +378,19 @@ static fsvg_status describe_chunks(compilation *c)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by check_depth */
-static fsvg_status read_compilation(fsvg_metadata *meta, fsvg_json *json)
+static fsvg_status read_compilation(fsvg_size_reader *reader, fsvg_json *json, compilations *all)
 {
     FSVG_TRY(check_depth(json));
     if (fsvg_json_peek(json) == FSVG_JSON_ARRAY) {
         for (fsvg_json_array(json); fsvg_json_next_item(json);)
-            FSVG_TRY(read_compilation(meta, json));
+            FSVG_TRY(read_compilation(reader, json, all));
         return json->status;
     }
-    compilation c = {.meta = meta, .json = json};
+    fsvg_arena *arena = &reader->scratch;
+    compilation c = {.json = json};
+    size_t first_child = all->len;
+    FSVG_TRY(FSVG_ALLOC(arena, c.meta, 1));
+    FSVG_TRY(fsvg_metadata_init(c.meta, reader));
     for (fsvg_json_object(json); fsvg_json_next_key(json);) {
         if (is_list(json, "assets")) {
             FSVG_TRY(read_assets(&c));
@@ -338,30 +402,112 @@ static fsvg_status read_compilation(fsvg_metadata *meta, fsvg_json *json)
         } else if (fsvg_json_key_is(json, "entrypoints")) {
             for (fsvg_json_object(json); fsvg_json_next_key(json);)
                 FSVG_TRY(read_entry(&c));
+        } else if (fsvg_json_key_is(json, "name")) {
+            FSVG_TRY(fsvg_arena_copy(arena, fsvg_json_scalar(json), &c.name));
+        } else if (fsvg_json_key_is(json, "outputPath")) {
+            FSVG_TRY(fsvg_path_join(arena, FSVG_STR(""), fsvg_json_string(json), &c.output_path));
         } else if (!c.has_assets && is_list(json, "children")) {
-            /* Several configurations. Under a compilation with assets, these are its plugins'. */
-            FSVG_TRY(read_compilation(meta, json));
+            FSVG_TRY(read_compilation(reader, json, all));
         }
     }
-    FSVG_TRY(json->status);
-    return describe_chunks(&c);
+    if (json->status != FSVG_OK || !c.has_assets)
+        return json->status;
+    /* Children are configurations, but under a compilation with assets they are its plugins'. */
+    all->len = first_child;
+    c.meta->has_sizes = c.meta->inputs_are_unminified = true;
+    FSVG_TRY(describe_chunks(&c));
+    return FSVG_PUSH(arena, *all, c);
+}
+
+static fsvg_status prefix(fsvg_arena *arena, fsvg_str folder, fsvg_str *name)
+{
+    return folder.len == 0 ? FSVG_OK
+                           : fsvg_arena_print(arena, name, "%.*s/%.*s", FSVG_SPREAD(folder),
+                                              FSVG_SPREAD(*name));
+}
+
+/* Puts the files of each configuration in its own folder, below the one that they share. */
+static fsvg_status separate_files(compilations all, fsvg_arena *arena)
+{
+    fsvg_str common = all.items[0].output_path;
+    for (size_t i = 1; i < all.len; i++)
+        common = fsvg_common_folder(common, all.items[i].output_path);
+    for (size_t i = 0; i < all.len; i++) {
+        const compilation *c = &all.items[i];
+        fsvg_str folder = fsvg_str_skip(c->output_path, common.len + (common.len > 0));
+        fsvg_strs names = c->meta->file_names.texts;
+        c->meta->is_one_of_several = true;
+        c->meta->file_names = (fsvg_intern){0};
+        for (uint32_t j = 0, id; j < names.len; j++) {
+            FSVG_TRY(prefix(arena, c->output_path.ptr ? folder : c->name, &names.items[j]));
+            FSVG_TRY(fsvg_intern_add(arena, &c->meta->file_names, names.items[j], &id));
+        }
+    }
+    return FSVG_OK;
+}
+
+/* An entry point that several have is named after its configuration too. */
+static fsvg_status separate_entries(compilations all, fsvg_arena *arena)
+{
+    fsvg_intern names = {0};
+    fsvg_ids counts = {0};
+    for (size_t i = 0; i < all.len; i++) {
+        for (uint32_t j = 0, id; j < all.items[i].meta->entries.len; j++) {
+            FSVG_TRY(fsvg_intern_add(arena, &names, all.items[i].meta->entries.items[j].name, &id));
+            FSVG_TRY(FSVG_EXTEND(arena, counts, (size_t)id + 1));
+            counts.items[id]++;
+        }
+    }
+    for (size_t i = 0; i < all.len; i++) {
+        compilation *c = &all.items[i];
+        if (c->name.len == 0)
+            FSVG_TRY(fsvg_arena_print(arena, &c->name, "%zu", i + 1));
+        for (size_t j = 0; j < c->meta->entries.len; j++) {
+            fsvg_str *name = &c->meta->entries.items[j].name;
+            uint32_t id = fsvg_intern_find(&names, *name);
+            if (id < counts.len && counts.items[id] > 1)
+                FSVG_TRY(prefix(arena, c->name, name));
+        }
+    }
+    return FSVG_OK;
+}
+
+/* `npm run build > stats.json` and plugins write lines of their own around the stats. */
+static size_t length_of_log(fsvg_str head)
+{
+    fsvg_str rest = head, line;
+    do {
+        fsvg_str text = fsvg_str_trim_start(rest);
+        fsvg_str inside = fsvg_str_trim_start(fsvg_str_skip(text, 1));
+        if (fsvg_str_starts(text, "{") ? fsvg_str_starts(inside, "\"")
+                                       : fsvg_str_starts(text, "[") && fsvg_str_starts(inside, "{"))
+            return head.len - rest.len;
+        rest = text;
+    } while (fsvg_str_next_line(&rest, &line));
+    return 0;
 }
 
 static fsvg_status read_webpack(fsvg_size_reader *reader)
 {
+    size_t log = length_of_log(fsvg_input_peek(reader->in, FSVG_SNIFF_SIZE));
+    fsvg_input_skip(reader->in, log);
     fsvg_json json = fsvg_json_from_input(reader->in, &reader->scratch, reader->err);
-    fsvg_metadata meta;
-    FSVG_TRY(fsvg_metadata_init(&meta, reader));
-    meta.has_sizes = meta.inputs_are_unminified = true;
-    FSVG_TRY(read_compilation(&meta, &json));
-    FSVG_TRY(fsvg_json_finish(&json));
-    for (size_t i = 0; i < meta.files.len; i++)
-        if (meta.files.items[i].is_listed)
-            return fsvg_metadata_apply(&meta);
-    return fsvg_fail(reader->err, FSVG_ERR_SYNTAX,
-                     "%s: the stats list no assets; write them with `webpack --json=stats.json "
-                     "--stats=normal`",
-                     fsvg_input_name(reader->in));
+    compilations all = {0};
+    FSVG_TRY(read_compilation(reader, &json, &all));
+    if (log == 0)
+        FSVG_TRY(fsvg_json_finish(&json));
+    if (all.len == 0)
+        return fsvg_fail(reader->err, FSVG_ERR_SYNTAX,
+                         "%s: the stats list no assets; write them with `webpack --json=stats.json "
+                         "--stats=normal`",
+                         fsvg_input_name(reader->in));
+    if (all.len > 1) {
+        FSVG_TRY(separate_files(all, &reader->scratch));
+        FSVG_TRY(separate_entries(all, &reader->scratch));
+    }
+    for (size_t i = 0; i < all.len; i++)
+        FSVG_TRY(fsvg_metadata_apply(all.items[i].meta));
+    return FSVG_OK;
 }
 
 static bool is_compilation(fsvg_str head)
@@ -379,6 +525,7 @@ static bool sniff_webpack(const char *path, fsvg_str head)
 {
     (void)path;
     fsvg_json inner;
+    head = fsvg_str_skip(head, length_of_log(head));
     if (fsvg_json_head_find(head, "children.0", &inner) == FSVG_JSON_OBJECT ||
         fsvg_json_head_find(head, "0", &inner) == FSVG_JSON_OBJECT)
         if (is_compilation(fsvg_str_skip(head, fsvg_json_offset(&inner))))

@@ -1,12 +1,12 @@
 /* What an HTML page asks a browser to load. */
-#include "read/size/web/site.h"
+#include "read/size/web/steps.h"
 
 #include "base/json/json.h"
+#include "read/size/web/file_types.h"
 #include "read/size/web/html.h"
 #include "read/size/web/url.h"
 
 typedef struct page_visit {
-    fsvg_site *site;
     fsvg_site_file *page;
     fsvg_arena *arena;
 } page_visit;
@@ -18,16 +18,25 @@ static fsvg_status refer(const page_visit *visit, fsvg_reference_kind kind, fsvg
     return fsvg_add_reference(visit->arena, &visit->page->references, kind, url);
 }
 
-static fsvg_status add_import(const page_visit *visit, fsvg_json *json)
+static fsvg_status refer_to_asset(const page_visit *visit, fsvg_str url)
 {
-    fsvg_str address = fsvg_json_string(json), joined;
-    if (fsvg_str_starts(address, ".")) {
-        const char *slash = fsvg_str_ends(address, "/") ? "/" : "";
-        fsvg_str folder = fsvg_path_folder(visit->page->name);
-        FSVG_TRY(fsvg_path_join(visit->arena, folder, address, &joined));
-        FSVG_TRY(fsvg_arena_print(visit->arena, &address, "%s%s", joined.ptr, slash));
+    if (fsvg_str_starts(url, "data:") || !fsvg_is_image_or_font(fsvg_url_parse(url).path))
+        return FSVG_OK;
+    return refer(visit, FSVG_REFERENCE_ASSET, url);
+}
+
+static fsvg_status read_import_rules(const page_visit *visit, fsvg_json *json, fsvg_str scope)
+{
+    fsvg_import_rule rule;
+    FSVG_TRY(fsvg_arena_copy(visit->arena, scope, &rule.scope));
+    for (fsvg_json_object(json); fsvg_json_next_key(json);) {
+        if (fsvg_json_peek(json) != FSVG_JSON_STRING)
+            continue;
+        FSVG_TRY(fsvg_arena_copy(visit->arena, json->key, &rule.name));
+        FSVG_TRY(fsvg_arena_copy(visit->arena, fsvg_json_string(json), &rule.address));
+        FSVG_TRY(FSVG_PUSH(visit->arena, visit->page->import_rules, rule));
     }
-    return fsvg_lookup_add(visit->arena, &visit->site->import_map, json->key, address);
+    return FSVG_OK;
 }
 
 /* As in a browser, a broken import map is ignored. */
@@ -35,10 +44,16 @@ static fsvg_status read_import_map(const page_visit *visit, fsvg_str text)
 {
     fsvg_error ignored;
     fsvg_json json = fsvg_json_from_text("import map", text, visit->arena, &ignored);
-    for (fsvg_json_object(&json); fsvg_json_next_key(&json);)
+    size_t known = visit->page->import_rules.len;
+    for (fsvg_json_object(&json); fsvg_json_next_key(&json);) {
         if (fsvg_json_key_is(&json, "imports"))
+            FSVG_TRY(read_import_rules(visit, &json, FSVG_STR("")));
+        else if (fsvg_json_key_is(&json, "scopes"))
             for (fsvg_json_object(&json); fsvg_json_next_key(&json);)
-                FSVG_TRY(add_import(visit, &json));
+                FSVG_TRY(read_import_rules(visit, &json, json.key));
+    }
+    if (fsvg_json_finish(&json) != FSVG_OK)
+        visit->page->import_rules.len = known;
     return json.status == FSVG_ERR_MEMORY ? json.status : FSVG_OK;
 }
 
@@ -49,6 +64,22 @@ static bool is_script_type(fsvg_str type)
     return type.len == 0 || fsvg_str_is_any_case(type, "module") ||
            fsvg_str_is_any_case(subtype, "javascript") ||
            fsvg_str_is_any_case(subtype, "ecmascript");
+}
+
+/* Next.js streams the page's components, and React fetches the chunks of each at once. */
+static fsvg_status scan_payload(const page_visit *visit, fsvg_str text)
+{
+    static const char start[] = "static/chunks/";
+    for (size_t at; (at = fsvg_str_find(text, start)) != FSVG_NOT_FOUND;) {
+        text = fsvg_str_skip(text, at);
+        fsvg_str path = fsvg_str_until(fsvg_str_head(text, 512), "\\\"?"), url;
+        text = fsvg_str_skip(text, path.len);
+        if (!fsvg_str_ends(path, ".js"))
+            continue;
+        FSVG_TRY(fsvg_arena_print(visit->arena, &url, "/_next/%.*s", FSVG_SPREAD(path)));
+        FSVG_TRY(refer(visit, FSVG_REFERENCE_NEEDED, url));
+    }
+    return FSVG_OK;
 }
 
 static fsvg_status visit_script(const page_visit *visit, const fsvg_element *script, fsvg_str text)
@@ -65,6 +96,8 @@ static fsvg_status visit_script(const page_visit *visit, const fsvg_element *scr
     /* A page's settings may name a worker, or chunks. */
     if (!is_script_type(type) && !fsvg_str_is_any_case(type, "application/json"))
         return FSVG_OK;
+    if (fsvg_str_starts(text, "self.__next_f.push("))
+        return scan_payload(visit, text);
     visit->page->is_loader |= fsvg_is_chunk_loader(text);
     return fsvg_scan_script(text, visit->arena, &visit->page->references);
 }
@@ -86,7 +119,9 @@ static fsvg_status visit_link(const page_visit *visit, const fsvg_element *link)
         bool waits = fsvg_element_has(link, "disabled");
         return refer(visit, waits ? FSVG_REFERENCE_LATER : FSVG_REFERENCE_LOAD, url);
     }
-    return is_module ? refer(visit, FSVG_REFERENCE_LATER, url) : FSVG_OK;
+    if (is_module)
+        return refer(visit, FSVG_REFERENCE_LATER, url);
+    return refer_to_asset(visit, url);
 }
 
 /* Astro's other islands wait to be seen, or for a media query. */
@@ -97,24 +132,34 @@ static bool is_eager_island(const fsvg_element *element)
            (fsvg_str_is(when, "load") || fsvg_str_is(when, "only") || fsvg_str_is(when, "idle"));
 }
 
-/* Islands and consent managers keep a script's address in an attribute of their own. */
-static fsvg_status visit_attributes(const page_visit *visit, const fsvg_element *element)
+static fsvg_status visit_attribute(const page_visit *visit, const fsvg_element *element,
+                                   fsvg_str name, fsvg_str value)
 {
-    fsvg_reference_kind kind =
-        is_eager_island(element) ? FSVG_REFERENCE_LOAD : FSVG_REFERENCE_LATER;
-    for (size_t i = 0; i < element->attribute_count; i++) {
-        fsvg_xml_attribute attribute = element->attributes[i];
-        if (fsvg_str_has(attribute.name, "-") &&
-            fsvg_module_kind_of(fsvg_url_parse(attribute.value).path) != FSVG_MODULE_OTHER)
-            FSVG_TRY(refer(visit, kind, attribute.value));
-    }
+    /* Islands and consent managers keep a script's address in an attribute of their own. */
+    if (fsvg_str_has(name, "-") &&
+        fsvg_module_kind_of(fsvg_url_parse(value).path) != FSVG_MODULE_OTHER)
+        return refer(visit, is_eager_island(element) ? FSVG_REFERENCE_LOAD : FSVG_REFERENCE_LATER,
+                     value);
+    visit->page->has_client_only_part |= fsvg_str_is(name, "data-dgst");
+    if (fsvg_str_is(name, "style"))
+        return fsvg_scan_style(value, visit->arena, &visit->page->references);
+    bool is_drawing = fsvg_str_is(element->name, "use") || fsvg_str_is(element->name, "image");
+    if (fsvg_str_ends(name, "src") || fsvg_str_is(name, "poster") ||
+        (is_drawing && fsvg_str_ends(name, "href")))
+        return refer_to_asset(visit, value);
+    for (fsvg_str choice, url;
+         fsvg_str_ends(name, "srcset") && fsvg_str_next_field(&value, ',', &choice);)
+        if (fsvg_str_next_word(&choice, &url))
+            FSVG_TRY(refer_to_asset(visit, url));
     return FSVG_OK;
 }
 
 static fsvg_status visit_element(void *context, const fsvg_element *element, fsvg_str text)
 {
     const page_visit *visit = context;
-    FSVG_TRY(visit_attributes(visit, element));
+    for (size_t i = 0; i < element->attribute_count; i++)
+        FSVG_TRY(visit_attribute(visit, element, element->attributes[i].name,
+                                 element->attributes[i].value));
     if (fsvg_str_is(element->name, "script"))
         return visit_script(visit, element, text);
     if (fsvg_str_is(element->name, "link"))
@@ -128,6 +173,6 @@ static fsvg_status visit_element(void *context, const fsvg_element *element, fsv
 
 fsvg_status fsvg_site_read_page(fsvg_site *site, fsvg_site_file *page, fsvg_str text)
 {
-    page_visit visit = {site, page, &site->reader->scratch};
+    page_visit visit = {page, &site->reader->scratch};
     return fsvg_html_walk(text, visit_element, &visit);
 }

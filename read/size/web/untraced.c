@@ -1,6 +1,7 @@
 /* Finds the files that a script may load by a name that it computes. */
-#include "read/size/web/site.h"
+#include "read/size/web/steps.h"
 
+#include "read/size/web/file_types.h"
 #include "read/size/web/url.h"
 
 bool fsvg_is_chunk_loader(fsvg_str text)
@@ -26,12 +27,12 @@ static bool has_text(fsvg_str text, fsvg_str wanted)
 /* The loader lists the hash of each of its chunks, which tells them from an older build's. */
 static bool may_load(fsvg_str loader, const fsvg_site_file *file)
 {
-    fsvg_str hash = fsvg_hash_in_name(file->name);
+    fsvg_str hash = fsvg_hash_in_name(file->address);
     if (hash.len > 0)
         return has_text(loader, hash);
-    if (fsvg_module_kind_of(file->name) == FSVG_MODULE_SCRIPT)
+    if (fsvg_module_kind_of(file->address) == FSVG_MODULE_SCRIPT)
         return file->is_chunk;
-    fsvg_str id = fsvg_str_split(fsvg_str_split_last(file->name, '/').after, '.').before;
+    fsvg_str id = fsvg_str_split(fsvg_str_split_last(file->address, '/').after, '.').before;
     return fsvg_str_has(loader, "Loading CSS chunk ") && has_text(loader, id);
 }
 
@@ -39,10 +40,11 @@ static fsvg_status mark_chunks(fsvg_site *site, const fsvg_site_file *loader)
 {
     fsvg_arena arena = {0};
     fsvg_str text;
-    fsvg_status status = fsvg_read_file(loader->path, &arena, &text, site->reader->err);
+    fsvg_status status =
+        fsvg_read_served_file(loader->path, &arena, &text, &(bool){0}, site->reader->err);
     for (size_t i = 0; i < site->files.len && status == FSVG_OK; i++) {
         const fsvg_site_file *file = &site->files.items[i];
-        if (!file->is_page && fsvg_site_module(site, file)->use == FSVG_USE_UNUSED &&
+        if (file->role == FSVG_SITE_CODE && fsvg_site_module(site, file)->use == FSVG_USE_UNUSED &&
             may_load(text, file))
             fsvg_site_module(site, file)->use = FSVG_USE_UNTRACED;
     }
@@ -55,8 +57,8 @@ static void mark_matching(fsvg_site *site, fsvg_module_kind kind, const char *st
 {
     for (size_t i = 0; i < site->files.len; i++) {
         const fsvg_site_file *file = &site->files.items[i];
-        if (fsvg_module_kind_of(file->name) == kind && fsvg_str_starts(file->name, start) &&
-            fsvg_str_ends(file->name, end))
+        if (fsvg_module_kind_of(file->address) == kind && fsvg_str_starts(file->address, start) &&
+            fsvg_str_ends(file->address, end))
             fsvg_site_module(site, file)->use = FSVG_USE_UNTRACED;
     }
 }
@@ -73,8 +75,8 @@ static fsvg_status mark_computed(fsvg_site *site, const fsvg_site_file *from,
         return FSVG_OK;
     fsvg_arena *arena = &site->reader->scratch;
     fsvg_str start;
-    FSVG_TRY(fsvg_path_join(arena, is_relative ? fsvg_path_folder(from->name) : FSVG_STR(""), url,
-                            &start));
+    FSVG_TRY(fsvg_path_join(arena, is_relative ? fsvg_path_folder(from->address) : FSVG_STR(""),
+                            url, &start));
     if (start.len > 0 && fsvg_str_ends(url, "/"))
         FSVG_TRY(fsvg_arena_print(arena, &start, "%s/", start.ptr));
     mark_matching(site, FSVG_MODULE_SCRIPT, start.ptr, "");
@@ -86,9 +88,10 @@ fsvg_status fsvg_site_find_untraced(fsvg_site *site)
     bool has_read_page = false; /* pages that inline a loader all inline the same one */
     for (size_t i = 0; i < site->files.len; i++) {
         const fsvg_site_file *file = &site->files.items[i];
-        if (file->is_loader && !(file->is_page && has_read_page))
+        bool is_page = file->role == FSVG_SITE_PAGE;
+        if (file->is_loader && !(is_page && has_read_page))
             FSVG_TRY(mark_chunks(site, file));
-        has_read_page |= file->is_loader && file->is_page;
+        has_read_page |= file->is_loader && is_page;
         for (size_t j = 0; j < file->references.len; j++)
             FSVG_TRY(mark_computed(site, file, file->references.items[j]));
     }

@@ -23,9 +23,19 @@ fsvg_url fsvg_url_parse(fsvg_str text)
     if (fsvg_str_drop_prefix(&text, "//")) {
         url.host = fsvg_str_head(text, span_until(text, "/"));
         text = fsvg_str_skip(text, url.host.len);
+        if (!fsvg_str_starts(url.host, "@")) /* webpack puts a scoped project's name here */
+            url.host = fsvg_str_split_last(url.host, '@').after;
     }
     url.path = text;
     return url;
+}
+
+fsvg_status fsvg_url_without_secrets(fsvg_arena *arena, fsvg_str text, fsvg_str *shown)
+{
+    fsvg_url url = fsvg_url_parse(text);
+    return fsvg_arena_print(arena, shown, "%.*s%s%s%.*s%.*s", FSVG_SPREAD(url.scheme),
+                            url.scheme.len > 0 ? ":" : "", url.host.len > 0 ? "//" : "",
+                            FSVG_SPREAD(url.host), FSVG_SPREAD(url.path));
 }
 
 fsvg_status fsvg_percent_decode(fsvg_arena *arena, fsvg_str text, fsvg_str *plain)
@@ -67,6 +77,14 @@ fsvg_str fsvg_path_folder(fsvg_str path)
     return parts.found ? parts.before : FSVG_STR("");
 }
 
+fsvg_str fsvg_common_folder(fsvg_str one, fsvg_str other)
+{
+    while (one.len > 0 && (!fsvg_str_equal(fsvg_str_head(other, one.len), one) ||
+                           (other.len > one.len && other.ptr[one.len] != '/')))
+        one = fsvg_path_folder(one);
+    return one;
+}
+
 bool fsvg_path_descend(fsvg_str *path)
 {
     fsvg_split parts = fsvg_str_split(*path, '/');
@@ -75,12 +93,13 @@ bool fsvg_path_descend(fsvg_str *path)
     return parts.found;
 }
 
-static size_t append_parts(char *joined, size_t length, fsvg_str path)
+static size_t append_parts(char *joined, size_t length, fsvg_str path, size_t *climbs)
 {
     while (path.len > 0) {
         fsvg_str part = fsvg_str_head(path, span_until(path, "/\\"));
         path = fsvg_str_skip(path, part.len + 1);
         if (fsvg_str_is(part, "..")) {
+            *climbs += length == 0;
             length = fsvg_path_folder((fsvg_str){joined, length}).len;
         } else if (part.len > 0 && !fsvg_str_is(part, ".")) {
             if (length > 0)
@@ -92,57 +111,18 @@ static size_t append_parts(char *joined, size_t length, fsvg_str path)
     return length;
 }
 
-fsvg_status fsvg_path_join(fsvg_arena *arena, fsvg_str folder, fsvg_str path, fsvg_str *joined)
+fsvg_status fsvg_path_climb(fsvg_arena *arena, fsvg_str folder, fsvg_str path, fsvg_str *joined,
+                            size_t *climbs)
 {
     char *text;
     FSVG_TRY(FSVG_ALLOC(arena, text, folder.len + path.len + 2));
-    size_t length = append_parts(text, append_parts(text, 0, folder), path);
+    size_t length = append_parts(text, append_parts(text, 0, folder, climbs), path, climbs);
     text[length] = '\0';
     *joined = (fsvg_str){text, length};
     return FSVG_OK;
 }
 
-/* webpack tells two modules of one file apart by `?` and four digits of a hash. */
-static fsvg_str without_hash_query(fsvg_str name)
+fsvg_status fsvg_path_join(fsvg_arena *arena, fsvg_str folder, fsvg_str path, fsvg_str *joined)
 {
-    fsvg_split parts = fsvg_str_split_last(name, '?');
-    uint64_t hash;
-    bool is_hash = parts.found && parts.after.len == 4 && fsvg_parse_hex(parts.after, &hash);
-    return is_hash ? parts.before : name;
-}
-
-/* Under webpack, Next.js names its own sources from their compiled files, deep in its package. */
-static bool is_next_internal(fsvg_str written)
-{
-    if (!fsvg_str_drop_prefix(&written, "webpack://_N_E/../../"))
-        return false;
-    while (fsvg_str_drop_prefix(&written, "../"))
-        continue;
-    return fsvg_str_starts(written, "src/");
-}
-
-fsvg_status fsvg_source_name(fsvg_arena *arena, fsvg_str written, fsvg_str *name)
-{
-    fsvg_str path = written;
-    fsvg_url url = fsvg_url_parse(path);
-    if (url.scheme.len > 0 && fsvg_str_starts(fsvg_str_skip(path, url.scheme.len), "://")) {
-        bool is_remote = fsvg_str_starts(url.scheme, "http") || url.path.len == 0;
-        path = fsvg_str_skip(path, url.scheme.len + 3 + (is_remote ? 0 : url.host.len));
-        if (fsvg_str_starts(url.host, "@") && fsvg_str_drop_prefix(&path, "/"))
-            fsvg_path_descend(&path);              /* the rest of a scoped project's name */
-        fsvg_str_drop_prefix(&path, "/[project]"); /* Turbopack's root */
-    }
-    fsvg_split loaders = fsvg_str_split_last(path, '!');
-    if (fsvg_str_starts(loaders.after, "."))
-        path = loaders.after;
-    FSVG_TRY(fsvg_path_join(arena, FSVG_STR(""), without_hash_query(path), name));
-    if (is_next_internal(written))
-        return fsvg_arena_print(arena, name, "node_modules/next/%.*s", FSVG_SPREAD(*name));
-    /* Rollup starts the name of a virtual module with a NUL. */
-    if (name->len > 0 && name->ptr[0] == '\0')
-        *name = fsvg_str_skip(*name, 1);
-    /* What a loader generates has only its project's name, and a hash that is not stable. */
-    if (name->len == 0 && url.host.len > 0)
-        *name = FSVG_STR(FSVG_UNNAMED_SOURCE);
-    return name->len > 0 ? FSVG_OK : fsvg_arena_copy(arena, written, name);
+    return fsvg_path_climb(arena, folder, path, joined, &(size_t){0});
 }

@@ -5,11 +5,14 @@
 #include "base/arena.h"
 
 typedef struct fsvg_url {
-    fsvg_str scheme, host; /* each empty when absent */
+    fsvg_str scheme, host; /* each empty when absent; the host has no credentials */
     fsvg_str path;         /* still encoded; without the query and the fragment */
 } fsvg_url;
 
 fsvg_url fsvg_url_parse(fsvg_str text);
+
+/* A copy without credentials, query or fragment, for messages. */
+fsvg_status fsvg_url_without_secrets(fsvg_arena *arena, fsvg_str text, fsvg_str *shown);
 
 /* Undoes %XX. `plain` may be `text` itself. */
 fsvg_status fsvg_percent_decode(fsvg_arena *arena, fsvg_str text, fsvg_str *plain);
@@ -18,15 +21,14 @@ fsvg_status fsvg_data_url_decode(fsvg_arena *arena, fsvg_str url, fsvg_str *cont
 
 /* "js/a.js" gives "js", and "a.js" nothing. */
 fsvg_str fsvg_path_folder(fsvg_str path);
+/* The deepest folder that is, or holds, both of these. */
+fsvg_str fsvg_common_folder(fsvg_str one, fsvg_str other);
 /* Drops the first part of a path. False when there is only one. */
 bool fsvg_path_descend(fsvg_str *path);
 /* Joins the two and takes out empty, `.` and `..` parts. As on a server, `..` stops at the top. */
 fsvg_status fsvg_path_join(fsvg_arena *arena, fsvg_str folder, fsvg_str path, fsvg_str *joined);
-
-#define FSVG_UNNAMED_SOURCE "[unnamed source]"
-
-/* The one spelling of a source, whichever map or bundler names it: no scheme, loaders or leading
- * `../`, so `webpack://shop/./src/a.js` and `../../src/a.js` are both `src/a.js`. */
-fsvg_status fsvg_source_name(fsvg_arena *arena, fsvg_str written, fsvg_str *name);
+/* The same, adding to `*climbs` each `..` that met the top. */
+fsvg_status fsvg_path_climb(fsvg_arena *arena, fsvg_str folder, fsvg_str path, fsvg_str *joined,
+                            size_t *climbs);
 
 #endif

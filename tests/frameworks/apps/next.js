@@ -1,10 +1,10 @@
-import { library, picture, sheet } from './parts.js';
+import { library, picture, serving, sheet } from './parts.js';
 
 const client = (name) => `'use client';
 import { ${name} } from '@/lib/${name}';
 export default function Part() { return <p>{${name}()}</p>; }`;
 
-const libraries = ['nav', 'counter', 'side', 'chart', 'shown', 'bare', 'oops', 'spin', 'both'];
+const libraries = ['nav', 'counter', 'side', 'chart', 'shown', 'bare', 'oops', 'spin', 'both', 'lost'];
 
 const files = {
     'next.config.mjs': `export default {
@@ -41,8 +41,11 @@ const files = {
             return <html><body><Nav /><img src="/shop/logo.svg" />{children}</body></html>;
         }`,
     'app/page.js': `import Counter from '@/parts/Counter'; import Both from '@/parts/Both';
-        import OnClick from '@/parts/OnClick';
-        export default function Page() { return <><Counter /><Both /><OnClick /></>; }`,
+        import OnClick from '@/parts/OnClick'; import Nav from '@/parts/Nav';
+        export default function Page() { return <><Counter /><Both /><OnClick /><Nav /></>; }`,
+    'parts/Lost.js': client('lost'),
+    'app/not-found.js': `import Lost from '@/parts/Lost';
+        export default function NotFound() { return <Lost />; }`,
     'app/(info)/info.css': sheet('info'),
     'app/(info)/layout.js': `import './info.css';
         export default function Layout({ children }) { return children; }`,
@@ -100,6 +103,7 @@ const routes = {
 
 const app = (name, next, react, options) => ({
     name,
+    hasNoModuleType: true,
     dependencies: { next, react, 'react-dom': react },
     files,
     build: `next build ${options}`,
@@ -111,5 +115,28 @@ export default [
     app('next-16-turbopack', '16.5.3', '19.3.1', ''),
     app('next-16-webpack', '16.5.3', '19.3.1', '--webpack'),
     app('next-15-turbopack', '15.5.31', '19.3.1', '--turbopack'),
-    app('next-14-webpack', '14.2.35', '18.3.1', ''),
+    {
+        ...app('next-14-webpack', '14.2.35', '18.3.1', ''),
+        // Its manifest joins the two routers' copies of a dynamic component, of which it loads one.
+        upperBounds: ['/product/[id]', '/post/[id]'],
+    },
+    {
+        ...app('next-16-export', '16.5.3', '19.3.1', '--webpack'),
+        files: {
+            ...Object.fromEntries(
+                Object.entries(files).filter(([name]) => !/\[|^pages|api|map|page/.test(name)),
+            ),
+            'app/page.js': files['app/page.js'],
+            'app/account/page.js': files['app/(info)/about/page.js'],
+            'next.config.mjs': "export default { output: 'export', experimental: { cpus: 1 } };",
+        },
+        start: serving('out'),
+        folder: 'out',
+        routes: {
+            'index.html': '/',
+            'account.html': '/account',
+            '404.html': '/404',
+            '_not-found.html': '/_not-found',
+        },
+    },
 ];

@@ -1,4 +1,4 @@
-import { library, picture, sheet } from './parts.js';
+import { library, picture, serving, sheet } from './parts.js';
 
 const using = (name, template = '', more = '') => `<script setup>
 import { ${name} } from '~/lib/${name}.js';
@@ -61,4 +61,21 @@ const app = (name, nuxt, folder) => ({
     },
 });
 
-export default [app('nuxt-4', '4.7.1', 'app/'), app('nuxt-3', '3.13.2', '')];
+const four = app('nuxt-4', '4.7.1', 'app/');
+
+const urls = Object.entries(four.routes).map(([name, url]) => [name, url.replace('/shop', '')]);
+
+const generated = {
+    ...four,
+    name: 'nuxt-4-generate',
+    files: {
+        ...four.files,
+        'nuxt.config.js': `export default defineNuxtConfig({ css: ['~/assets/global.css'],
+            nitro: { prerender: { routes: ${JSON.stringify(urls.map(([, url]) => url))} } } });`,
+    },
+    build: 'nuxt generate',
+    start: serving('.output/public'),
+    routes: Object.fromEntries(urls),
+};
+
+export default [four, generated, app('nuxt-3', '3.13.2', '')];

@@ -1,4 +1,4 @@
-import { library, picture, sheet } from './parts.js';
+import { library, picture, serving, sheet } from './parts.js';
 
 const page = (name, more = '', child = '') => `import { Outlet } from 'react-router';
 import { ${name} } from './lib/${name}.js';
@@ -86,4 +86,27 @@ const app = (name, version, vite) => ({
     },
 });
 
-export default [app('react-router-8', '8.5.5', '8.4.6'), app('react-router-7', '7.18.8', '7.3.8')];
+const eight = app('react-router-8', '8.5.5', '8.4.6');
+
+const withoutServer = {
+    ...eight,
+    name: 'react-router-8-spa',
+    files: {
+        ...files,
+        'vite.config.js': files['vite.config.js'].replace("base: '/shop/',", ''),
+        'react-router.config.js': 'export default { ssr: false };',
+        'app/routes.js': files['app/routes.js'].replace("route('api/stock', 'stock.js'),", ''),
+        'app/docs.jsx': page(
+            'price',
+            "import { lazy } from 'react'; const Chart = lazy(() => import('./chart.jsx'));",
+            '<Chart />',
+        ),
+        'app/chart.jsx': page('later', "import './product.css';").replace('<Outlet />', ''),
+    },
+    start: serving('build/client'),
+    routes: Object.fromEntries(
+        Object.entries(eight.routes).map(([name, url]) => [name, url.replace('/shop', '')]),
+    ),
+};
+
+export default [eight, withoutServer, app('react-router-7', '7.18.7', '7.3.8')];

@@ -105,10 +105,10 @@ export default [
         build: 'vite build',
         start: serving('build'),
         routes: {
-            'index.html': '/',
-            'about.html': '/about',
-            'plain.html': '/plain',
-            'product/1.html': '/product/1',
+            '/': '/',
+            '/(info)/about': '/about',
+            '/plain': '/plain',
+            '/product/[id]': '/product/1',
         },
     },
 ];

@@ -158,12 +158,6 @@ describe('a folder', () => {
         assert.match(warningsOf(dir), /give --base-url https:\/\/cdn.example\/v2\/\n/);
     });
 
-    it('is pointed to its build when it is a whole project', () => {
-        const files = { 'src/a.js': '', 'dist/a.js': '' };
-        assert.match(warningsOf(folderWith({ ...files, 'package.json': {} })), /the dist\/ folder/);
-        assert.doesNotMatch(warningsOf(folderWith(files)), /project/);
-    });
-
     it('does not take a missing file for one with the same name elsewhere', () => {
         const files = {
             'index.html': script('/b.js') + script('/gone/a.js'),
@@ -203,7 +197,7 @@ describe('a folder', () => {
         const report = weigh([path.join(dir, 'site')]);
         assert.deepEqual(names(allModules(report)), ['js/a.js']);
         assert.deepEqual(report.routes[0].modules, ['js/a.js']);
-        assert.doesNotMatch(JSON.stringify(report), /outside/);
+        assert.doesNotMatch(JSON.stringify(allModules(report)), /outside/);
         assert.equal(weigh([path.join(dir, 'site/link.js')]).total.raw, 9, 'unless it is named');
     });
 

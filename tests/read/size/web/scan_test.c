@@ -1,6 +1,7 @@
 /* What scripts and stylesheets refer to, and how names are spelled. */
 #include "analyze/size/packages.h"
 #include "read/size/web/scan.h"
+#include "read/size/web/source_names.h"
 #include "read/size/web/url.h"
 #include "tests/support/unit.h"
 
@@ -11,8 +12,8 @@ typedef struct row {
 static void check_scans(const row *rows, size_t count,
                         fsvg_status (*scan)(fsvg_str, fsvg_arena *, fsvg_references *))
 {
-    static const char *const kinds[] = {"load",   "later",   "import", "dynamic",
-                                        "prefix", "mention", "resolve"};
+    static const char *const kinds[] = {"load",    "later",  "import",  "dynamic", "prefix",
+                                        "mention", "needed", "resolve", "preload", "asset"};
     for (size_t i = 0; i < count; i++) {
         fsvg_arena arena = {0};
         fsvg_references found = {0};
@@ -35,6 +36,11 @@ static void scripts_refer_to(void **state)
          "dynamic ./a;dynamic ./b;"},
         {"computed imports", "import('./a/'+x);import(`./b/${x}`);import(x)",
          "prefix ./a/;prefix ./b/;"},
+        {"what Vite preloads",
+         "d=(m.f||(m.f=['b','a.css']));p(()=>import('./a'),__vite__mapDeps([0,1]))",
+         "mention a.css;dynamic ./a;preload a.css;"},
+        {"what Vite 4 preloads", "p(()=>import('./a'),['a.css'])",
+         "dynamic ./a;preload a.css;mention a.css;"},
         {"a method named import", "loader.import('./a')", ""},
         {"comments", "// import './a'\n/* import('./b') */", ""},
         {"code in strings", "x=\"import'./a'\";y='\\'';z=`import './b'`", ""},
@@ -92,6 +98,8 @@ static void map_comments_are_found(void **state)
         {"the old spelling", "x//@ sourceMappingURL=a.map", "a.map"},
         {"a block comment", "a{}/*# sourceMappingURL=a.map*/\n", "a.map"},
         {"the last of two", "//# sourceMappingURL=a\n//# sourceMappingURL=b\n//# debugId=1", "b"},
+        {"no space", "x()\n//#sourceMappingURL=a.map", "a.map"},
+        {"tabs", "x()\r//@\t sourceMappingURL=a.map\r", "a.map"},
         {"code follows", "//# sourceMappingURL=a.map\nx()", ""},
         {"inside a string", "x='//# sourceMappingURL='+y", ""},
         {"inside eval", "eval(\"x//# sourceMappingURL=data:,a\\n\")", ""},

@@ -1,0 +1,63 @@
+#include "read/size/frameworks/frameworks.h"
+
+#include "read/size/web/build.h"
+#include "read/size/web/file_types.h"
+
+static const fsvg_framework *const frameworks[] = {
+    &fsvg_framework_next,         &fsvg_framework_sveltekit, &fsvg_framework_nuxt,
+    &fsvg_framework_react_router, &fsvg_framework_astro,     &fsvg_framework_angular,
+};
+
+const fsvg_framework *fsvg_framework_of(fsvg_folder_entries entries)
+{
+    for (size_t i = 0; i < FSVG_COUNT(frameworks); i++)
+        if (frameworks[i]->recognise(entries).client)
+            return frameworks[i];
+    return NULL;
+}
+
+static fsvg_status add_files(fsvg_app *app, const char *folder, size_t dropped, bool only_pages)
+{
+    fsvg_folder_entries files = fsvg_entries_under(app->entries, fsvg_str_of(folder));
+    for (size_t i = 0; folder && i < files.len; i++) {
+        fsvg_folder_entry file = files.items[i];
+        if (!only_pages || fsvg_is_page(file.name))
+            FSVG_TRY(fsvg_site_add(app->site, file, fsvg_str_skip(file.name, dropped)));
+    }
+    return FSVG_OK;
+}
+
+static void weigh_server(fsvg_app *app)
+{
+    fsvg_folder_entries files = fsvg_entries_under(app->entries, fsvg_str_of(app->layout.server));
+    for (size_t i = 0; app->layout.server && i < files.len; i++)
+        app->bundle->left_out.server_raw += (int64_t)files.items[i].size;
+}
+
+fsvg_status fsvg_read_app(fsvg_site *site, const fsvg_framework *framework,
+                          fsvg_folder_entries entries)
+{
+    fsvg_app app = {.site = site,
+                    .framework = framework,
+                    .layout = framework->recognise(entries),
+                    .entries = entries,
+                    .bundle = site->reader->bundle,
+                    .arena = &site->reader->scratch,
+                    .first_route = site->reader->bundle->routes.len};
+    const fsvg_app_layout *layout = &app.layout;
+    app.bundle->framework = framework->name;
+    app.bundle->maps_setting = framework->maps_setting;
+    site->has_only_hashed_code = layout->prefix != NULL;
+    FSVG_TRY(add_files(&app, layout->client,
+                       strlen(layout->client) - fsvg_str_of(layout->prefix).len, false));
+    for (size_t i = 0; i < FSVG_COUNT(layout->pages); i++)
+        FSVG_TRY(add_files(&app, layout->pages[i], fsvg_str_of(layout->pages[i]).len, true));
+    weigh_server(&app);
+    FSVG_TRY(fsvg_site_read(site));
+    FSVG_TRY(FSVG_EXTEND(app.arena, app.file_of_module, app.bundle->modules.len));
+    FSVG_TRY(FSVG_EXTEND(app.arena, app.visits, app.bundle->modules.len));
+    for (uint32_t i = 0; i < site->files.len; i++)
+        if (site->files.items[i].role == FSVG_SITE_CODE)
+            app.file_of_module.items[site->files.items[i].id] = i;
+    return framework->read_routes(&app);
+}

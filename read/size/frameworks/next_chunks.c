@@ -1,0 +1,232 @@
+/* Next.js's lazy imports. Its loadable manifests list every `import()`, but only the text of a
+ * chunk tells those that next/dynamic renders from those that wait for a click. */
+#include "read/size/frameworks/next_parts.h"
+
+#include "base/json/json.h"
+#include "read/size/web/url.h"
+
+#include <cJSON.h>
+
+#define GENERATED "loadableGenerated:{"
+
+enum {
+    LOOK_AROUND = 400 /* bytes of a call to next/dynamic, on either side of what it generated */
+};
+
+fsvg_status fsvg_next_read_json(fsvg_next *next, fsvg_str name, bool is_required,
+                                const cJSON **tree)
+{
+    fsvg_app *app = next->app;
+    fsvg_script file;
+    *tree = NULL;
+    FSVG_TRY(fsvg_app_read(app, name, app->arena, &file));
+    if (!file.text.ptr)
+        return is_required ? fsvg_app_unknown_shape(app, name.ptr, "that file") : FSVG_OK;
+    fsvg_str_drop_prefix(&file.text, "\xEF\xBB\xBF");
+    fsvg_json json = fsvg_json_from_text(name.ptr, file.text, app->arena, app->site->reader->err);
+    FSVG_TRY(FSVG_PUSH(app->arena, next->trees, NULL));
+    *tree = next->trees.items[next->trees.len - 1] = fsvg_json_tree(&json);
+    if (json.status == FSVG_ERR_MEMORY)
+        return json.status;
+    return cJSON_IsObject(*tree) ? FSVG_OK : fsvg_app_unknown_shape(app, name.ptr, "a JSON object");
+}
+
+fsvg_status fsvg_next_load_all(fsvg_next *next, fsvg_str from, const cJSON *files, fsvg_ids *list)
+{
+    for (const cJSON *file = files ? files->child : NULL; file; file = file->next)
+        FSVG_TRY(fsvg_app_load(next->app, from, fsvg_str_of(cJSON_GetStringValue(file)), list));
+    return FSVG_OK;
+}
+
+/* webpack's key is "importer -> request"; Turbopack's is only a number. */
+static fsvg_status name_import(fsvg_app *app, fsvg_str key, fsvg_ids files, fsvg_str *name)
+{
+    size_t arrow = fsvg_str_find(key, " -> ");
+    *name = fsvg_str_skip(key, arrow == FSVG_NOT_FOUND ? key.len : arrow + strlen(" -> "));
+    if (fsvg_str_starts(*name, "."))
+        return fsvg_path_join(app->arena, fsvg_path_folder(fsvg_str_head(key, arrow)), *name, name);
+    if (name->len == 0)
+        *name = app->bundle->modules.items[files.items[files.len - 1]].name;
+    return FSVG_OK;
+}
+
+static fsvg_status add_import(fsvg_next *next, const char *manifest, const cJSON *row, fsvg_str *id)
+{
+    fsvg_app *app = next->app;
+    const cJSON *files = cJSON_GetObjectItemCaseSensitive(row, "files");
+    const cJSON *number = cJSON_GetObjectItemCaseSensitive(row, "id");
+    fsvg_next_import import = {0};
+    if (!cJSON_IsArray(files))
+        return fsvg_app_unknown_shape(app, manifest, "\"files\" for each import");
+    *id = fsvg_str_of(cJSON_GetStringValue(number));
+    if (cJSON_IsNumber(number))
+        FSVG_TRY(fsvg_arena_print(app->arena, id, "%.0f", number->valuedouble));
+    for (const cJSON *name = files->child; name; name = name->next)
+        FSVG_TRY(fsvg_app_load(app, FSVG_STR("a dynamic import"),
+                               fsvg_str_of(cJSON_GetStringValue(name)), &import.files));
+    import.is_client_only = fsvg_intern_find(&next->client_only, *id) != FSVG_NONE;
+    FSVG_TRY(FSVG_PUSH(app->arena, next->imports, import));
+    if (import.files.len == 0)
+        return FSVG_OK;
+    fsvg_lazy_entry *entry;
+    fsvg_str name;
+    FSVG_TRY(name_import(app, fsvg_str_of(row->string), import.files, &name));
+    FSVG_TRY(fsvg_bundle_add_lazy_entry(app->bundle, name, &entry));
+    return fsvg_app_append(app, &entry->modules, import.files);
+}
+
+fsvg_status fsvg_next_read_components(fsvg_next *next, fsvg_str folder, fsvg_ids *imports)
+{
+    const cJSON *manifest;
+    fsvg_str name, id;
+    FSVG_TRY(
+        fsvg_path_join(next->app->arena, folder, FSVG_STR("react-loadable-manifest.json"), &name));
+    FSVG_TRY(fsvg_next_read_json(next, name, false, &manifest));
+    for (const cJSON *row = manifest ? manifest->child : NULL; row; row = row->next) {
+        FSVG_TRY(FSVG_PUSH(next->app->arena, *imports, (uint32_t)next->imports.len));
+        FSVG_TRY(add_import(next, name.ptr, row, &id));
+    }
+    return FSVG_OK;
+}
+
+/* webpack's imports by the id of their module, and by "chunk " and the id of a chunk of theirs. The
+ * two routers give one component two ids, of which the manifest has one. */
+typedef struct import_index {
+    fsvg_intern keys;
+    fsvg_ids imports;
+} import_index;
+
+static fsvg_status index_import(fsvg_next *next, import_index *index, fsvg_str key)
+{
+    uint32_t id;
+    FSVG_TRY(fsvg_intern_add(next->app->arena, &index->keys, key, &id));
+    return id < index->imports.len
+               ? FSVG_OK
+               : FSVG_PUSH(next->app->arena, index->imports, (uint32_t)next->imports.len - 1);
+}
+
+static fsvg_status read_webpack_imports(fsvg_next *next, import_index *index)
+{
+    const fsvg_str name = FSVG_STR("react-loadable-manifest.json");
+    const cJSON *manifest;
+    FSVG_TRY(fsvg_next_read_json(next, name, false, &manifest));
+    for (const cJSON *row = manifest ? manifest->child : NULL; row; row = row->next) {
+        fsvg_str key;
+        FSVG_TRY(add_import(next, name.ptr, row, &key));
+        FSVG_TRY(index_import(next, index, key));
+        fsvg_ids files = next->imports.items[next->imports.len - 1].files;
+        for (size_t i = 0; i < files.len; i++) {
+            key = fsvg_str_split_last(fsvg_app_file(next->app, files.items[i])->address, '/').after;
+            FSVG_TRY(fsvg_arena_print(next->app->arena, &key, "chunk %.*s",
+                                      FSVG_SPREAD(fsvg_str_until(key, ".-"))));
+            FSVG_TRY(index_import(next, index, key));
+        }
+    }
+    return FSVG_OK;
+}
+
+static fsvg_str digits_of(fsvg_str text)
+{
+    size_t length = 0;
+    while (length < text.len && fsvg_is_digit(text.ptr[length]))
+        length++;
+    return fsvg_str_head(text, length);
+}
+
+static bool skip_past(fsvg_str *text, const char *mark)
+{
+    size_t at = fsvg_str_find(*text, mark);
+    if (at != FSVG_NOT_FOUND)
+        *text = fsvg_str_skip(*text, at + strlen(mark));
+    return at != FSVG_NOT_FOUND;
+}
+
+static bool is_client_only(fsvg_str options)
+{
+    options = fsvg_str_head(options, LOOK_AROUND);
+    return fsvg_str_has(fsvg_str_head(options, fsvg_str_find(options, GENERATED)), "ssr:!1");
+}
+
+static fsvg_status find_import(fsvg_next *next, const import_index *index, fsvg_str before,
+                               fsvg_str id, uint32_t *import)
+{
+    uint32_t key = fsvg_intern_find(&index->keys, id);
+    if (key == FSVG_NONE) {
+        size_t at = fsvg_str_find_last(before, ".e(");
+        fsvg_str chunk = digits_of(fsvg_str_skip(fsvg_str_skip(before, at), strlen(".e(")));
+        FSVG_TRY(fsvg_arena_print(next->app->arena, &chunk, "chunk %.*s", FSVG_SPREAD(chunk)));
+        key = fsvg_intern_find(&index->keys, chunk);
+    }
+    *import = key < index->imports.len ? index->imports.items[key] : FSVG_NONE;
+    return FSVG_OK;
+}
+
+/* webpack writes an import as `r.e(CHUNK).then(r.bind(r,ID))`, and the client components of an
+ * entry as `Promise.resolve().then(r.bind(r,ID))`. */
+static fsvg_status scan_webpack(fsvg_next *next, const import_index *index, uint32_t module,
+                                fsvg_str text)
+{
+    fsvg_app *app = next->app;
+    for (fsvg_str rest = text; skip_past(&rest, ".bind(");) {
+        size_t at = text.len - rest.len;
+        fsvg_str id = digits_of(fsvg_str_split(fsvg_str_head(rest, 32), ',').after);
+        fsvg_str before = fsvg_str_skip(fsvg_str_head(text, at), at - FSVG_MIN(at, 64));
+        size_t then = fsvg_str_find_last(before, ".then(");
+        if (id.len == 0 || then == FSVG_NOT_FOUND || before.len - then > 24)
+            continue;
+        before = fsvg_str_head(before, then);
+        if (fsvg_str_ends(before, "Promise.resolve()")) {
+            FSVG_TRY(fsvg_arena_copy(app->arena, id, &id));
+            FSVG_TRY(FSVG_PUSH(app->arena, next->chunks[module].modules, id));
+            continue;
+        }
+        uint32_t import;
+        FSVG_TRY(find_import(next, index, before, id, &import));
+        if (import == FSVG_NONE)
+            continue;
+        FSVG_TRY(fsvg_app_append(app, &app->bundle->modules.items[module].loads_lazily,
+                                 next->imports.items[import].files));
+        fsvg_str after = fsvg_str_head(rest, LOOK_AROUND);
+        if (fsvg_str_find(after, GENERATED) >= fsvg_str_find(after, ".bind("))
+            continue;
+        skip_past(&after, GENERATED);
+        next->imports.items[import].is_client_only |=
+            is_client_only(fsvg_str_skip(rest, (size_t)(after.ptr - rest.ptr)));
+        FSVG_TRY(FSVG_PUSH(app->arena, next->chunks[module].components, import));
+    }
+    return FSVG_OK;
+}
+
+static fsvg_status read_chunk(fsvg_next *next, const import_index *index,
+                              const fsvg_site_file *file, fsvg_arena *arena)
+{
+    fsvg_app *app = next->app;
+    fsvg_script script;
+    FSVG_TRY(fsvg_lookup_add(app->arena, &next->entries,
+                             fsvg_str_split_last(file->address, '-').before, file->address));
+    FSVG_TRY(fsvg_app_read(app, file->stored.name, arena, &script));
+    if (file->is_chunk)
+        return scan_webpack(next, index, file->id, script.text);
+    for (uint32_t id; skip_past(&script.text, GENERATED "modules:[");)
+        if (is_client_only(script.text))
+            FSVG_TRY(fsvg_intern_add(app->arena, &next->client_only, digits_of(script.text), &id));
+    return FSVG_OK;
+}
+
+fsvg_status fsvg_next_read_chunks(fsvg_next *next)
+{
+    fsvg_app *app = next->app;
+    import_index index = {0};
+    FSVG_TRY(FSVG_ALLOC(app->arena, next->chunks, app->bundle->modules.len));
+    FSVG_TRY(read_webpack_imports(next, &index));
+    for (size_t i = 0; i < app->site->files.len; i++) {
+        const fsvg_site_file *file = &app->site->files.items[i];
+        if (fsvg_module_kind_of(file->address) != FSVG_MODULE_SCRIPT)
+            continue;
+        fsvg_arena arena = {0};
+        fsvg_status status = read_chunk(next, &index, file, &arena);
+        fsvg_arena_free(&arena);
+        FSVG_TRY(status);
+    }
+    return FSVG_OK;
+}

@@ -1,0 +1,27 @@
+/* The pages that a framework rendered while it built: the best evidence of what a route loads. */
+#ifndef FSVG_READ_SIZE_FRAMEWORKS_PRERENDERED_H
+#define FSVG_READ_SIZE_FRAMEWORKS_PRERENDERED_H
+
+#include "read/size/frameworks/app.h"
+
+/* What a route's pages say, together. */
+typedef struct fsvg_prerendered {
+    size_t pages;
+    fsvg_route loads; /* an upper bound if they differ */
+    uint64_t first_sum;
+} fsvg_prerendered;
+
+fsvg_status fsvg_prerendered_add(fsvg_app *app, fsvg_prerendered *so_far,
+                                 const fsvg_site_file *page);
+/* Adds what the pages load to the route. */
+fsvg_status fsvg_prerendered_give(fsvg_app *app, const fsvg_prerendered *pages, fsvg_route *route);
+
+/* Finds the route of each page, whose address may start with `base`, among those added so far.
+ * `*by_route` is in their order. A page that fits none becomes a route itself, after them. */
+fsvg_status fsvg_match_prerendered(fsvg_app *app, fsvg_str base, fsvg_prerendered **by_route);
+
+/* Takes out of a route the stylesheets that its pages link without loading them, which is how a
+ * framework marks those whose rules it has written into the page. */
+void fsvg_drop_inlined_styles(fsvg_app *app, const fsvg_prerendered *pages, fsvg_route *route);
+
+#endif
