@@ -267,6 +267,7 @@ static fsvg_size_cause file_cause(const explainer *e, const file_pair *pair,
 static fsvg_status explain_as_file(explainer *e, const file_pair *pair)
 {
     sum bytes = {0};
+    int64_t only_moved = 0;
     add_to_sum(&bytes, pair->unowned, move_of_file(e, pair));
     clear(&e->within_file);
     for (size_t i = 0; i < pair->sources.len; i++) {
@@ -274,12 +275,15 @@ static fsvg_status explain_as_file(explainer *e, const file_pair *pair)
         const sum *net = &e->by_source.sums[d.source];
         bool has_moved = net->has_gain && net->has_loss;
         FSVG_TRY(add_to_owner(e, has_moved ? &e->by_owner : &e->within_file, d));
-        if (!has_moved)
+        if (has_moved)
+            only_moved += llabs(d.change);
+        else
             add_to_sum(&bytes, d, fsvg_move_of(&e->comparison->sources.items[d.source]));
     }
     fsvg_size_cause cause = file_cause(
         e, pair, pair->is != FSVG_NONE ? FSVG_CAUSE_NOW_LOADED : FSVG_CAUSE_NO_LONGER_LOADED,
         &bytes);
+    cause.only_moved = only_moved;
     for (size_t i = 0; i < e->within_file.used.len; i++) {
         uint32_t owner = e->within_file.used.items[i];
         if (llabs(e->within_file.sums[owner].change) > llabs(bytes.change) / 2)

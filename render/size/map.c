@@ -129,6 +129,8 @@ static void caption(void *context, const fsvg_tree *tree, uint32_t node, fsvg_ou
 {
     const uint32_t *parts = ((const fsvg_size_map *)context)->highlights[node];
     for (size_t i = 0; i < FSVG_MOST_HIGHLIGHTS && parts[i] != FSVG_ROOT; i++) {
+        if (tree->total[parts[i]] < tree->total[node] / 100)
+            break;
         fsvg_put_format(text, "%s%s%% ", i > 0 ? "\n" : "",
                         fsvg_percent_text(tree->total[parts[i]], tree->total[node], 0).text);
         fsvg_put_str(text, fsvg_frame_name(tree->frames, tree->frame[parts[i]]));

@@ -134,7 +134,12 @@ static void tell_cause(const fsvg_size_view *view, const fsvg_size_cause *cause,
         fsvg_document_append(document, ", mostly ");
         tell_name(view, fsvg_short_source_name(cause->mostly), NULL);
     }
-    fsvg_document_append(document, "%s%s)", cause->move ? ", " : "", fsvg_move_name(cause->move));
+    fsvg_document_append(document, "%s%s", cause->move ? ", " : "", fsvg_move_name(cause->move));
+    /* Or a large file would seem to be small. */
+    if (cause->only_moved > llabs(cause->change) / 10)
+        fsvg_document_append(document, "; another %s of it only moved",
+                             fsvg_size_text(view->summary, cause->only_moved).text);
+    fsvg_document_append(document, ")");
 }
 
 /* Files that it now loads, files that it no longer loads, and all else have a clause each. */

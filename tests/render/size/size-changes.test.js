@@ -199,6 +199,13 @@ describe('why a route changed', () => {
         assert.deepEqual(causesOf('/', shop(), build), [['source', 'src/main.js', 500]]);
     });
 
+    it('is what a new chunk adds to the code that moved there, and says so', () => {
+        const build = shop({ main: [['src/main.js', 10_000]] });
+        build.modules.push({ ...moduleOf('v.js', [['node_modules/view/index.js', 40_000]]), raw: 40_700 });
+        for (const route of build.routes) route.modules.push('v.js');
+        assert.match(textOf(shop(), build), /now loads v.js \(\+700 B, new; another 40.0 kB of it only moved\)\./);
+    });
+
     it('is a source that became lazy, which reads as removed in no format', () => {
         const before = shop({
             product: [
