@@ -99,7 +99,7 @@ static const fsvg_legend_entry change_steps[] = {
 
 const int fsvg_change_percents[FSVG_CHANGE_SHADES] = {5, 20, 50};
 
-fsvg_color fsvg_change_color(int64_t before, int64_t after)
+int fsvg_change_step(int64_t before, int64_t after)
 {
     int steps = 0;
     if (before != after && (before == 0 || after == 0)) {
@@ -109,8 +109,12 @@ fsvg_color fsvg_change_color(int64_t before, int64_t after)
         while (steps < FSVG_CHANGE_SHADES && percent >= fsvg_change_percents[steps])
             steps++;
     }
-    return change_steps[(int)FSVG_COUNT(change_steps) / 2 + (after > before ? steps : -steps)]
-        .color;
+    return after > before ? steps : -steps;
+}
+
+fsvg_color fsvg_change_color(int64_t before, int64_t after)
+{
+    return change_steps[(int)FSVG_COUNT(change_steps) / 2 + fsvg_change_step(before, after)].color;
 }
 
 fsvg_legend fsvg_change_legend(void)

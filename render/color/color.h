@@ -30,6 +30,8 @@ enum {
 };
 fsvg_color fsvg_category_color(size_t index);
 
+/* From -4 for "removed" to 4 for "new". */
+int fsvg_change_step(int64_t before, int64_t after);
 /* The colour of a change, relative to `before`: blue for less, red for more. */
 fsvg_color fsvg_change_color(int64_t before, int64_t after);
 /* The changes at which it darkens. */

@@ -1,5 +1,6 @@
 #include "render/color/painter.h"
 
+#include "analyze/compare/noise.h"
 #include "render/color/palette.h"
 
 /* In no palette, so that the middle row stands out. */
@@ -26,6 +27,22 @@ static fsvg_status explain_own_change(fsvg_painter *painter, fsvg_arena *arena)
     }
     painter->legend = (fsvg_legend){"Own change", entries, FSVG_COUNT(labels)};
     painter->largest_change = largest_own_change(painter->graph->tree);
+    return FSVG_OK;
+}
+
+static fsvg_status explain_change(fsvg_painter *painter, fsvg_arena *arena)
+{
+    fsvg_legend usual = fsvg_change_legend();
+    fsvg_legend_entry *entries;
+    FSVG_TRY(FSVG_ALLOC(arena, entries, usual.len));
+    for (size_t i = 0; i < usual.len; i++) {
+        entries[i] = usual.items[i];
+        if (painter->graph->picture->negate)
+            entries[i].color = usual.items[usual.len - 1 - i].color;
+    }
+    if (painter->graph->noise)
+        entries[usual.len / 2].label = FSVG_STR("same, or noise");
+    painter->legend = (fsvg_legend){usual.title, entries, usual.len};
     return FSVG_OK;
 }
 
@@ -57,7 +74,7 @@ fsvg_status fsvg_painter_init(fsvg_painter *painter, const fsvg_graph *graph, fs
     else if (graph->tree->before_total && graph->shows_own_change)
         return explain_own_change(painter, arena);
     else if (graph->tree->before_total)
-        painter->legend = fsvg_change_legend();
+        return explain_change(painter, arena);
     else if (palette == FSVG_PALETTE_PACKAGE || palette == FSVG_PALETTE_ORIGIN)
         return color_owners(painter, arena, err);
     return FSVG_OK;
@@ -73,9 +90,9 @@ fsvg_color fsvg_frame_fill(const fsvg_painter *painter, uint32_t frame)
 
 fsvg_color fsvg_change_fill(const fsvg_painter *painter, int64_t before, int64_t after)
 {
-    int64_t sides[] = {before, after};
-    bool negate = painter->graph->picture->negate;
-    return fsvg_change_color(sides[negate], sides[!negate]);
+    int step =
+        fsvg_is_noise(painter->graph->noise, before, after) ? 0 : fsvg_change_step(before, after);
+    return painter->legend.items[(int)painter->legend.len / 2 + step].color;
 }
 
 /* In a chain graph, the frames after `--` are those of the thread that did the waking. */

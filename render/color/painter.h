@@ -22,7 +22,7 @@ fsvg_color fsvg_frame_fill(const fsvg_painter *painter, uint32_t frame);
 fsvg_color fsvg_node_fill(const fsvg_painter *painter, const fsvg_tree *tree, uint32_t node,
                           fsvg_color frame_fill);
 
-/* fsvg_change_color, in the direction that the picture asks for. */
+/* The colour that the legend gives a change. */
 fsvg_color fsvg_change_fill(const fsvg_painter *painter, int64_t before, int64_t after);
 
 /* Whether nothing asks for particular colours, so that a layout may choose its own. */

@@ -1,5 +1,6 @@
 #include "render/svg/compose.h"
 
+#include "layout/stretches.h"
 #include "model/quantity.h"
 #include "render/svg/document.h"
 #include "render/svg/flame.h"
@@ -10,6 +11,10 @@
 enum {
     DEFAULT_TREEMAP_BUDGET = 12000,
     DEFAULT_FLAME_BUDGET = 50000, /* about what a browser still opens readily */
+    /* For a chart's short calls: */
+    TOLERABLE_LOSS = 100, /* they are merged if more than one part in this many would be blank */
+    STRETCH_STEP = 6,     /* pixels */
+    LONGEST_STRETCH = 60,
 };
 
 static fsvg_status choose_nodes(fsvg_drawing *drawing, fsvg_plot *plot, size_t max_nodes,
@@ -30,6 +35,37 @@ static fsvg_status choose_nodes(fsvg_drawing *drawing, fsvg_plot *plot, size_t m
     return fsvg_prepare_looks(drawing, plot);
 }
 
+/* The weight whose stacks are drawn without their last frames. */
+static int64_t lost_weight(const fsvg_plot *plot)
+{
+    int64_t lost = plot->tree->total[FSVG_ROOT];
+    for (size_t i = 0; i < plot->visible.len; i++)
+        lost -= plot->tree->self[plot->visible.items[i].node];
+    return lost;
+}
+
+static fsvg_status choose_frames(fsvg_drawing *drawing, fsvg_plot *plot, size_t max_nodes,
+                                 fsvg_arena *arena)
+{
+    const fsvg_tree *chart = drawing->graph->tree;
+    if (!chart->start || drawing->graph->is_bare)
+        return choose_nodes(drawing, plot, max_nodes, arena);
+    plot->tree = chart;
+    plot->widths = *chart;
+    FSVG_TRY(choose_nodes(drawing, plot, max_nodes, arena));
+    plot->has_stretches = !plot->visible.is_cut && lost_weight(plot) > plot->whole / TOLERABLE_LOSS;
+    if (!plot->has_stretches)
+        return FSVG_OK;
+    int64_t pixel =
+        plot->whole / (int64_t)FSVG_MAX(drawing->width - 2 * drawing->margin, LONGEST_STRETCH + 1) +
+        1;
+    fsvg_stretching limits = {FSVG_MAX(pixel, plot->visible.min_weight), STRETCH_STEP * pixel,
+                              (LONGEST_STRETCH - STRETCH_STEP) * pixel};
+    FSVG_TRY(fsvg_merge_short_calls(chart, limits, arena, &plot->widths));
+    plot->tree = &plot->widths;
+    return choose_nodes(drawing, plot, max_nodes, arena);
+}
+
 static fsvg_status add_note(fsvg_arena *arena, fsvg_svg_file *document, const char *note)
 {
     return FSVG_PUSH(arena, document->notes, fsvg_str_of(note));
@@ -46,6 +82,10 @@ static fsvg_status gather_notes(const fsvg_drawing *drawing, const fsvg_composit
         FSVG_TRY(add_note(
             arena, document,
             "Sizes follow the larger of before and after, so what was removed still shows."));
+    if (plot->has_stretches)
+        FSVG_TRY(add_note(arena, document,
+                          "Calls too short to draw are merged in stretches, with what dominates "
+                          "each first. Widths are exact; the order inside a stretch is not."));
     if (composition->is_cut)
         FSVG_TRY(add_note(arena, document, "Stacks are cut after 10,000 frames."));
     if (composition->result.was_joined && !fsvg_is_treemap(drawing)) {
@@ -83,7 +123,9 @@ static fsvg_status compose_treemap(fsvg_drawing *drawing, size_t budget, fsvg_ar
     composition->result = (fsvg_graph_result){
         screens.shown, document.left_out, screens.is_joined || plot->is_joined, document.height};
     FSVG_TRY(fsvg_open_document(drawing, &document));
-    return fsvg_put_treemap(drawing, plot, &screens, arena);
+    FSVG_TRY(fsvg_put_treemap(drawing, plot, &screens, arena));
+    fsvg_close_document(drawing, &document);
+    return FSVG_OK;
 }
 
 /* Gives each plot its place, and returns the height of the picture. In a sandwich the two plots
@@ -105,14 +147,17 @@ static double stack_plots(fsvg_drawing *drawing, double top)
     return top + caption + fsvg_footer_height(drawing);
 }
 
-static void put_sandwich_caption(const fsvg_drawing *drawing, const fsvg_plot *plot)
+static void open_sandwich_half(const fsvg_drawing *drawing, const fsvg_plot *plot)
 {
     static const char *const captions[2][2] = {{"↑ Callees", "↓ Callees"},
                                                {"↑ Callers", "↓ Callers"}};
     double top = plot->is_icicle ? plot->top + plot->height + 2
                                  : plot->top - fsvg_caption_height(drawing) - 2;
-    fsvg_put_caption(drawing, top,
-                     captions[plot->tree == drawing->graph->callers][plot->is_icicle]);
+    fsvg_put(drawing->out, "<g class=\"fgs\">");
+    fsvg_open_caption(drawing, 0, top);
+    fsvg_put(drawing->out, captions[plot->tree == drawing->graph->callers][plot->is_icicle]);
+    fsvg_put(drawing->out,
+             "<tspan display=\"none\">: not zoomed, so at another scale</tspan></text>\n");
 }
 
 static fsvg_status compose_flames(fsvg_drawing *drawing, size_t budget, fsvg_arena *arena,
@@ -124,7 +169,7 @@ static fsvg_status compose_flames(fsvg_drawing *drawing, size_t budget, fsvg_are
     size_t share = budget ? FSVG_MAX(budget / drawing->plot_count, 1) : 0;
     for (size_t i = 0; i < drawing->plot_count; i++) {
         fsvg_plot *plot = &drawing->plots[i];
-        FSVG_TRY(choose_nodes(drawing, plot, share, arena));
+        FSVG_TRY(choose_frames(drawing, plot, share, arena));
         plot->first_id = (uint32_t)result->frames;
         result->frames += plot->visible.len;
         result->left_out += plot->visible.left_out;
@@ -138,9 +183,12 @@ static fsvg_status compose_flames(fsvg_drawing *drawing, size_t budget, fsvg_are
     FSVG_TRY(fsvg_open_document(drawing, &document));
     for (size_t i = 0; i < drawing->plot_count; i++) {
         if (drawing->plot_count > 1)
-            put_sandwich_caption(drawing, &drawing->plots[i]);
+            open_sandwich_half(drawing, &drawing->plots[i]);
         FSVG_TRY(fsvg_put_flame(drawing, &drawing->plots[i], arena));
+        if (drawing->plot_count > 1)
+            fsvg_put(drawing->out, "</g>");
     }
+    fsvg_close_document(drawing, &document);
     return FSVG_OK;
 }
 
@@ -151,8 +199,6 @@ fsvg_status fsvg_compose(fsvg_drawing *drawing, size_t budget, fsvg_composition 
     fsvg_status status = fsvg_is_treemap(drawing)
                              ? compose_treemap(drawing, budget, &arena, composition)
                              : compose_flames(drawing, budget, &arena, composition);
-    if (status == FSVG_OK)
-        fsvg_close_document(drawing);
     fsvg_arena_free(&arena);
     return status;
 }

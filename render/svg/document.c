@@ -10,14 +10,14 @@
  */
 #define FORMAT_VERSION "1"
 
-/* The same as in templates/svg/graph.css. */
+/* The same as in templates/svg/heading.css. */
 #define LIGHT_PAPER 0xfdfcfau
 #define LIGHT_INK 0x1f1d1au
 #define DARK_PAPER 0x17181bu
 #define DARK_INK 0xece9e4u
 
 enum {
-    TOOLBAR_HEIGHT = 34 /* the same as in templates/svg/search.js */
+    TOOLBAR_HEIGHT = 34 /* the same as in templates/svg/place.js */
 };
 
 double fsvg_header_height(const fsvg_drawing *drawing, const fsvg_svg_file *document)
@@ -83,6 +83,10 @@ static void put_data(const fsvg_drawing *drawing, const fsvg_svg_file *document)
     fsvg_put_format(out, " data-total=\"%lld\"", (long long)drawing->whole_count);
     if (graph->tree->before_total)
         fsvg_put(out, " data-diff=\"1\"");
+    /* Only where the earlier side is drawn whole. */
+    if (drawing->plots[0].widths.total != drawing->plots[0].tree->total)
+        fsvg_put_format(out, " data-before-total=\"%lld\"",
+                        (long long)graph->tree->before_total[0]);
     if (document->left_out > 0)
         fsvg_put_format(out, " data-left-out=\"%zu\"", document->left_out);
     if (!drawing->has_script)
@@ -101,7 +105,7 @@ static void open_root(const fsvg_drawing *drawing, const fsvg_svg_file *document
     const fsvg_picture *picture = drawing->picture;
     fsvg_put(out, "<svg xmlns=\"http://www.w3.org/2000/svg\" id=\"");
     fsvg_put_id(drawing, out, "R", 0);
-    fsvg_put_char(out, '"');
+    fsvg_put(out, "\" xmlns:h=\"" FSVG_XHTML "\"");
     put_classes(drawing);
     put_size(drawing, document->height);
     const char *font = picture->font ? picture->font : "Helvetica, Arial, sans-serif";
@@ -160,23 +164,16 @@ static void put_description(const fsvg_drawing *drawing)
     fsvg_put(out, ".</desc>\n");
 }
 
-static fsvg_status put_style(const fsvg_drawing *drawing)
+static fsvg_status put_style(const fsvg_drawing *drawing, double height)
 {
-    int last_band = -1;
-    for (size_t i = 0; i < drawing->plot_count && !fsvg_is_treemap(drawing); i++) {
-        const fsvg_plot *plot = &drawing->plots[i];
-        int narrowest = fsvg_band(plot->visible.min_weight, plot->whole);
-        last_band =
-            FSVG_MAX(last_band, FSVG_MIN(narrowest + FSVG_LABELLED_BANDS - 1, FSVG_MAX_BAND));
-    }
     fsvg_str scope = FSVG_STR(".fg");
     if (!fsvg_is_standalone(drawing))
         FSVG_TRY(fsvg_arena_print(drawing->arena, &scope, "#%.*sR0", FSVG_SPREAD(drawing->id)));
     fsvg_put(drawing->out, "<style>");
-    fsvg_put_scoped_style(drawing->out, scope, last_band);
+    fsvg_put_own_style(drawing, drawing->out, scope, height);
     fsvg_put(drawing->out, "</style>\n");
     if (drawing->stylesheet)
-        fsvg_put_scoped_style(drawing->stylesheet, scope, last_band);
+        fsvg_put_own_style(drawing, drawing->stylesheet, scope, height);
     return FSVG_OK;
 }
 
@@ -234,14 +231,24 @@ fsvg_status fsvg_open_document(const fsvg_drawing *drawing, const fsvg_svg_file 
         fsvg_put_xml_comment(out, fsvg_str_of(drawing->picture->comment));
         fsvg_put(out, " -->\n");
     }
-    FSVG_TRY(put_style(drawing));
+    /* Or a phone lays the picture out 980 pixels wide, and shrinks it. */
+    if (fsvg_is_standalone(drawing) && drawing->picture->width == 0)
+        fsvg_put(out, "<metadata><h:meta name=\"viewport\" content=\"width=device-width\"/>"
+                      "</metadata>\n");
+    FSVG_TRY(put_style(drawing, document->height));
     put_background(drawing);
     fsvg_put_heading(drawing, &document->notes, out);
+    fsvg_put(out, "<g class=\"fgy\">");
     return FSVG_OK;
 }
 
-void fsvg_close_document(const fsvg_drawing *drawing)
+void fsvg_close_document(const fsvg_drawing *drawing, const fsvg_svg_file *document)
 {
+    /* After the frames, over which it floats. */
+    if (!drawing->graph->is_bare) {
+        fsvg_put(drawing->out, "</g>");
+        fsvg_put_html_heading(drawing, &document->notes, background_of(drawing->picture).top);
+    }
     if (drawing->has_script) {
         fsvg_put(drawing->out, "<script><![CDATA[\n");
         fsvg_put_script(drawing->out);

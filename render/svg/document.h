@@ -15,6 +15,6 @@ double fsvg_header_height(const fsvg_drawing *drawing, const fsvg_svg_file *docu
 double fsvg_footer_height(const fsvg_drawing *drawing);
 
 fsvg_status fsvg_open_document(const fsvg_drawing *drawing, const fsvg_svg_file *document);
-void fsvg_close_document(const fsvg_drawing *drawing);
+void fsvg_close_document(const fsvg_drawing *drawing, const fsvg_svg_file *document);
 
 #endif

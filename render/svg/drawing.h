@@ -16,6 +16,7 @@ typedef struct fsvg_plot {
     uint32_t first_id;
 
     fsvg_visible visible;
+    bool has_stretches;           /* `tree` is a chart whose short calls were merged */
     bool is_joined;               /* a budget left out nodes that were wide enough */
     const uint32_t *child_counts; /* by visible node; NULL unless some children are summed up */
     double top, height;           /* pixels */
@@ -34,7 +35,7 @@ typedef struct fsvg_look {
 enum {
     FSVG_CACHED_AMOUNTS = 256,
     FSVG_MAX_BAND = 24,
-    FSVG_LABELLED_BANDS = 6, /* that a zoom shows, from its own down to a 64th of the width */
+    FSVG_LABELLED_BANDS = 7, /* that a zoom shows, from its own down to a 128th of the width */
 };
 
 typedef struct fsvg_drawing {

@@ -1,4 +1,4 @@
-/* Each group carries its place, in weights, as --x and --w, from which templates/svg/graph.css
+/* Each group carries its place, in weights, as --x and --w, from which templates/svg/flame.css
  * works out the transform that makes it fill the width, and the inverse for its labels.
  *
  * The plot is drawn 100 times too wide and scaled back, or Firefox misplaces what is zoomed. */
@@ -131,104 +131,67 @@ static fsvg_status put_frames(flame *f, const column *run)
     return FSVG_OK;
 }
 
-typedef enum label_use {
-    ALWAYS,
-    UNZOOMED, /* fitted to the frame, with an ellipsis */
-    ZOOMED,   /* only clipped, and hidden until a zoom makes its band wide enough */
-} label_use;
-
-static void open_labels(const flame *f, const column *run, label_use use)
+/* For viewers that only draw: fitted to the frames at the picture's own width. */
+static void put_drawn_labels(const flame *f, const column *run, const fsvg_name_forms *rest)
 {
-    if (use == ZOOMED) {
-        fsvg_put(f->out, "<svg class=\"fgl");
-        fsvg_put_digits(f->out, run->band);
-        fsvg_put(f->out, "\" display=\"none\"><g>");
-    } else {
-        fsvg_put(f->out, use == ALWAYS ? "<g" : "<g class=\"fgu\"");
-        fsvg_put(f->out, " transform=\"matrix(100 0 0 1 400 0)\">");
-    }
-}
-
-static void close_labels(const flame *f, label_use use)
-{
-    fsvg_put(f->out, use == ZOOMED ? "</g></svg>" : "</g>");
-}
-
-static void open_label(const flame *f, const column *run, uint32_t index, fsvg_color fill)
-{
-    fsvg_put(f->out, "<text");
-    fsvg_put_pixels(f->out, "y", row_top(f, run, index) + f->baseline);
-    fsvg_put_label_paint(f->out, fill);
-    fsvg_put_char(f->out, '>');
-}
-
-static fsvg_label_text fitted_label(const flame *f, const column *run, uint32_t index)
-{
-    return fsvg_fit_name(f->drawing->font, &fsvg_look_of(f->drawing, f->plot, index)->forms,
-                         run->width - LABEL_MARGINS);
-}
-
-static fsvg_str zoomed_label(const flame *f, const column *run, uint32_t index)
-{
-    const fsvg_name_forms *forms = &fsvg_look_of(f->drawing, f->plot, index)->forms;
-    if (run->width >= MIN_LABEL_WIDTH && fitted_label(f, run, index).text.len == forms->whole.len)
-        return forms->whole;
-    return f->runs.is_dense && run->band >= BRIEF_BAND ? forms->last : forms->telling;
-}
-
-/* The start of a label, up to the last part of the name, shows only once a zoom leaves room for all
- * of it: `decode` tells more than `HttpObj`. */
-static void put_zoomed_label(const flame *f, const column *run, const fsvg_look *look,
-                             fsvg_str text)
-{
-    size_t start_len = text.len == look->forms.telling.len ? text.len - look->forms.last.len : 0;
-    if (start_len > 0) {
-        /* A zoom to a frame of band N widens this one by between 2^N and twice that. */
-        double width = fsvg_text_width(f->drawing->font, text) + LABEL_MARGINS;
-        int zoom = 0;
-        for (double room = run->width * 1.3; room < width && zoom < run->band; room *= 2)
-            zoom++;
-        int band = FSVG_MIN(zoom + FSVG_LABELLED_BANDS - 1, FSVG_MAX_BAND);
-        if (band > run->band) {
-            fsvg_put(f->out, "<tspan class=\"fgl");
-            fsvg_put_digits(f->out, band);
-            fsvg_put(f->out, "\">");
-            fsvg_put_name(f->out, look, fsvg_str_head(text, start_len));
-            fsvg_put(f->out, "</tspan>");
-            text = look->forms.last;
-        }
-    }
-    fsvg_put_name(f->out, look, text);
-}
-
-static void put_label_group(const flame *f, const column *run, label_use use)
-{
-    open_labels(f, run, use);
+    bool is_open = false;
     for (uint32_t i = run->first; i <= run->last; i++) {
-        fsvg_label_text label = use == UNZOOMED
-                                    ? fitted_label(f, run, i)
-                                    : (fsvg_label_text){.text = zoomed_label(f, run, i)};
+        fsvg_label_text label = fsvg_fit_name(
+            f->drawing->font, rest ? rest : &fsvg_look_of(f->drawing, f->plot, i)->forms,
+            run->width - LABEL_MARGINS);
         if (label.text.len == 0)
             continue;
-        open_label(f, run, i, f->fills.items[i - run->first]);
-        if (use == ZOOMED)
-            put_zoomed_label(f, run, fsvg_look_of(f->drawing, f->plot, i), label.text);
-        else
-            fsvg_put_label(f->out, label);
+        if (!is_open)
+            fsvg_put(f->out, "<g transform=\"matrix(100 0 0 1 400 0)\">");
+        is_open = true;
+        fsvg_put(f->out, "<text");
+        fsvg_put_pixels(f->out, "y", row_top(f, run, i) + f->baseline);
+        fsvg_put_label_paint(f->out, rest ? FSVG_NEUTRAL : f->fills.items[i - run->first]);
+        fsvg_put_char(f->out, '>');
+        fsvg_put_label(f->out, label);
         fsvg_put(f->out, "</text>");
     }
-    close_labels(f, use);
+    if (is_open)
+        fsvg_put(f->out, "</g>");
 }
 
-static void put_labels(const flame *f, const column *run)
+static void put_html_label(const flame *f, const column *run, uint32_t index)
 {
-    bool has_room = run->width >= MIN_LABEL_WIDTH;
-    bool is_complete = has_room;
-    for (uint32_t i = run->first; i <= run->last && is_complete; i++)
-        is_complete = fitted_label(f, run, i).text.len == zoomed_label(f, run, i).len;
-    if (has_room && !is_complete)
-        put_label_group(f, run, UNZOOMED);
-    put_label_group(f, run, is_complete ? ALWAYS : ZOOMED);
+    const fsvg_look *look = fsvg_look_of(f->drawing, f->plot, index);
+    fsvg_wordings wordings = {{look->forms.last}, 1};
+    /* A tall picture opens here, and without the script its heading may be out of sight. */
+    if (index == 0 && fsvg_is_standalone(f->drawing) && !f->drawing->graph->root_name.len &&
+        !f->drawing->picture->total.digits) {
+        fsvg_totals_text totals = fsvg_totals_of(f->drawing, "all: ");
+        wordings.items[wordings.len++] = fsvg_str_of(totals.text);
+        fsvg_put_wordings(f->out, &wordings, true, fsvg_color_is_dark(f->fills.items[0]));
+        return;
+    }
+    if (!f->runs.is_dense || run->band < BRIEF_BAND)
+        wordings = fsvg_choose_wordings(f->drawing->font, &look->forms, run->width, true);
+    fsvg_put_wordings(f->out, &wordings, look->needs_escaping,
+                      fsvg_color_is_dark(f->fills.items[index - run->first]));
+}
+
+/* `rest` names a cell that is no frame. Narrow labels are hidden until a zoom nears their band. */
+static void put_labels(const flame *f, const column *run, const fsvg_name_forms *rest)
+{
+    if (f->frame_height < f->drawing->font.size * 0.7)
+        return;
+    if (run->width >= MIN_LABEL_WIDTH)
+        put_drawn_labels(f, run, rest);
+    fsvg_put(f->out, FSVG_LABELS_START);
+    if (run->band >= FSVG_LABELLED_BANDS) {
+        fsvg_put(f->out, " class=\"fgl");
+        fsvg_put_digits(f->out, run->band);
+        fsvg_put_char(f->out, '"');
+    }
+    fsvg_put_char(f->out, '>');
+    if (rest)
+        fsvg_put_wordings(f->out, &(fsvg_wordings){{rest->last, rest->whole}, 2}, false, false);
+    for (uint32_t row = 0; !rest && row <= run->last - run->first; row++)
+        put_html_label(f, run, f->plot->is_icicle ? run->first + row : run->last - row);
+    fsvg_put(f->out, "</foreignObject>");
 }
 
 static fsvg_status put_run(flame *f, uint32_t first, uint32_t target)
@@ -247,8 +210,7 @@ static fsvg_status put_run(flame *f, uint32_t first, uint32_t target)
     fsvg_put_weights(f->out, f->plot->tree, base.node);
     fsvg_put(f->out, "\">");
     FSVG_TRY(put_frames(f, &run));
-    if (f->frame_height >= f->drawing->font.size * 0.7)
-        put_labels(f, &run);
+    put_labels(f, &run, NULL);
     fsvg_put(f->out, "</svg>");
     fsvg_close_frame(f->drawing, look, target);
     return FSVG_OK;
@@ -273,13 +235,8 @@ static fsvg_status put_rest(flame *f, uint32_t index, uint32_t target)
     fsvg_put(f->out, "><title>");
     FSVG_TRY(fsvg_put_rest_tooltip(f->drawing, name, rest.weight));
     fsvg_put(f->out, "</title></rect>");
-    double width = fsvg_text_width(f->drawing->font, fsvg_str_of(name)) + LABEL_MARGINS;
-    label_use use = width <= cell.width ? ALWAYS : ZOOMED;
-    open_labels(f, &cell, use);
-    open_label(f, &cell, 0, FSVG_NEUTRAL);
-    fsvg_put(f->out, name);
-    fsvg_put(f->out, "</text>");
-    close_labels(f, use);
+    fsvg_str brief = name == others.text ? FSVG_STR("[others]") : FSVG_STR("[cut]");
+    put_labels(f, &cell, &(fsvg_name_forms){fsvg_str_of(name), brief, brief});
     fsvg_put(f->out, "</svg></a>");
     return FSVG_OK;
 }
@@ -293,6 +250,7 @@ static void put_place(const flame *f, fsvg_output *out, uint32_t index)
     if (index == 0) {
         fsvg_put(out, ";--t:");
         fsvg_put_digits(out, f->plot->whole);
+        fsvg_put_format(out, ";line-height:%lldpx", (long long)f->shape.row_height);
     }
 }
 
@@ -316,8 +274,10 @@ static void open_group(const flame *f, uint32_t index)
     fsvg_put(f->out, "\" style=\"");
     put_place(f, f->out, index);
     fsvg_put(f->out, "\">");
+    fsvg_visible_node base = f->nodes[index];
+    base.depth -= FSVG_MIN(base.depth, f->plot->first_depth);
     if (index > 0)
-        fsvg_put_target(f->drawing, id);
+        fsvg_put_target(f->drawing, id, fsvg_flame_box(&f->shape, &base, 0).top);
 }
 
 /* A group whose end tag is still to come. */
@@ -328,9 +288,11 @@ typedef struct open_run {
     uint32_t joiner; /* one that will be its next run, after the others; or 0 */
 } open_run;
 
+/* A zoom to the full width would only dim the other half of a sandwich. */
 static uint32_t target_of(const flame *f, uint32_t group)
 {
-    return group == 0 ? 0 : f->plot->first_id + group;
+    bool is_full = f->drawing->plot_count > 1 && f->nodes[group].weight == f->plot->whole;
+    return group == 0 || is_full ? 0 : f->plot->first_id + group;
 }
 
 static fsvg_status start_run(flame *f, uint32_t group, uint32_t first, open_run *state)

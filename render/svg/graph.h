@@ -59,6 +59,7 @@ typedef struct fsvg_graph {
     const char *app;
     /* A comparison as flamegraph.pl draws two counts: the later side, coloured by own change. */
     bool shows_own_change;
+    const struct fsvg_noise *noise; /* a change within it is drawn as none; NULL for exact data */
 
     struct fsvg_palette_map *palette_map;     /* used, and added to */
     const struct fsvg_attributes *attributes; /* by frame name */

@@ -4,9 +4,6 @@
 
 #define ELLIPSIS 0x2026u
 
-/* A whole name is shown only with room to spare, since a narrower window would hide its end. */
-static const double WHOLE_NAME_SHARE = 0.75;
-
 static double glyph_width(fsvg_font font, uint32_t code)
 {
     /* Hundredths of the size, rounded up, from the space to the tilde. */
@@ -66,7 +63,7 @@ fsvg_label_text fsvg_fit_name(fsvg_font font, const fsvg_name_forms *forms, doub
     enum {
         MIN_QUALIFIER = 6 /* fewer bytes of it say nothing */
     };
-    if (fits(font, forms->whole, width * WHOLE_NAME_SHARE))
+    if (fits(font, forms->whole, width))
         return (fsvg_label_text){.text = forms->whole};
     if (fits(font, forms->telling, width))
         return (fsvg_label_text){.text = forms->telling};
@@ -77,4 +74,20 @@ fsvg_label_text fsvg_fit_name(fsvg_font font, const fsvg_name_forms *forms, doub
     if (excess <= 0 && end.len >= forms->last.len + MIN_QUALIFIER)
         return (fsvg_label_text){.text = end, .lacks_start = true};
     return fsvg_cut_text(font, forms->last, width);
+}
+
+fsvg_wordings fsvg_choose_wordings(fsvg_font font, const fsvg_name_forms *forms, double width,
+                                   bool can_widen)
+{
+    fsvg_wordings chosen = {{forms->last}, 1};
+    const fsvg_str longer[] = {forms->telling, forms->whole};
+    for (size_t i = 0; i < FSVG_COUNT(longer); i++) {
+        if (longer[i].len <= chosen.items[chosen.len - 1].len)
+            continue;
+        if (fits(font, longer[i], width * FSVG_NARROWEST_WINDOW - font.size))
+            chosen = (fsvg_wordings){{longer[i]}, 1};
+        else if ((i == 0 && can_widen) || fits(font, longer[i], width * FSVG_WIDEST_WINDOW))
+            chosen.items[chosen.len++] = longer[i];
+    }
+    return chosen;
 }

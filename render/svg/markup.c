@@ -43,10 +43,12 @@ void fsvg_put_id(const fsvg_drawing *drawing, fsvg_output *out, const char *kind
     fsvg_put_str(out, (fsvg_str){digits + start, sizeof digits - start});
 }
 
-void fsvg_put_target(const fsvg_drawing *drawing, uint32_t number)
+void fsvg_put_target(const fsvg_drawing *drawing, uint32_t number, double top)
 {
-    fsvg_put(drawing->out, "<desc id=\"");
+    fsvg_put(drawing->out, "<path id=\"");
     fsvg_put_id(drawing, drawing->out, "", number);
+    fsvg_put(drawing->out, "\" d=\"M0 ");
+    fsvg_put_short_number(drawing->out, top, 0);
     fsvg_put(drawing->out, "\"/>");
 }
 
@@ -78,6 +80,24 @@ void fsvg_put_label(fsvg_output *out, fsvg_label_text label)
     fsvg_put_xml(out, label.text);
     if (label.lacks_end)
         fsvg_put(out, "&#8230;");
+}
+
+void fsvg_put_wordings(fsvg_output *out, const fsvg_wordings *wordings, bool needs_escaping,
+                       bool is_white)
+{
+    for (size_t i = 0; i < wordings->len; i++) {
+        fsvg_put(out, i + 1 < wordings->len ? "<h:o" : "<h:l");
+        fsvg_put(out, i == 0 && is_white ? " class=\"fgk\">" : ">");
+    }
+    for (size_t i = 0; i < wordings->len; i++) {
+        if (i > 0)
+            fsvg_put(out, "<h:l>");
+        if (needs_escaping)
+            fsvg_put_xml(out, wordings->items[i]);
+        else
+            fsvg_put_str(out, wordings->items[i]);
+        fsvg_put(out, i > 0 ? "</h:l></h:o>" : "</h:l>");
+    }
 }
 
 void fsvg_put_weights(fsvg_output *out, const fsvg_tree *tree, uint32_t node)

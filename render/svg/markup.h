@@ -4,6 +4,10 @@
 
 #include "render/svg/drawing.h"
 
+#define FSVG_XHTML "http://www.w3.org/1999/xhtml"
+/* Of the element around a frame's HTML labels, without the closing bracket. */
+#define FSVG_LABELS_START "<foreignObject width=\"100%\""
+
 /* A large graph has some hundred thousand small numbers, so these avoid the general routines. */
 void fsvg_put_digits(fsvg_output *out, uint64_t number);
 void fsvg_put_short_number(fsvg_output *out, double number, int decimals);
@@ -44,8 +48,8 @@ void fsvg_put_text_attribute(fsvg_output *out, const char *name, fsvg_str value)
 /* The graph's prefix, a capital letter or "" for the kind of element, and a number. Links lead to
  * ids of no kind, and number 0 is the unzoomed graph. */
 void fsvg_put_id(const fsvg_drawing *drawing, fsvg_output *out, const char *kind, uint32_t number);
-/* A link's target is never rendered, so that following the link does not scroll. */
-void fsvg_put_target(const fsvg_drawing *drawing, uint32_t number);
+/* A link's target draws nothing. An address that names it scrolls to `top`. */
+void fsvg_put_target(const fsvg_drawing *drawing, uint32_t number, double top);
 void fsvg_open_link(const fsvg_drawing *drawing, uint32_t number);
 
 /* The outline of --stroke-color, as attributes, if there is one. */
@@ -53,6 +57,10 @@ void fsvg_put_stroke(const fsvg_drawing *drawing);
 /* Whether a label needs to be white, as an attribute. */
 void fsvg_put_label_paint(fsvg_output *out, fsvg_color fill);
 void fsvg_put_label(fsvg_output *out, fsvg_label_text label);
+/* An HTML label, of which a browser shows the longest wording that fits; templates/svg/graph.css
+ * tells how. */
+void fsvg_put_wordings(fsvg_output *out, const fsvg_wordings *wordings, bool needs_escaping,
+                       bool is_white);
 /* A node's exact total and, in a comparison, its earlier one. */
 void fsvg_put_weights(fsvg_output *out, const fsvg_tree *tree, uint32_t node);
 

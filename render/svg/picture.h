@@ -78,7 +78,7 @@ typedef struct fsvg_picture {
     const char *name_type;  /* starts the details line */
     double factor;          /* multiplies the counts shown */
     fsvg_decimal total;     /* the count that fills the width, if above the sum */
-    bool negate;            /* a comparison runs from its later side to its earlier */
+    bool negate;            /* more is blue, and less is red */
 
     fsvg_theme theme;
     fsvg_palette palette;

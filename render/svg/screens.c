@@ -21,10 +21,13 @@ static int heaviest_first(const void *nodes, uint32_t a, uint32_t b)
     return FSVG_COMPARE(items[b].weight, items[a].weight);
 }
 
-static bool is_worth_a_screen(const planner *plan, const fsvg_cell *cell, int64_t screen_weight)
+static bool is_worth_a_screen(const planner *plan, const fsvg_cell *cell, uint32_t top)
 {
+    int64_t screen_weight = plan->visible->items[top].weight;
     if (plan->visible->items[cell->last].end == cell->last + 1)
         return plan->opens_leaves && cell->level == 0;
+    if (top == 0 && cell->level == 0)
+        return true;
     /* It would look much like this screen, and leave less for the others. */
     return !(plan->is_crowded && cell->is_open && cell->weight > screen_weight / 2);
 }
@@ -40,8 +43,7 @@ static void note_cells(const planner *plan, const fsvg_screen *screen)
             screens->shown += !screens->has_cell[node];
             screens->has_cell[node] = true;
         }
-        plan->is_wanted[cell->last] |=
-            is_worth_a_screen(plan, cell, plan->visible->items[screen->top].weight);
+        plan->is_wanted[cell->last] |= is_worth_a_screen(plan, cell, screen->top);
     }
     screens->has_screen[screen->top] = true;
     screens->cell_count += screen->cells.len + SCREEN_COST;
@@ -54,6 +56,15 @@ static uint32_t drawn_before_others(const fsvg_screen *screen)
         if (screen->cells.items[i].kind == FSVG_CELL_OTHERS)
             return screen->cells.items[i].drawn;
     return 0;
+}
+
+/* Whether its `[N others]` is one of the cells that a reader would click first. */
+static bool has_many_others(const fsvg_screen *screen)
+{
+    for (size_t i = 0; i < FSVG_MIN(screen->cells.len, 3); i++)
+        if (screen->cells.items[i].kind == FSVG_CELL_OTHERS && screen->cells.items[i].level == 0)
+            return true;
+    return false;
 }
 
 /* Follows the last screen with those that open its `[N others]`, while the budget is roomy. */
@@ -112,7 +123,7 @@ fsvg_status fsvg_plan_screens(const fsvg_drawing *drawing, const fsvg_plot *plot
         }
         note_cells(&plan, &screen);
         FSVG_TRY(FSVG_PUSH(arena, screens->list, screen));
-        if (drawing->graph->hooks.others_link)
+        if (drawing->graph->hooks.others_link || (plan.opens_leaves && has_many_others(&screen)))
             FSVG_TRY(open_others(&plan, plot, limited, budget, arena));
     }
     return FSVG_OK;

@@ -13,6 +13,11 @@ typedef struct fsvg_screen {
     fsvg_cells cells;
 } fsvg_screen;
 
+static inline bool fsvg_opens_others(const fsvg_screen *screen)
+{
+    return screen->id != screen->top;
+}
+
 typedef struct fsvg_screens {
     FSVG_VEC(fsvg_screen) list; /* the root's is first */
     /* By visible node. */

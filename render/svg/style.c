@@ -1,8 +1,9 @@
 #include "render/svg/style.h"
 
-#include "render/svg/drawing.h"
-
-extern const fsvg_str fsvg_template_svg_graph_css, fsvg_template_svg_search_js;
+extern const fsvg_str fsvg_template_svg_graph_css, fsvg_template_svg_flame_css,
+    fsvg_template_svg_treemap_css, fsvg_template_svg_heading_css, fsvg_template_svg_toolbar_css,
+    fsvg_template_svg_frames_js, fsvg_template_svg_search_js, fsvg_template_svg_toolbar_js,
+    fsvg_template_svg_place_js, fsvg_template_svg_main_js;
 
 /* The next line that is neither blank nor a comment, without its indentation. Comments in the
  * templates have lines to themselves. */
@@ -19,40 +20,128 @@ static bool next_code(fsvg_str *rest, fsvg_str *line)
     return false;
 }
 
-static void put_band_rules(fsvg_output *out, fsvg_str scope, int band, int last_band)
+static bool is_among(char c, const char *set)
 {
-    fsvg_put_format(out, "%.*s .fgl%d{display:var(--fg%d,var(--fg-all,none))}", FSVG_SPREAD(scope),
-                    band, band);
-    fsvg_put_format(out, "%.*s .fgz%d:has(>:target){", FSVG_SPREAD(scope), band);
-    for (int shown = band; shown < band + FSVG_LABELLED_BANDS && shown <= last_band; shown++)
-        fsvg_put_format(out, "--fg%d:inline;", shown);
+    return c != '\0' && strchr(set, c);
+}
+
+/* Without the spaces beside its braces, and after its colons, commas and semicolons. */
+static void put_tight_rule(fsvg_output *out, fsvg_str line)
+{
+    for (size_t i = 0; i < line.len; i++) {
+        bool is_spare = line.ptr[i] == ' ' && i > 0 && i + 1 < line.len &&
+                        (is_among(line.ptr[i - 1], "{:;,") || is_among(line.ptr[i + 1], "{}"));
+        if (!is_spare)
+            fsvg_put_char(out, line.ptr[i]);
+    }
+}
+
+static void put_rules(fsvg_output *out, fsvg_str scope, fsvg_str template)
+{
+    for (fsvg_str line; next_code(&template, &line);) {
+        if (fsvg_str_drop_prefix(&line, ".fg"))
+            fsvg_put_str(out, scope);
+        put_tight_rule(out, line);
+    }
+    fsvg_put_char(out, '\n');
+}
+
+/* The labels of a narrow band show once a zoom comes within reach of it. */
+static void put_band_rules(fsvg_output *out, fsvg_str scope, int last_band)
+{
+    fsvg_put(out, "@supports selector(:has(a)){");
+    for (int band = 1; band <= last_band && last_band >= FSVG_LABELLED_BANDS; band++) {
+        if (band >= FSVG_LABELLED_BANDS)
+            fsvg_put_format(out, "%.*s .fgl%d{display:var(--fg%d,var(--fg-all,none))}",
+                            FSVG_SPREAD(scope), band, band);
+        fsvg_put_format(out, "%.*s .fgz%d:has(>:target){", FSVG_SPREAD(scope), band);
+        for (int shown = FSVG_MAX(band, FSVG_LABELLED_BANDS);
+             shown < band + FSVG_LABELLED_BANDS && shown <= last_band; shown++)
+            fsvg_put_format(out, "--fg%d:inline;", shown);
+        fsvg_put_char(out, '}');
+    }
     fsvg_put(out, "}\n");
 }
 
-void fsvg_put_scoped_style(fsvg_output *out, fsvg_str scope, int last_band)
+/* Where no script scrolls, a window that is too short starts at its foot only if lines of text run
+ * upwards. Everything inside runs as usual. An <object> cuts the root to its own height and cannot
+ * scroll, so there the tops of the towers give way to the base. */
+static void put_foot_rules(fsvg_output *out, double height, double base)
 {
-    fsvg_str rest = fsvg_template_svg_graph_css;
-    for (fsvg_str line; next_code(&rest, &line);) {
-        if (fsvg_str_drop_prefix(&line, ".fg"))
-            fsvg_put_str(out, scope);
-        fsvg_put_str(out, line);
+    fsvg_put_format(out,
+                    "@media screen and (max-height:%lldpx){"
+                    ".fg:root:not(.fgj){writing-mode:vertical-lr;direction:rtl;--fg-way:reverse}"
+                    ".fg:root>*{writing-mode:horizontal-tb;direction:ltr}"
+                    ".fg:not(.fgj) .fgy{transform:translateY(min(0px,100%% - %lldpx))}}\n",
+                    (long long)height - 1, (long long)base);
+}
+
+void fsvg_put_own_style(const fsvg_drawing *drawing, fsvg_output *out, fsvg_str scope,
+                        double height)
+{
+    put_rules(out, scope, fsvg_template_svg_graph_css);
+    put_rules(out, scope, fsvg_template_svg_heading_css);
+    if (drawing->has_script)
+        put_rules(out, scope, fsvg_template_svg_toolbar_css);
+    if (fsvg_is_treemap(drawing)) {
+        put_rules(out, scope, fsvg_template_svg_treemap_css);
+        return;
     }
-    fsvg_put(out, "\n@supports selector(:has(a)){\n");
-    for (int band = 0; band <= last_band; band++)
-        put_band_rules(out, scope, band, last_band);
-    fsvg_put(out, "}\n");
+    int last_band = 0;
+    for (size_t i = 0; i < drawing->plot_count; i++) {
+        const fsvg_plot *plot = &drawing->plots[i];
+        last_band = FSVG_MAX(last_band, fsvg_band(plot->visible.min_weight, plot->whole));
+    }
+    put_rules(out, scope, fsvg_template_svg_flame_css);
+    put_band_rules(out, scope, last_band);
+    const fsvg_plot *first = &drawing->plots[0];
+    double base = first->is_icicle ? first->top : first->top + first->height;
+    if (fsvg_is_standalone(drawing) && base > height / 2)
+        put_foot_rules(out, height, base + drawing->margin);
 }
 
 void fsvg_put_graph_style(fsvg_output *out)
 {
-    fsvg_put_scoped_style(out, FSVG_STR(".fg"), FSVG_MAX_BAND);
+    put_rules(out, FSVG_STR(".fg"), fsvg_template_svg_graph_css);
+    put_rules(out, FSVG_STR(".fg"), fsvg_template_svg_treemap_css);
+    put_rules(out, FSVG_STR(".fg"), fsvg_template_svg_flame_css);
+    put_band_rules(out, FSVG_STR(".fg"), FSVG_MAX_BAND);
+}
+
+/* Without its type casts, or the spaces beside its punctuation. From the first pattern or template
+ * on, only a parser could tell which spaces matter. */
+static void put_tight_code(fsvg_output *out, fsvg_str line)
+{
+    static const char punctuation[] = "=,;:?&|<>(){}[]";
+    bool is_quoted = false, is_unsure = false;
+    for (size_t i = 0; i < line.len; i++) {
+        fsvg_str rest = fsvg_str_skip(line, i);
+        if (fsvg_str_starts(rest, "/** @type")) {
+            i += fsvg_str_find(rest, "*/ ") + 2;
+            continue;
+        }
+        is_quoted ^= line.ptr[i] == '\'';
+        is_unsure |= !is_quoted && is_among(line.ptr[i], "/`");
+        if (line.ptr[i] != ' ' || is_quoted || is_unsure ||
+            !(is_among(line.ptr[i - 1], punctuation) || is_among(line.ptr[i + 1], punctuation)))
+            fsvg_put_char(out, line.ptr[i]);
+    }
+    fsvg_put_char(out, '\n');
 }
 
 void fsvg_put_script(fsvg_output *out)
 {
-    fsvg_str rest = fsvg_template_svg_search_js;
-    for (fsvg_str line; next_code(&rest, &line);) {
-        fsvg_put_str(out, line);
-        fsvg_put_char(out, '\n');
+    const fsvg_str modules[] = {fsvg_template_svg_frames_js, fsvg_template_svg_search_js,
+                                fsvg_template_svg_toolbar_js, fsvg_template_svg_place_js,
+                                fsvg_template_svg_main_js};
+    fsvg_put(out, "(() => {\n");
+    for (size_t i = 0; i < FSVG_COUNT(modules); i++) {
+        for (fsvg_str line, rest = modules[i]; next_code(&rest, &line);) {
+            if (fsvg_str_starts(line, "import "))
+                continue;
+            fsvg_str_drop_prefix(&line, "export ");
+            put_tight_code(out, line);
+        }
     }
+    fsvg_put(out, "})();\n");
 }

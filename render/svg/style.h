@@ -2,11 +2,12 @@
 #ifndef FSVG_RENDER_SVG_STYLE_H
 #define FSVG_RENDER_SVG_STYLE_H
 
-#include "base/output.h"
+#include "render/svg/drawing.h"
 
-/* Every rule is confined to the elements that `scope`, a selector, matches. Frames up to
- * `last_band` get the rules that reveal their labels. */
-void fsvg_put_scoped_style(fsvg_output *out, fsvg_str scope, int last_band);
+/* The rules that one graph needs, each confined to the selector `scope`. `height` is the
+ * picture's. */
+void fsvg_put_own_style(const fsvg_drawing *drawing, fsvg_output *out, fsvg_str scope,
+                        double height);
 void fsvg_put_script(fsvg_output *out);
 
 #endif

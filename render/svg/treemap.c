@@ -3,14 +3,14 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "render/svg/cell_text.h"
 #include "render/svg/markup.h"
+#include "render/svg/trail.h"
 #include "render/svg/words.h"
 
 enum {
-    INSET = 5, /* pixels between a cell's edge and its text */
     DEFAULT_MAX_CELLS = 400,
     MAX_CHAIN_LINES = 12,
-    MAX_TRAIL = 6,
 };
 
 #define STEP " › "
@@ -29,6 +29,7 @@ typedef struct treemap {
     fsvg_arena *arena;
     fsvg_treemap_shape shape;
     fsvg_buffer label;
+    uint32_t *lines; /* by visible node: how many nodes before it have a line in the list of them */
     /* Of the screen being written. */
     const fsvg_screen *screen;
     FSVG_VEC(cell_state) states;
@@ -44,7 +45,7 @@ fsvg_treemap_shape fsvg_screen_shape(const fsvg_drawing *drawing)
     height = FSVG_MAX(height - drawing->chrome_height, trail + 10);
     return (fsvg_treemap_shape){
         .box = {drawing->margin, trail, drawing->width - drawing->margin + 1, height},
-        .header = round(size * 1.6),
+        .header = fsvg_cell_header_height(drawing),
         .padding = 3,
         .min_area = size * size,
         .min_open_width = size * 6,
@@ -132,83 +133,28 @@ static fsvg_short_text cell_amount(const treemap *map, const fsvg_cell *cell)
     const char *move = hooks->move ? hooks->move(hooks->context, node) : NULL;
     snprintf(text.text, sizeof text.text, "%.60s, %.30s",
              fsvg_amount_text(map->drawing, after ? after : before).text,
-             move ? move : fsvg_change_text(map->drawing, before, after).text);
+             move ? move : fsvg_change_text(before, after).text);
     return text;
 }
 
-static void open_text(const treemap *map, double baseline, fsvg_color fill)
-{
-    fsvg_put(map->out, "<text");
-    fsvg_put_pixels(map->out, "x", INSET);
-    fsvg_put_pixels(map->out, "y", round(baseline));
-    fsvg_put_label_paint(map->out, fill);
-    fsvg_put_char(map->out, '>');
-}
-
-/* Ends the start tag of lesser text. It is paler, except on mid-tones, which have no contrast to
- * spare. */
-static void put_muting(fsvg_output *out, fsvg_color fill)
-{
-    bool is_light = !fsvg_color_is_dark(fsvg_mix_colors(fill, FSVG_BLACK, 0.3));
-    fsvg_put(out, is_light ? " fill-opacity=\".72\">" : ">");
-}
-
-/* The amount goes on a second line if there is room for one, and otherwise after the name. */
-static void put_cell_text(const treemap *map, const fsvg_cell *cell, const fsvg_name_forms *forms,
-                          fsvg_color fill)
-{
-    fsvg_font font = map->drawing->font;
-    double width = fsvg_box_width(cell->box) - 2 * INSET;
-    double height = cell->is_open ? map->shape.header : fsvg_box_height(cell->box);
-    fsvg_label_text name = fsvg_fit_name(font, forms, width);
-    if (name.text.len == 0 || height < font.size * 1.25)
-        return;
-    fsvg_short_text amount_text = cell_amount(map, cell);
-    fsvg_str amount = fsvg_str_of(amount_text.text);
-    bool has_second_line = height >= font.size * 2.8;
-    double used = has_second_line ? 0 : fsvg_text_width(font, name.text) + 2 * font.size;
-    if (used + fsvg_text_width(font, amount) > width) /* "1,234 samples" may lose its word */
-        amount = fsvg_str_ends(amount, " samples") ? fsvg_str_split(amount, ' ').before : amount;
-    double baseline = FSVG_MIN(height, map->shape.header) / 2 + font.size * 0.33;
-    open_text(map, baseline, fill);
-    fsvg_put_label(map->out, name);
-    if (amount.len > 0 && used + fsvg_text_width(font, amount) <= width) {
-        fsvg_put(map->out, " <tspan");
-        if (has_second_line)
-            fsvg_put_pixels(map->out, "x", INSET);
-        fsvg_put_pixels(map->out, has_second_line ? "dy" : "dx",
-                        round(font.size * (has_second_line ? 1.2 : 0.3)));
-        put_muting(map->out, fill);
-        fsvg_put_xml(map->out, amount);
-        fsvg_put(map->out, "</tspan>");
-    }
-    fsvg_put(map->out, "</text>");
-}
-
-static fsvg_status put_caption(const treemap *map, const fsvg_cell *cell, fsvg_color fill)
+static fsvg_status put_cell_text(const treemap *map, const fsvg_cell *cell, bool is_node,
+                                 fsvg_cell_text text)
 {
     const fsvg_graph_hooks *hooks = &map->drawing->graph->hooks;
-    fsvg_font font = map->drawing->font;
-    double step = round(font.size * 1.25);
-    double baseline = map->shape.header + 2 * step;
-    double width = fsvg_box_width(cell->box) - 2 * INSET;
-    if (!hooks->caption || cell->is_open || width < font.size * 6)
-        return FSVG_OK;
-    fsvg_output *scratch = &map->drawing->scratch;
-    fsvg_str text;
-    scratch->pending.len = 0;
-    hooks->caption(hooks->context, map->plot->tree, map->plot->visible.items[cell->last].node,
-                   scratch);
-    FSVG_TRY(fsvg_output_text(scratch, &text));
-    for (fsvg_str line;
-         baseline + INSET < fsvg_box_height(cell->box) && fsvg_str_next_line(&text, &line);) {
-        open_text(map, baseline, fill);
-        fsvg_put(map->out, "<tspan");
-        put_muting(map->out, fill);
-        fsvg_put_label(map->out, fsvg_cut_text(font, line, width));
-        fsvg_put(map->out, "</tspan></text>");
-        baseline += step;
+    fsvg_short_text amount = cell_amount(map, cell);
+    text.amount = fsvg_str_of(amount.text);
+    text.width = fsvg_box_width(cell->box);
+    text.height = cell->is_open ? map->shape.header : fsvg_box_height(cell->box);
+    if (hooks->caption && is_node && !cell->is_open) {
+        fsvg_output *scratch = &map->drawing->scratch;
+        scratch->pending.len = 0;
+        hooks->caption(hooks->context, map->plot->tree, map->plot->visible.items[cell->last].node,
+                       scratch);
+        FSVG_TRY(fsvg_output_text(scratch, &text.caption));
     }
+    if (map->screen->id == 0)
+        fsvg_draw_cell_text(map->drawing, &text);
+    fsvg_put_cell_html(map->drawing, &text);
     return FSVG_OK;
 }
 
@@ -241,9 +187,38 @@ static void open_cell(const treemap *map, fsvg_box box, fsvg_color fill)
     fsvg_put_stroke(map->drawing);
 }
 
-static bool opens_others(const fsvg_screen *screen)
+/* For search: the first of the cell's lines in the list of nodes, how many it names (1 unless
+ * given), and how many more are hidden inside it. */
+static void put_cell_lines(const treemap *map, const fsvg_cell *cell, bool is_node)
 {
-    return screen->id != screen->top;
+    const fsvg_visible_node *nodes = map->plot->visible.items;
+    uint32_t first = cell->first, inner = cell->last + 1, end = nodes[cell->last].end;
+    if (map->drawing->graph->is_bare || (!is_node && cell->kind == FSVG_CELL_SELF))
+        return;
+    for (uint32_t i = 0; !is_node && i < cell->drawn && inner < end; i++)
+        inner = nodes[inner].end;
+    first = is_node ? first : inner;
+    uint32_t named = map->lines[inner] - map->lines[first];
+    uint32_t hidden = cell->is_open ? 0 : map->lines[end] - map->lines[inner];
+    if (named + hidden == 0)
+        return;
+    fsvg_put_attribute_start(map->out, "data-c");
+    fsvg_put_digits(map->out, map->lines[first]);
+    if (named != 1 || hidden > 0)
+        fsvg_put_format(map->out, " %u", named);
+    if (hidden > 0)
+        fsvg_put_format(map->out, " %u", hidden);
+    fsvg_put_char(map->out, '"');
+}
+
+/* The screen of the first node that has one, along the heaviest path from a cell; or FSVG_NONE. */
+static uint32_t screen_within(const treemap *map, const fsvg_cell *cell)
+{
+    const fsvg_visible_node *nodes = map->plot->visible.items;
+    for (uint32_t i = cell->last; nodes[i].end > i + 1; i++)
+        if (map->screens->has_screen[i + 1])
+            return i + 1;
+    return FSVG_NONE;
 }
 
 /* For `[N others]` that no click on a cell around it would enlarge: sets its screen as the target,
@@ -252,11 +227,13 @@ static const char *link_others(const treemap *map, const fsvg_cell *cell, cell_s
 {
     const fsvg_graph_hooks *hooks = &map->drawing->graph->hooks;
     const fsvg_screen *next = map->screen + 1;
-    if (!hooks->others_link || cell->kind != FSVG_CELL_OTHERS || state->target != FSVG_NONE)
+    if (cell->kind != FSVG_CELL_OTHERS || state->target != FSVG_NONE)
         return NULL;
     if (cell->level > 0 || next == map->screens->list.items + map->screens->list.len ||
-        !opens_others(next))
-        return hooks->others_link(hooks->context, map->plot->visible.items[cell->last].node);
+        !fsvg_opens_others(next))
+        return hooks->others_link
+                   ? hooks->others_link(hooks->context, map->plot->visible.items[cell->last].node)
+                   : NULL;
     state->target = next->id;
     return NULL;
 }
@@ -282,77 +259,42 @@ static fsvg_status put_cell(treemap *map, const fsvg_cell *cell, cell_state *sta
     if (cell->kind == FSVG_CELL_OTHERS)
         rest_name = fsvg_others_name(map->plot->child_counts[cell->last] - cell->drawn);
     fsvg_str rest = fsvg_str_of(rest_name.text);
-    fsvg_name_forms forms = {rest, rest, rest};
+    fsvg_str brief = cell->kind == FSVG_CELL_OTHERS ? FSVG_STR("[others]") : rest;
+    fsvg_cell_text text = {.name = {rest, brief, brief}, .fill = fill};
     const char *table = link_others(map, cell, state);
     if (table)
         fsvg_put_format(map->out, "<a href=\"#%s\">", table);
-    fsvg_open_frame(map->drawing, look, state->target);
+    uint32_t target = state->target == FSVG_NONE && cell->kind == FSVG_CELL_NODE
+                          ? screen_within(map, cell)
+                          : state->target;
+    fsvg_open_frame(map->drawing, look, target);
     open_cell(map, cell->box, fill);
+    put_cell_lines(map, cell, is_node);
     if (is_node) {
         fsvg_put_exact_name(map->drawing, map->plot, cell->last);
         fsvg_put(map->out, "><title>");
         FSVG_TRY(put_chain_tooltip(map, cell));
-        FSVG_TRY(name_chain(map, cell, &forms));
+        FSVG_TRY(name_chain(map, cell, &text.name));
     } else {
         fsvg_put(map->out, " class=\"fgo\"><title>");
         FSVG_TRY(fsvg_put_rest_tooltip(map->drawing, rest_name.text, cell->weight));
     }
     fsvg_put(map->out, "</title></rect>");
-    put_cell_text(map, cell, &forms, fill);
-    if (is_node)
-        FSVG_TRY(put_caption(map, cell, fill));
+    FSVG_TRY(put_cell_text(map, cell, is_node, text));
     fsvg_put(map->out, "</svg>");
-    fsvg_close_frame(map->drawing, look, state->target);
+    fsvg_close_frame(map->drawing, look, target);
     fsvg_put(map->out, table ? "</a>\n" : "\n");
     return FSVG_OK;
 }
 
-static void put_trail_name(const treemap *map, uint32_t index, double width)
+/* What the trail says that a screen holds. */
+static fsvg_short_text screen_amount(const treemap *map, const fsvg_screen *screen)
 {
-    const fsvg_look *look = fsvg_look_of(map->drawing, map->plot, index);
-    fsvg_label_text label = fsvg_cut_text(map->drawing->font, look->forms.telling, width);
-    fsvg_put_label(map->out, label.text.len ? label : (fsvg_label_text){.lacks_end = true});
-}
-
-/* The way back: links to the root and to the nearest ancestors that have screens. */
-static fsvg_status put_trail(treemap *map)
-{
-    const fsvg_visible_node *nodes = map->plot->visible.items;
-    uint32_t top = map->screen->top;
-    uint32_t trail[MAX_TRAIL];
-    size_t len = 0;
-    bool is_cut = false;
-    bool is_others = opens_others(map->screen);
-    for (uint32_t i = is_others ? top : nodes[top].parent; i > 0 && !is_cut; i = nodes[i].parent) {
-        is_cut = map->screens->has_screen[i] && len == MAX_TRAIL - 1;
-        if (map->screens->has_screen[i] && !is_cut)
-            trail[len++] = i;
-    }
-    if (top > 0 || is_others)
-        trail[len++] = 0;
-    double room = fsvg_box_width(map->shape.box) * 0.7 / (double)(len + 1);
-    fsvg_put(map->out, "<text class=\"fgc\" fill=\"currentColor\"");
-    fsvg_put_percent(map->out, "x", map->drawing->margin / map->drawing->width, 3);
-    fsvg_put_pixels(map->out, "y", map->plot->top + round(map->drawing->font.size * 1.35));
-    fsvg_put_char(map->out, '>');
-    while (len > 0) {
-        fsvg_open_link(map->drawing, trail[--len]);
-        put_trail_name(map, trail[len], room);
-        fsvg_put(map->out, is_cut && trail[len] == 0 ? "</a>" STEP "…" STEP : "</a>" STEP);
-    }
-    if (is_others) {
-        fsvg_put(map->out, "<tspan font-weight=\"bold\">others</tspan></text>\n");
-        return FSVG_OK;
-    }
-    fsvg_put(map->out, "<tspan font-weight=\"bold\"><title>");
-    FSVG_TRY(fsvg_put_tooltip(map->drawing, map->plot, top));
-    fsvg_put(map->out, "</title>");
-    put_trail_name(map, top, room);
-    fsvg_put(map->out, "</tspan> <tspan dx=\"4\" fill-opacity=\".72\">");
-    fsvg_cell whole = {.first = top, .last = top, .weight = nodes[top].weight};
-    fsvg_put_xml(map->out, fsvg_str_of(cell_amount(map, &whole).text));
-    fsvg_put(map->out, "</tspan></text>\n");
-    return FSVG_OK;
+    fsvg_cell whole = {.first = screen->top, .last = screen->top};
+    whole.kind = fsvg_opens_others(screen) ? FSVG_CELL_OTHERS : FSVG_CELL_NODE;
+    for (size_t i = 0; i < screen->cells.len && screen->cells.items[i].level == 0; i++)
+        whole.weight += screen->cells.items[i].weight;
+    return cell_amount(map, &whole);
 }
 
 static fsvg_status put_screen(treemap *map, const fsvg_screen *screen)
@@ -361,8 +303,9 @@ static fsvg_status put_screen(treemap *map, const fsvg_screen *screen)
     map->hues_used = 0;
     fsvg_put(map->out, screen->id ? "<svg display=\"none\">" : "<svg>");
     if (screen->id)
-        fsvg_put_target(map->drawing, screen->id);
-    FSVG_TRY(put_trail(map));
+        fsvg_put_target(map->drawing, screen->id, 0);
+    FSVG_TRY(fsvg_put_trail(map->drawing, map->screens, screen,
+                            fsvg_str_of(screen_amount(map, screen).text)));
     FSVG_TRY(FSVG_RESERVE(map->arena, map->states, screen->cells.len + 1));
     for (size_t i = 0; i < screen->cells.len; i++) {
         const fsvg_cell *cell = &screen->cells.items[i];
@@ -406,6 +349,9 @@ fsvg_status fsvg_put_treemap(fsvg_drawing *drawing, const fsvg_plot *plot,
                    .out = drawing->out,
                    .arena = arena,
                    .shape = fsvg_screen_shape(drawing)};
+    FSVG_TRY(FSVG_ALLOC(arena, map.lines, plot->visible.len + 1));
+    for (size_t i = 0; i < plot->visible.len; i++)
+        map.lines[i + 1] = map.lines[i] + screens->has_cell[i];
     fsvg_put(map.out, "<g class=\"fgv\" fill=\"#000\">");
     for (size_t i = 0; i < screens->list.len; i++)
         FSVG_TRY(put_screen(&map, &screens->list.items[i]));

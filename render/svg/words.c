@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "analyze/compare/noise.h"
 #include "analyze/profile/measure.h"
 #include "model/quantity.h"
 #include "render/color/palette_map.h"
@@ -99,16 +100,25 @@ fsvg_short_text fsvg_amount_text(const fsvg_drawing *drawing, int64_t weight)
     return text;
 }
 
-fsvg_short_text fsvg_change_text(const fsvg_drawing *drawing, int64_t before, int64_t after)
+fsvg_totals_text fsvg_totals_of(const fsvg_drawing *drawing, const char *lead)
 {
-    int64_t from = drawing->picture->negate ? after : before;
-    int64_t change = drawing->picture->negate ? before - after : after - before;
+    const fsvg_tree *tree = drawing->graph->tree;
+    fsvg_totals_text both;
+    snprintf(both.text, sizeof both.text, "%.8s%s%s%s", lead,
+             tree->before_total ? fsvg_amount_text(drawing, tree->before_total[0]).text : "",
+             tree->before_total ? " → " : "", fsvg_amount_text(drawing, tree->total[0]).text);
+    return both;
+}
+
+fsvg_short_text fsvg_change_text(int64_t before, int64_t after)
+{
+    int64_t change = after - before;
     fsvg_short_text text;
     if (change != 0 && (before == 0 || after == 0))
         snprintf(text.text, sizeof text.text, "%s", change > 0 ? "new" : "removed");
     else
         snprintf(text.text, sizeof text.text, "%s%.40s%%", change > 0 ? "+" : "",
-                 fsvg_percent_text(change, from, 2).text);
+                 fsvg_percent_text(change, before, 2).text);
     return text;
 }
 
@@ -144,7 +154,7 @@ static fsvg_status put_amount_and_share(fsvg_drawing *drawing, int64_t weight)
 static void put_comparison(const fsvg_drawing *drawing, int64_t before, int64_t after)
 {
     fsvg_output *out = drawing->out;
-    int64_t change = drawing->picture->negate ? before - after : after - before;
+    int64_t change = after - before;
     fsvg_put(out, " (before ");
     put_amount(drawing, out, before);
     fsvg_put(out, ", after ");
@@ -156,9 +166,12 @@ static void put_comparison(const fsvg_drawing *drawing, int64_t before, int64_t 
     fsvg_put(out, change > 0 ? "; +" : "; -");
     put_amount(drawing, out, change > 0 ? change : -change);
     fsvg_put(out, ", ");
-    fsvg_put(out, fsvg_change_text(drawing, before, after).text);
+    fsvg_put(out, fsvg_change_text(before, after).text);
+    if (fsvg_is_noise(drawing->graph->noise, before, after))
+        fsvg_put(out, ", within noise");
 }
 
+/* As with flamegraph.pl, --negate says that the first of two counts is the later one. */
 static void put_own_change(const fsvg_drawing *drawing, int64_t change)
 {
     change = drawing->picture->negate ? -change : change;
@@ -204,7 +217,10 @@ fsvg_status fsvg_put_tooltip(fsvg_drawing *drawing, const fsvg_plot *plot, uint3
         hooks->tooltip(hooks->context, tree, node, &drawing->scratch);
         FSVG_TRY(fsvg_output_text(&drawing->scratch, &more));
     } else {
-        fsvg_put_name(drawing->out, look, look->forms.whole);
+        if (look->needs_escaping)
+            fsvg_put_xml(drawing->out, look->forms.whole);
+        else
+            fsvg_put_str(drawing->out, look->forms.whole);
         FSVG_TRY(put_figures(drawing, tree, node));
         if (more.len == 0)
             return FSVG_OK;

@@ -23,19 +23,16 @@ static inline fsvg_color fsvg_fill_of(const fsvg_drawing *drawing, const fsvg_pl
                           fsvg_look_of(drawing, plot, index)->fill);
 }
 
-/* One of the forms of a look's name. */
-static inline void fsvg_put_name(fsvg_output *out, const fsvg_look *look, fsvg_str form)
-{
-    if (look->needs_escaping)
-        fsvg_put_xml(out, form);
-    else
-        fsvg_put_str(out, form);
-}
-
 /* "1,234 samples", "1.24 s". Not escaped. */
 fsvg_short_text fsvg_amount_text(const fsvg_drawing *drawing, int64_t weight);
+typedef struct fsvg_totals_text {
+    char text[2 * sizeof(fsvg_short_text) + 16];
+} fsvg_totals_text;
+
+/* A short `lead`, and the total or, for a comparison, both: "1.24 s → 1.31 s". Not escaped. */
+fsvg_totals_text fsvg_totals_of(const fsvg_drawing *drawing, const char *lead);
 /* "+12.3%", "new" or "removed". */
-fsvg_short_text fsvg_change_text(const fsvg_drawing *drawing, int64_t before, int64_t after);
+fsvg_short_text fsvg_change_text(int64_t before, int64_t after);
 
 /* The text of a visible node's tooltip. */
 fsvg_status fsvg_put_tooltip(fsvg_drawing *drawing, const fsvg_plot *plot, uint32_t index);

@@ -47,8 +47,8 @@ it('fragments share no id, and every rule of theirs is confined to one', () => {
     for (const svg of fragments) {
         const [, root] = /^<svg [^>]*? id="(.*?)"/.exec(svg);
         const [, style] = /<style>(.*)<\/style>/s.exec(svg);
-        for (const [, selectors] of style.matchAll(/[{}]\s*([^{}@]+){/g)) {
-            for (const selector of selectors.replace(/:is\(.*?\)/g, '').split(',')) {
+        for (const [, selectors] of style.replace(/@keyframes.*?}}/, '').matchAll(/[{}]\s*([^{}@]+){/g)) {
+            for (const selector of selectors.replace(/:(is|where)\(.*?\)[ {:]?/g, '').split(',')) {
                 assert.ok(selector.startsWith(`#${root}`), selector);
             }
         }
@@ -102,8 +102,11 @@ inEachBrowser((session) => {
 
     it('as an image it is scaled to the column, and as an object it zooms', async () => {
         const page = await open('files/');
-        const image = await page.evaluate(() => {
+        const image = await page.evaluate(async () => {
             const img = document.querySelector('img');
+            // Chromium lets a script read an image with HTML in it only from a data: address.
+            img.src = `data:image/svg+xml,${encodeURIComponent(await (await fetch(img.src)).text())}`;
+            await img.decode();
             const canvas = Object.assign(document.createElement('canvas'), {
                 width: img.width,
                 height: img.height,

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { it } from 'node:test';
 
 import { eventually, inEachBrowser, policies } from '../support/browser.js';
-import { clickFrame, draw, frameBox } from '../support/pictures.js';
+import { clickFrame, draw, frameBox, pressControl, shownLabels, toolbarText } from '../support/pictures.js';
 import { scratchDir } from '../support/program.js';
 
 const decoder = 'io/netty/handler/codec/http/HttpObjectDecoder.decode';
@@ -24,20 +24,8 @@ async function reachesWidth(page, name, width) {
     await eventually(async () => Math.abs((await widthOf(page, name)) - width) <= 2);
 }
 
-// The width of each label that is shown, by what is shown of its text.
-const shownLabels = (page) =>
-    page.evaluate(() => {
-        const isShown = (node) =>
-            !node || (getComputedStyle(node).display !== 'none' && isShown(node.parentElement));
-        const shownText = (text) =>
-            [...text.childNodes]
-                .map((part) => (part.tagName && !isShown(part) ? '' : part.textContent))
-                .join('');
-        const labels = [...document.querySelectorAll('svg svg text')].filter(isShown);
-        return Object.fromEntries(
-            labels.map((text) => [shownText(text), text.getBoundingClientRect().width]),
-        );
-    });
+const labelWidths = async (page) =>
+    Object.fromEntries((await shownLabels(page)).map(({ text, width }) => [text, width]));
 
 // How many pixels of a frame are as dark as its label, in a screenshot.
 async function inkIn(page, name) {
@@ -54,14 +42,7 @@ async function inkIn(page, name) {
     }, png);
 }
 
-const barText = (page) => page.evaluate(() => document.querySelector('foreignObject').textContent);
 const matchCount = (page) => page.evaluate(() => document.querySelectorAll('.fgm').length);
-
-async function press(page, key) {
-    await page.keyboard.down('Control');
-    await page.keyboard.press(key);
-    await page.keyboard.up('Control');
-}
 
 inEachBrowser((session) => {
     const modes = {
@@ -73,13 +54,13 @@ inEachBrowser((session) => {
         it(`a click zooms, Back undoes it and a link opens zoomed, ${mode}`, async () => {
             const page = await session.show('a.svg', draw(stacks), options);
             await reachesWidth(page, 'parse', 236);
-            const before = await shownLabels(page);
+            const before = await labelWidths(page);
             await clickFrame(page, 'parse');
             await reachesWidth(page, 'parse', 1180);
             await reachesWidth(page, 'parse_number', 560);
             await reachesWidth(page, 'main', 1180);
             assert.equal(await widthOf(page, 'idle'), 0);
-            const after = await shownLabels(page);
+            const after = await labelWidths(page);
             for (const name of ['main', 'parse', 'parse_number']) {
                 assert.ok(Math.abs(after[name] - before[name]) < 2, `${name} keeps its size`);
             }
@@ -104,7 +85,8 @@ inEachBrowser((session) => {
             await clickFrame(page, 'parse');
             await reachesWidth(page, 'lex', 1180);
             assert.equal(await widthOf(page, 'idle'), 0);
-            assert.ok('parse_number 95 samples' in (await shownLabels(page)));
+            const labels = await labelWidths(page);
+            assert.ok('parse_number' in labels && '95 samples' in labels);
             await page.evaluate(() => history.back());
             await reachesWidth(page, 'parse_number', width);
         });
@@ -136,7 +118,7 @@ inEachBrowser((session) => {
     it('a label appears, and then grows, as zooms make room for it', async () => {
         const page = await session.show('a.svg', draw(stacks), noScript);
         const label = async () =>
-            Object.keys(await shownLabels(page)).find((text) => /decode/.test(text));
+            Object.keys(await labelWidths(page)).find((text) => /decode/.test(text));
         assert.equal(await label(), undefined);
         await clickFrame(page, 'lex');
         assert.equal(await eventually(label), 'decode');
@@ -181,7 +163,7 @@ inEachBrowser((session) => {
     it("under Jenkins' policy the picture is right, and zooms with --css", async () => {
         const plain = await session.show('a.svg', draw(stacks), { policy: policies.jenkins });
         await reachesWidth(plain, 'parse', 236);
-        assert.ok('Render' in (await shownLabels(plain)));
+        assert.ok((await inkIn(plain, 'Render')) > 20);
 
         const folder = scratchDir();
         for (const [layout, child] of [
@@ -200,15 +182,15 @@ inEachBrowser((session) => {
         it(`search in a ${layout} counts nested matches once, and can ignore case`, async () => {
             const url = session.server.add(`${layout}.svg`, draw(stacks, '--layout', layout));
             const page = await session.open(`${url}?s=^(parse|render)`);
-            assert.match(await barText(page), /Matched: 20.0%/);
-            await press(page, 'i');
-            assert.match(await barText(page), /Matched: 70.0%/);
-            await press(page, 'f');
+            assert.match(await toolbarText(page), /Matched: 20.0%/);
+            await pressControl(page, 'i');
+            assert.match(await toolbarText(page), /Matched: 70.0%/);
+            await pressControl(page, 'f');
             await page.keyboard.type('number$');
-            assert.match(await barText(page), /Matched: 9.5%/);
-            assert.equal(await page.evaluate(() => location.search), '?s=number%24');
+            assert.match(await toolbarText(page), /Matched: 9.5%/);
+            assert.equal(await page.evaluate(() => location.search), '?s=number%24&i=1');
             await page.keyboard.press('Enter');
-            assert.match(await barText(page), /1 of \d: parse_number/);
+            assert.match(await toolbarText(page), /parse_number \(95.*1 of 1/);
             await page.keyboard.press('Escape');
             assert.equal(await matchCount(page), 0);
             assert.deepEqual(page.errors, []);
@@ -218,9 +200,9 @@ inEachBrowser((session) => {
     it('search says "at least" when frames were left out, and Enter zooms to each match', async () => {
         const url = session.server.add('narrow.svg', draw(stacks, '--minwidth', '1%'));
         const page = await session.open(`${url}?s=idle|lex`);
-        assert.match(await barText(page), /Matched: at least 50.0%/);
+        assert.match(await toolbarText(page), /Matched: at least 50.0%/);
         assert.equal(await matchCount(page), 2);
-        await press(page, 'f');
+        await pressControl(page, 'f');
         for (const name of ['idle', 'lex']) {
             await page.keyboard.press('Enter');
             await reachesWidth(page, name, 1180);
@@ -231,10 +213,10 @@ inEachBrowser((session) => {
         const page = await session.show('a.svg', draw(stacks, '--nametype', 'Step:'));
         const box = await frameBox(page, 'lex');
         await page.mouse.move(box.x + 10, box.y + 7);
-        assert.match(await barText(page), /Step: lex \(200 samples, 20.00%\)/);
-        await press(page, 'c');
-        await press(page, 'f');
-        await press(page, 'v');
+        assert.match(await toolbarText(page), /Step: lex \(200 samples, 20.00%\)/);
+        await pressControl(page, 'c');
+        await pressControl(page, 'f');
+        await pressControl(page, 'v');
         await eventually(() =>
             page.evaluate(() => document.querySelector('input').value === 'lex'),
         );

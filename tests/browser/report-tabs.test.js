@@ -5,6 +5,7 @@ import path from 'node:path';
 import { it } from 'node:test';
 
 import { eventually, inEachBrowser, policies } from '../support/browser.js';
+import { shownLabels } from '../support/pictures.js';
 import { scratchDir, succeed } from '../support/program.js';
 import { HOSTILE, diffReportOf, reportOf, shop, timedProfile } from '../support/reports.js';
 
@@ -115,7 +116,7 @@ inEachBrowser((session) => {
         assert.deepEqual(await shown(page, '.caption'), ['parse with its callers and callees']);
 
         await open('treemap');
-        assert.ok((await shown(page, '#treemap text')).some((text) => text.startsWith('lex')));
+        assert.ok((await shownLabels(page)).some(({ text }) => text.startsWith('lex')));
 
         await open('summary');
         await click(page, '.findings a[href="#function-0"]');

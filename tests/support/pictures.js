@@ -2,10 +2,18 @@
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 
-import { seededRandom, succeed } from './program.js';
+import { scratchDir, seededRandom, succeed } from './program.js';
 
 export const draw = (input, ...args) => succeed(args, { input });
+
+export function drawDiff(before, after, ...args) {
+    const file = path.join(scratchDir(), 'before');
+    writeFileSync(file, before);
+    return succeed(['diff', file, '-', ...args], { input: after });
+}
 
 // Runs another program, which must succeed, and gives its output.
 export function runTool(command, args, options) {
@@ -50,6 +58,37 @@ export function frameBox(page, name, within = 'svg') {
 export async function clickFrame(page, name, within) {
     const box = await frameBox(page, name, within);
     await page.mouse.click(box.x + box.width / 2, box.y + 7);
+}
+
+// In a page, each label that can be seen: its text, how wide that is, and the room that it has.
+export function shownLabels(page) {
+    return page.evaluate(() => {
+        const labels = [];
+        for (const line of document.querySelectorAll('svg svg foreignObject *')) {
+            if (!/^(h:)?[lm]$/.test(line.localName)) continue;
+            const range = document.createRange();
+            range.selectNodeContents(line);
+            const text = range.getBoundingClientRect();
+            let room = Infinity;
+            let isShown = text.width > 0;
+            for (let part = line; part.localName !== 'foreignObject'; part = part.parentNode) {
+                const box = part.getBoundingClientRect();
+                isShown &&= box.width > 1 && text.top < box.bottom - 4;
+                room = Math.min(room, box.width);
+            }
+            if (isShown) labels.push({ text: line.textContent, width: text.width, room });
+        }
+        return labels;
+    });
+}
+
+export const toolbarText = (page, within = 'svg') =>
+    page.evaluate((svg) => document.querySelector(`${svg} .fgq`).textContent, within);
+
+export async function pressControl(page, key) {
+    await page.keyboard.down('Control');
+    await page.keyboard.press(key);
+    await page.keyboard.up('Control');
 }
 
 export const small = 'main;parse 1234\nmain;draw_[k] 8000\nmain 766\n';

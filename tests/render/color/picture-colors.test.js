@@ -64,14 +64,9 @@ describe('colours', () => {
         const name = (i) => `f${String.fromCodePoint(0x100 + i * 7)}`;
         const input = (counts) =>
             Array.from({ length: 60 }, (_, i) => `${name(i)} ${counts(i)}\n`).join('');
-        const pictures = palettes.map((palette) =>
-            draw(
-                input(() => 1),
-                '--colors',
-                palette,
-            ),
-        );
-        for (const svg of [...pictures, draw(input((i) => `${i} 30`))]) {
+        const wide = (counts, ...args) => draw(input(counts), '--width', '2400', ...args);
+        const pictures = palettes.map((palette) => wide(() => 1, '--colors', palette));
+        for (const svg of [...pictures, wide((i) => `${i} 30`)]) {
             const runs = [
                 ...svg.matchAll(/<rect[^>]* fill="(#\w+)"[^>]*><title>.*?<text([^>]*)>/g),
             ];

@@ -222,7 +222,7 @@ describe('why a route changed', () => {
                 [[before, shop()], /now lazy/],
                 [[shop(), before], /was lazy/],
             ]) {
-                const output = textOf(...sides, '--format', format);
+                const output = textOf(...sides, '--format', format).split('<script>')[0];
                 assert.match(output, word, format);
                 assert.doesNotMatch(output, /[(,|] ?(new|removed)\b| {2}(new|removed)\b/, format);
             }

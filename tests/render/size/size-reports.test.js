@@ -204,7 +204,7 @@ describe('a site', () => {
         const args = [saved({ modules: [modules[0]] }), '--format=html', '--colors=package'];
         const [first] = succeed(['size', ...args])
             .split('id="map"')[1]
-            .split('display="none"');
+            .split('<svg display="none"');
         const fills = [...first.matchAll(/<rect[^>]* fill="(#\w+)"/g)].map(([, fill]) => fill);
         assert.match(first, /view/);
         assert.ok(new Set(fills).size > 1);

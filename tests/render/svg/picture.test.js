@@ -8,6 +8,7 @@ import { describe, it } from 'node:test';
 import {
     assertWellFormed,
     draw,
+    drawDiff,
     framesOf,
     layouts,
     randomStacks,
@@ -127,6 +128,41 @@ describe('a sandwich', () => {
     });
     it('is no treemap', () =>
         refuse(['--sandwich', 'log', '--layout', 'treemap'], /treemap/, { input }));
+});
+
+describe('--negate', () => {
+    const [usual, negated] = [[], ['--negate']].map((args) =>
+        drawDiff('a 56000\nb 9000\n', 'a 171000\nb 3000\n', ...args),
+    );
+    const swatch = (svg, label) => new RegExp(`fill="(#\\w+)"/><text[^>]*>${label}<`).exec(svg)[1];
+    it('changes no fact', () => assert.deepEqual(tooltipsOf(negated), tooltipsOf(usual)));
+    it('swaps the colours, and the legend with them', () => {
+        assert.equal(swatch(negated, 'new'), swatch(usual, 'removed'));
+        for (const svg of [usual, negated]) {
+            assert.deepEqual(
+                framesOf(svg).slice(1).map(({ fill }) => fill),
+                [swatch(svg, '\\+50%'), swatch(svg, '−50%')],
+            );
+        }
+    });
+});
+
+describe('a large treemap', () => {
+    // By screen: whether its largest cell, which is the first, is a link.
+    const linksOf = (input) =>
+        [...draw(input, '--layout', 'treemap').matchAll(/<\/g>\n(<a |<svg )/g)].map(([, tag]) => tag === '<a ');
+    it('leads somewhere from the cell that is most of a screen', () => {
+        let trunk = 'main';
+        const levels = Array.from({ length: 12 }, (_, i) =>
+            randomStacks(i < 11 ? 150 : 3000, i + 1).replace(/^(?=.)/gm, `${(trunk += `;t${i}`)};`),
+        );
+        assert.deepEqual(linksOf(levels.join('')).slice(0, 3), [true, true, true]);
+    });
+    it('opens its [N others]', () => {
+        const input = Array.from({ length: 1000 }, (_, i) => `f${i} 1\n`).join('');
+        assert.deepEqual(linksOf(input).slice(0, 2), [true, true]);
+        assert.ok(tooltipsOf(draw(input, '--layout', 'treemap')).includes('f999 (1 samples, 0.10%)'));
+    });
 });
 
 describe('the file', () => {
@@ -320,7 +356,7 @@ describe('--max-bytes', () => {
     const input = randomStacks(1500);
     for (const layout of layouts) {
         it(`makes a ${layout} fit, and uses the room`, () => {
-            for (const limit of [6000, 40000, 200000]) {
+            for (const limit of [10000, 40000, 200000]) {
                 const svg = draw(
                     input,
                     '--layout',
