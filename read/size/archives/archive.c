@@ -1,6 +1,7 @@
 /* A tar or zip archive, as the folder that it would unpack to. A zip's packed sizes stand as its
  * gzip sizes, and with its headers add up to its length. */
 #include "base/tar.h"
+#include "read/reader.h"
 #include "read/size/archives/zip.h"
 #include "read/size/formats.h"
 #include "read/size/hierarchy.h"
@@ -56,7 +57,7 @@ static fsvg_status read_zip(fsvg_size_reader *reader, fsvg_str bytes)
 
 static fsvg_status read_archive(fsvg_size_reader *reader)
 {
-    fsvg_status status = fsvg_is_zip(fsvg_input_peek(reader->in, 4))
+    fsvg_status status = fsvg_is_zip(fsvg_input_peek(reader->in, FSVG_SNIFF_SIZE))
                              ? fsvg_read_whole(reader, read_zip)
                              : read_tar(reader);
     return status == FSVG_ERR_OVERFLOW ? fsvg_fail_at(reader->err, reader->in, FSVG_ERR_LIMIT,

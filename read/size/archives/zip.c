@@ -2,6 +2,7 @@
 
 #include "base/endian.h"
 
+#define FILE_HEADER "PK\3\4"
 #define END "PK\5\6"
 #define WIDE_END "PK\6\6"
 #define WIDE_LOCATOR "PK\6\7"
@@ -18,9 +19,17 @@ enum {
     SYMBOLIC_LINK = 0120000,
 };
 
+/* A jar or Python zipapp that can be run has a script before its first file. */
+static size_t script_length(fsvg_str head)
+{
+    size_t at = fsvg_str_starts(head, "#!") ? fsvg_str_find(head, FILE_HEADER) : 0;
+    return at == FSVG_NOT_FOUND ? 0 : at;
+}
+
 bool fsvg_is_zip(fsvg_str head)
 {
-    return fsvg_str_starts(head, "PK\3\4") || fsvg_str_starts(head, END);
+    return fsvg_str_starts(fsvg_str_skip(head, script_length(head)), FILE_HEADER) ||
+           fsvg_str_starts(head, END);
 }
 
 static uint64_t number_at(fsvg_str bytes, size_t at, size_t size)
@@ -83,12 +92,20 @@ fsvg_status fsvg_list_zip(const char *name, fsvg_str archive, fsvg_arena *arena,
                           fsvg_zip_files *files, fsvg_error *err)
 {
     directory list;
-    if (!find_directory(archive, &list))
+    const char *start = archive.ptr;
+    size_t size = archive.len;
+    bool is_found = find_directory(archive, &list);
+    /* Offsets may or may not count the script. */
+    if (!is_found) {
+        archive = fsvg_str_skip(archive, script_length(archive));
+        is_found = find_directory(archive, &list);
+    }
+    if (!is_found)
         return fsvg_fail(
             err, FSVG_ERR_SYNTAX,
             "%s: at byte %zu: expected the list that ends a zip archive; it is cut off "
             "or damaged",
-            name, archive.len);
+            name, size);
     uint64_t room = list.offset;
     for (fsvg_str rest = fsvg_str_head(fsvg_str_skip(archive, list.offset), list.size);
          rest.len > 0;) {
@@ -104,7 +121,7 @@ fsvg_status fsvg_list_zip(const char *name, fsvg_str archive, fsvg_arena *arena,
             return fsvg_fail(err, FSVG_ERR_SYNTAX,
                              "%s: at byte %td: expected the entry of a file that fits in the zip "
                              "archive; it is damaged",
-                             name, rest.ptr - archive.ptr);
+                             name, rest.ptr - start);
         room -= file.packed_size;
         if (number_at(rest, 5, 1) == MADE_ON_DOS && fsvg_str_has(file.path, "\\"))
             FSVG_TRY(turn_slashes(arena, &file.path));

@@ -77,6 +77,8 @@ describe('a zip', { skip: lacks('zip') || lacks('unzip') }, () => {
     for (const [name, command] of [
         ['plain.jar', 'zip -qry ../plain.jar .'],
         ['streamed.whl', 'zip -qr - . -x link | cat > ../streamed.whl'],
+        ['script.jar', "zip -qry ../inner.zip .; echo '#!/bin/sh' | cat - ../inner.zip > ../script.jar"],
+        ['adjusted.jar', 'cp ../script.jar ../adjusted.jar; zip -qA ../adjusted.jar'],
         ['wide.zip', 'zip -qry -fz ../wide.zip .'],
     ]) {
         it(`${name} has the packed and unpacked sizes that unzip lists`, () => {
@@ -85,7 +87,7 @@ describe('a zip', { skip: lacks('zip') || lacks('unzip') }, () => {
             const { '[zip headers]': headers, ...sizes } = sizesByTrail(whole.modules[0]);
             assert.deepEqual([sizes, headers], [unpacked, 0]);
             assert.equal(whole.total.gzip, statSync(at(name)).size);
-            const [, packed] = /Defl\S+ +(\d+) .*main\.js/.exec(run(`unzip -v ${name}`));
+            const [, packed] = /Defl\S+ +(\d+) .*main\.js/.exec(run(`unzip -v ${name} || [ $? = 1 ]`));
             assert.equal(sizesByTrail(whole.modules[0], 'gzip')['src > main.js'], Number(packed));
             const input = readFileSync(at(name));
             assert.deepEqual(weigh(['-'], { input }).total, whole.total);
