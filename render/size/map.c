@@ -103,6 +103,23 @@ static void highlight(fsvg_size_map *map, uint32_t whole, uint32_t part)
     }
 }
 
+static fsvg_division division_of(const fsvg_size_map *map, uint32_t node)
+{
+    uint32_t module = map->sizes.nodes[node].module;
+    return module == FSVG_NONE ? FSVG_BY_PATH
+                               : map->report->summary->bundle->modules.items[module].division;
+}
+
+static bool is_file(const fsvg_size_map *map, uint32_t node)
+{
+    const fsvg_size_node *info = &map->sizes.nodes[node];
+    if (division_of(map, node) != FSVG_BY_FILE)
+        return map->sizes.tree.self[node] > 0;
+    return info->source != FSVG_NONE && fsvg_source_at(map->report->summary->bundle,
+                                                       (fsvg_source_id){info->module, info->source})
+                                            ->is_file;
+}
+
 /* A package is described by its files. */
 static fsvg_status choose_highlights(fsvg_size_map *map, fsvg_arena *arena)
 {
@@ -117,8 +134,7 @@ static fsvg_status choose_highlights(fsvg_size_map *map, fsvg_arena *arena)
         bool is_whole =
             nodes[node].is_module || (nodes[node].package != FSVG_NONE && !is_in_package);
         wholes[node] = is_whole ? node : wholes[parent];
-        if (tree->total[node] > 0 &&
-            (is_in_package ? tree->self[node] > 0 : is_highlight(map, node)))
+        if (tree->total[node] > 0 && (is_in_package ? is_file(map, node) : is_highlight(map, node)))
             highlight(map, wholes[parent], node);
     }
     return FSVG_OK;
@@ -261,8 +277,10 @@ fsvg_status fsvg_place_size_map(fsvg_size_map *map, const char *module_table,
 {
     bool *is_closed;
     FSVG_TRY(FSVG_ALLOC(arena, is_closed, map->sizes.tree.count));
-    for (size_t node = 0; node < map->sizes.tree.count; node++)
-        is_closed[node] = map->sizes.nodes[node].package != FSVG_NONE;
+    /* A binary is little else than its packages, so those stay open. */
+    for (uint32_t node = 0; node < map->sizes.tree.count; node++)
+        is_closed[node] =
+            map->sizes.nodes[node].package != FSVG_NONE && division_of(map, node) == FSVG_BY_PATH;
     map->module_table = module_table;
     map->source_table = source_table;
     map->graph.is_bare = true;
