@@ -26,6 +26,9 @@ uint64_t fsvg_input_line(const fsvg_input *in);    /* of the line last taken; 0 
 uint64_t fsvg_input_stored_offset(fsvg_input *in); /* bytes consumed, counted as stored */
 bool fsvg_input_is_unpacked(const fsvg_input *in); /* its bytes are not those stored */
 
+/* Seconds since 1970 at which its file was last written; 0 for a pipe and memory. */
+int64_t fsvg_input_modified_at(const fsvg_input *in);
+
 /* Everything buffered, not consumed: at least `count` bytes unless the input ends first. */
 fsvg_str fsvg_input_peek(fsvg_input *in, size_t count);
 /* Consumes bytes that a peek showed. Slices stay valid. */
@@ -34,6 +37,11 @@ void fsvg_input_skip(fsvg_input *in, size_t count);
 size_t fsvg_input_read(fsvg_input *in, char *to, size_t room);
 /* Consumes all that is left, for formats that cannot be streamed. */
 fsvg_status fsvg_input_rest(fsvg_input *in, fsvg_str *bytes, fsvg_error *err);
+
+/* For a format that keeps tables at its end: a copy of up to `size` bytes from `offset` on, before
+ * anything is consumed. A pipe or an archive is first written out to a temporary file. */
+fsvg_status fsvg_input_read_at(fsvg_input *in, uint64_t offset, size_t size, fsvg_arena *arena,
+                               fsvg_str *bytes, fsvg_error *err);
 
 /* The next line, without its LF or CRLF. */
 bool fsvg_input_next_line(fsvg_input *in, fsvg_str *line);

@@ -134,3 +134,16 @@ fsvg_status fsvg_outfile_close(fsvg_outfile *file, fsvg_status status, fsvg_erro
     file->temporary = NULL;
     return status;
 }
+
+fsvg_status fsvg_open_nameless_file(int *fd, fsvg_error *err)
+{
+    const char *folder = getenv("TMPDIR");
+    folder = folder && *folder ? folder : "/tmp";
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/flamesvg-XXXXXX", folder);
+    *fd = mkostemp(path, O_CLOEXEC);
+    if (*fd < 0)
+        return fsvg_fail_errno(err, "make a temporary file in", folder);
+    unlink(path);
+    return FSVG_OK;
+}

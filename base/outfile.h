@@ -23,4 +23,7 @@ fsvg_status fsvg_outfile_open(fsvg_outfile *file, const char *path, fsvg_arena *
  * Returns the first failure. */
 fsvg_status fsvg_outfile_close(fsvg_outfile *file, fsvg_status status, fsvg_error *err);
 
+/* A file for working in, under $TMPDIR. It has no name, so nothing is left however we end. */
+fsvg_status fsvg_open_nameless_file(int *fd, fsvg_error *err);
+
 #endif

@@ -1,6 +1,8 @@
 /* Opens inputs: files, pipes and memory, and the codecs stacked on them. */
 #include "base/source.h"
 
+#include "base/outfile.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -38,6 +40,13 @@ void fsvg_input_close(fsvg_input *in)
         free(in);
         in = wrapped;
     }
+}
+
+int64_t fsvg_input_modified_at(const fsvg_input *in)
+{
+    while (in->wrapped)
+        in = in->wrapped;
+    return in->modified_at;
 }
 
 bool fsvg_input_has_trailer(const fsvg_input *in)
@@ -164,6 +173,7 @@ static fsvg_status open_stored(const char *path, fsvg_input **opened, fsvg_error
         return fsvg_fail_errno(err, "read", in->name);
 
     in->size = S_ISREG(facts.st_mode) ? (uint64_t)facts.st_size : 0;
+    in->modified_at = S_ISREG(facts.st_mode) ? facts.st_mtime : 0;
 #ifdef F_SETPIPE_SZ
     if (S_ISFIFO(facts.st_mode)) /* so that the writer runs on while we parse */
         fcntl(in->fd, F_SETPIPE_SZ, PIPE_SIZE);
@@ -205,6 +215,55 @@ fsvg_status fsvg_decompress(const char *name, const fsvg_codec *codec, fsvg_aren
         status = fsvg_arena_copy(arena, plain, bytes);
     fsvg_input_close(in);
     return status;
+}
+
+static fsvg_status copy_rest(fsvg_input *in, int fd, uint64_t *size, fsvg_error *err)
+{
+    for (fsvg_str part; (part = fsvg_input_peek(in, 1)).len > 0;) {
+        ssize_t written = write(fd, part.ptr, part.len);
+        if (written < 0 && errno != EINTR)
+            return fsvg_fail_errno(err, "write a temporary copy of", in->name);
+        fsvg_input_skip(in, (size_t)FSVG_MAX(written, 0));
+        *size += (size_t)FSVG_MAX(written, 0);
+    }
+    return fsvg_input_status(in, err);
+}
+
+static fsvg_status move_to_file(fsvg_input *in, fsvg_error *err)
+{
+    int fd;
+    uint64_t size = 0;
+    FSVG_TRY(fsvg_open_nameless_file(&fd, err));
+    fsvg_status status = copy_rest(in, fd, &size, err);
+    if (in->owns_fd)
+        close(in->fd);
+    lseek(fd, 0, SEEK_SET);
+    in->fd = fd;
+    in->owns_fd = true;
+    in->size = size;
+    in->produced = 0;
+    in->produce = status == FSVG_OK ? read_stream : NULL;
+    return status;
+}
+
+fsvg_status fsvg_input_read_at(fsvg_input *in, uint64_t offset, size_t size, fsvg_arena *arena,
+                               fsvg_str *bytes, fsvg_error *err)
+{
+    if (!in->produce) {
+        fsvg_str rest = fsvg_str_skip(in->window, (size_t)FSVG_MIN(offset, in->window.len));
+        return fsvg_arena_copy(arena, fsvg_str_head(rest, size), bytes);
+    }
+    if (in->size == 0)
+        FSVG_TRY(move_to_file(in, err));
+    /* Standard input need not have been at the start of its file. */
+    uint64_t start = (uint64_t)lseek(in->fd, 0, SEEK_CUR) - in->window.len;
+    uint64_t left = in->size - FSVG_MIN(start, in->size);
+    size = offset < left ? (size_t)FSVG_MIN(size, left - offset) : 0;
+    char *copy;
+    FSVG_TRY(FSVG_ALLOC(arena, copy, size));
+    ssize_t got = size > 0 ? pread(in->fd, copy, size, (off_t)(start + offset)) : 0;
+    *bytes = (fsvg_str){copy, (size_t)FSVG_MAX(got, 0)};
+    return got < 0 ? fsvg_fail_errno(err, "read", in->name) : FSVG_OK;
 }
 
 fsvg_status fsvg_read_file(const char *path, fsvg_arena *arena, fsvg_str *bytes, fsvg_error *err)

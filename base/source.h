@@ -26,6 +26,7 @@ struct fsvg_input {
     int fd;
     bool owns_fd;
     uint64_t size; /* 0 unless this is a regular file */
+    int64_t modified_at;
     fsvg_progress progress;
 
     /* Or another input, unwrapped. */

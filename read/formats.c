@@ -5,6 +5,7 @@
 /* From the surest signs to the loosest. */
 const fsvg_format *const fsvg_formats[] = {
     &fsvg_format_report,
+    &fsvg_format_perf_data,
     &fsvg_format_pprof,
     &fsvg_format_jfr,
     &fsvg_format_stackprof_marshal,

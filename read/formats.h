@@ -5,6 +5,7 @@
 #include "read/reader.h"
 
 extern const fsvg_format fsvg_format_report;
+extern const fsvg_format fsvg_format_perf_data;
 extern const fsvg_format fsvg_format_pprof;
 extern const fsvg_format fsvg_format_jfr;
 extern const fsvg_format fsvg_format_stackprof_marshal;

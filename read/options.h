@@ -8,7 +8,7 @@
 /* The options of stackcollapse-perf.pl and inferno's collapsers. */
 typedef struct fsvg_collapse_options {
     bool pid, tid, kernel, jit, all, addrs, srcline;
-    bool expand_inline, context; /* refused: `perf script --inline` does it */
+    bool expand_inline, no_inline, context; /* refused for perf's text, where perf must do it */
     const char *event_filter;
     fsvg_strs skip_after;
     bool include_offset, no_modules;

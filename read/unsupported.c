@@ -13,8 +13,6 @@ typedef struct text_sign {
     const char *start, *later, *advice;
 } text_sign;
 
-static const char perf_data[] =
-    "this is a perf.data recording; run `perf script -i FILE | flamesvg -o out.svg`";
 static const char instruments_trace[] =
     "this is an Instruments recording; run `xctrace export --input NAME.trace --xpath "
     "'/trace-toc/run/data/table[@schema=\"time-profile\"]' | flamesvg -o out.svg`";
@@ -61,8 +59,6 @@ static const char unmarked_utf16[] =
     "flamesvg -o out.svg` (or -f UTF-16BE)";
 
 static const fsvg_signature signatures[] = {
-    {FSVG_AT(0, "PERFILE2"), perf_data},
-    {FSVG_AT(0, "2ELIFREP"), perf_data},
     {FSVG_AT(0, "SIMPLEPERF"),
      "this is a simpleperf report; run simpleperf's `pprof_proto_generator.py "
      "-i perf.data`, then `flamesvg pprof.profile -o out.svg`"},
@@ -425,7 +421,8 @@ const char *fsvg_unsupported_folder_advice(fsvg_str path)
     if (fsvg_str_ends(name, ".trace"))
         return instruments_trace;
     if (fsvg_str_is(name, "perf.data"))
-        return perf_data;
+        return "this is a recording of `perf record --threads` or `--kcore`; run `perf script -i "
+               "FOLDER | flamesvg -o out.svg`";
     if (name.len > 4 && name.len <= 8 && name.ptr[0] == 'r' &&
         fsvg_parse_uint(fsvg_str_head(fsvg_str_skip(name, 1), 3), &run))
         return vtune_report;

@@ -22,7 +22,8 @@ typedef struct fsvg_elf_symbol {
     uint64_t address, size;
     uint32_t section; /* an index into the section headers; 0 for absolute and common symbols */
     uint32_t object;  /* equal for the static symbols of one source file; 0 for others */
-    bool is_function, is_local, is_thread_local;
+    bool is_function, is_local, is_weak, is_thread_local;
+    bool is_label; /* of assembly, with no type and no size */
 } fsvg_elf_symbol;
 
 typedef FSVG_VEC(fsvg_elf_symbol) fsvg_elf_symbols;

@@ -28,6 +28,14 @@ static uint32_t object_of(const fsvg_elf *elf, const GElf_Sym *entry)
     return is_static && fsvg_elf_object_name(elf, last).len > 0 ? last : 0;
 }
 
+static bool is_in_code(const fsvg_elf *elf, const GElf_Sym *symbol)
+{
+    if (symbol->st_shndx >= FSVG_MIN(elf->layout.sections.len, SHN_LORESERVE))
+        return false;
+    const fsvg_elf_section *section = &elf->layout.sections.items[symbol->st_shndx];
+    return section->is_code && symbol->st_value - section->address < section->memory_size;
+}
+
 static fsvg_status read_table(fsvg_elf *elf, Elf_Scn *table, const GElf_Shdr *place,
                               fsvg_error *err)
 {
@@ -50,7 +58,9 @@ static fsvg_status read_table(fsvg_elf *elf, Elf_Scn *table, const GElf_Shdr *pl
         bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
         bool is_data =
             type == STT_OBJECT || type == STT_TLS || (type == STT_NOTYPE && entry.st_size > 0);
-        if (entry.st_shndx == SHN_UNDEF || !(is_function || is_data || type == STT_FILE))
+        bool is_label = type == STT_NOTYPE && !is_data && is_in_code(elf, &entry);
+        if (entry.st_shndx == SHN_UNDEF ||
+            !(is_function || is_data || is_label || type == STT_FILE))
             continue;
         const char *name = elf->lib.elf_strptr(elf->handle, place->sh_link, entry.st_name);
         if (!name)
@@ -72,8 +82,11 @@ static fsvg_status read_table(fsvg_elf *elf, Elf_Scn *table, const GElf_Shdr *pl
             .is_function = is_function,
             .is_thread_local = type == STT_TLS,
             .is_local = GELF_ST_BIND(entry.st_info) == STB_LOCAL,
+            .is_weak = GELF_ST_BIND(entry.st_info) == STB_WEAK,
+            .is_label = is_label,
         };
-        if (symbol.name.len > 0)
+        /* ARM's `$x` and `$d` only mark where code and data start. */
+        if (symbol.name.len > 0 && !(is_label && fsvg_is_one_of(name[0], "$.")))
             FSVG_TRY(FSVG_PUSH(&elf->arena, elf->symbols, symbol));
     }
     return FSVG_OK;
@@ -88,12 +101,16 @@ static int compare_symbols(const void *left, const void *right)
         return FSVG_COMPARE(a->address, b->address);
     if (a->size != b->size)
         return FSVG_COMPARE(b->size, a->size);
+    if (a->is_label != b->is_label)
+        return FSVG_COMPARE(a->is_label, b->is_label);
     if (a->is_local != b->is_local)
         return FSVG_COMPARE(a->is_local, b->is_local);
     size_t a_underscores = strspn(a->name.ptr, "_");
     size_t b_underscores = strspn(b->name.ptr, "_");
     if (a_underscores != b_underscores)
         return FSVG_COMPARE(a_underscores, b_underscores);
+    if (a->is_weak != b->is_weak)
+        return FSVG_COMPARE(a->is_weak, b->is_weak);
     int order = fsvg_str_compare(a->name, b->name);
     return order ? order : FSVG_COMPARE(a->section, b->section);
 }
@@ -113,7 +130,7 @@ static fsvg_status index_functions(fsvg_elf *elf)
     uint64_t covered = 0;
     for (size_t i = 0; i < elf->symbols.len; i++) {
         const fsvg_elf_symbol *symbol = &elf->symbols.items[i];
-        if (!symbol->is_function || symbol->address + symbol->size < covered)
+        if (!(symbol->is_function || symbol->is_label) || symbol->address + symbol->size < covered)
             continue;
         if (elf->functions.len > 0 &&
             elf->functions.items[elf->functions.len - 1].start == symbol->address)

@@ -23,6 +23,9 @@ typedef struct fsvg_image {
      * its path unless the file changed after that. 0 means that another machine recorded it, so
      * that nothing here is trusted without a build id. */
     int64_t recorded_at;
+    /* Of the file that was mapped, or 0. Without a build id, they tell it from a later one. */
+    uint64_t inode;
+    uint32_t generation;
     /* Kernel and vDSO with no build id: what `uname -r` said, if the recording has it. */
     fsvg_str kernel_release;
     /* The kernel moves at each boot. perf's mapping `[kernel.kallsyms]_text` names one symbol, and

@@ -3,14 +3,18 @@
 #include "base/compress/gzip.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #ifdef __linux__
 #include <elf.h>
+#include <linux/fs.h>
 #include <sys/auxv.h>
+#include <sys/ioctl.h>
 #endif
 
 #define SYSTEM_FOLDER "/usr/lib/debug"
@@ -312,12 +316,39 @@ static fsvg_status try_own_vdso(search *s, const fsvg_image *image)
     return FSVG_OK;
 }
 
+/* A new file often gets the inode of the one that it replaces, but never its generation. */
+static bool has_generation(const char *path, uint32_t generation)
+{
+    union {
+        long room;
+        uint32_t number;
+    } found = {.number = generation};
+#ifdef __linux__
+    int fd = generation != 0 && fsvg_is_regular_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd >= 0) {
+        ioctl(fd, FS_IOC_GETVERSION, &found);
+        close(fd);
+    }
+#else
+    (void)path;
+#endif
+    return found.number == generation;
+}
+
+/* An overlay file system keeps more in the upper half of an inode's number. */
+static bool is_unchanged(const fsvg_image *image, const struct stat *facts)
+{
+    return facts->st_mtime <= image->recorded_at &&
+           (image->inode == 0 || (uint32_t)facts->st_ino == (uint32_t)image->inode) &&
+           has_generation(image->path.ptr, image->generation);
+}
+
 static fsvg_status add_mapped_path(search *s, const fsvg_image *image)
 {
     struct stat facts;
     if (s->build_id.len == 0 && (image->recorded_at == 0 || stat(image->path.ptr, &facts) != 0))
         return FSVG_OK;
-    if (s->build_id.len > 0 || facts.st_mtime <= image->recorded_at)
+    if (s->build_id.len > 0 || is_unchanged(image, &facts))
         return FSVG_PUSH(s->locator->arena, s->paths, image->path);
     s->files->other_build = image->path.ptr;
     return FSVG_OK;

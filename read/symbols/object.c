@@ -122,7 +122,7 @@ fsvg_status fsvg_object_frames_at(fsvg_object *object, uint64_t address, bool wa
     const fsvg_elf_symbol *symbol = fsvg_elf_function_at(elf, address);
     fsvg_str name = FSVG_STR("");
     if (symbol) {
-        name = symbol->name;
+        name = fsvg_str_split(symbol->name, '@').before; /* less a version, as `@@GLIBC_2.34` */
         *offset = address - symbol->address;
     } else {
         FSVG_TRY(name_stub(object, address, &name));

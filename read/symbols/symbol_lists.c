@@ -181,6 +181,9 @@ static fsvg_status read_kallsyms(kernel_search *s, const char *path, bool is_cur
     kallsyms list = {.is_current = is_current};
     FSVG_TRY(fsvg_read_file(path, &s->scratch, &list.text, s->locator->err));
     bool is_usable = find_shift(&list, s->image);
+    /* With no build id and no release, only the same address shows that it is the same kernel. */
+    if (is_usable && list.shift != 0 && s->image->build_id.len + s->image->kernel_release.len == 0)
+        return FSVG_OK;
     *s->outcome = FSVG_MAX(*s->outcome, is_usable ? FSVG_LIST_READ : FSVG_LIST_HIDDEN);
     if (!is_usable)
         return FSVG_OK;

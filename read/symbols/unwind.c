@@ -1,7 +1,5 @@
 #include "read/symbols/unwind_rule.h"
 
-#include "base/endian.h"
-
 enum {
     WORD = 8
 };
@@ -39,8 +37,11 @@ static outcome evaluate(const fsvg_unwind_formula *formula, const fsvg_registers
         return BELOW_STACK;
     if (stack->bytes.len < WORD || *value - stack->address > stack->bytes.len - WORD)
         return LOST;
-    *value = fsvg_little_endian((fsvg_str){stack->bytes.ptr + (*value - stack->address), WORD}) +
-             (uint64_t)formula->addend;
+    uint64_t stored;
+    memcpy(&stored, stack->bytes.ptr + (*value - stack->address), WORD);
+    if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+        stored = __builtin_bswap64(stored);
+    *value = stored + (uint64_t)formula->addend;
     return FOUND;
 }
 

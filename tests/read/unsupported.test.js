@@ -9,8 +9,6 @@ import { refuse, scratchDir, succeed } from '../support/program.js';
 const bytes = (text) => Buffer.from(text.padEnd(300, '\0'), 'latin1');
 
 const FILES = [
-    ['perf.data', bytes('PERFILE2h'), /perf\.data recording; run `perf script -i FILE/],
-    ['compressed perf.data', gzipSync(bytes('PERFILE2h')), /perf script -i FILE/],
     ['.nettrace', bytes('Nettrace\x14'), /dotnet-trace convert/],
     ['.etl', bytes(`${'\0\0\x01\0'.padEnd(72, '\0')}\x02\0\x02\xc0`), /Windows event trace/],
     ['pstats', bytes('\xfb\xa9\x03\xfa\x01~'), /cProfile.*pyprof2calltree/],

@@ -5,6 +5,7 @@
 // in a name becomes a space. Nothing recurses, so a stack may be as deep as the limit.
 
 import { chunk, stackTrace } from './jfr.js';
+import { perfDataOf } from './perf-data.js';
 import { field, message } from './pprof.js';
 
 const json = JSON.stringify;
@@ -365,6 +366,7 @@ export const jsonFormats = {
 export const formats = {
     ...lineFormats,
     ...jsonFormats,
+    'perf-data': perfDataOf,
     'stackprof-marshal': (stacks, file) =>
         Buffer.concat([Buffer.from([4, 8]), marshal(stackprof(stacks, file, Symbol('wall')))]),
     pprof(stacks, extra) {

@@ -247,10 +247,11 @@ fsvg_status fsvg_perf_finish_collecting(fsvg_perf_collector *c)
         fsvg_reader_timing(c->reader, FSVG_TIMING_ORDER);
     if (c->lost > 0) {
         fsvg_decimal lost = {(int64_t)FSVG_MIN(c->lost, INT64_MAX), 0};
-        FSVG_TRY(fsvg_reader_caveat(c->reader,
-                                    "perf lost %s while recording, so totals are too low; record "
-                                    "at a lower frequency (-F) or with a larger buffer (-m).",
-                                    fsvg_quantity_text(lost, "events").text));
+        FSVG_TRY(
+            fsvg_reader_caveat(c->reader,
+                               "perf lost %s while recording, so totals may be too low; record "
+                               "at a lower frequency (-F) or with a larger buffer (-m).",
+                               fsvg_quantity_text(lost, "events").text));
     }
     return fsvg_perf_finish_tallies(&c->tallies);
 }

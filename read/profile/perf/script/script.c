@@ -151,6 +151,9 @@ static void warn_if_frameless(const fsvg_reader *reader)
 static fsvg_status read_perf(fsvg_reader *reader)
 {
     const fsvg_collapse_options *options = &reader->options->collapse;
+    if (options->no_inline)
+        return fsvg_fail(reader->err, FSVG_ERR_USAGE,
+                         "--no-inline needs perf.data itself; for text, give it to `perf script`");
     if (options->expand_inline || options->context)
         return fsvg_fail(reader->err, FSVG_ERR_USAGE,
                          "%s needs perf.data itself; for text, let perf do it, with `perf script "

@@ -171,7 +171,8 @@ static void layouts_read_as(void **state)
         {"lost events",
          HEADER STACK "app 4100 12.6: PERF_RECORD_LOST lost 9000\n"
                       "app 4100 12.7: PERF_RECORD_LOST lost 1\n",
-         "warning: in: perf lost 9,001 events while recording, so totals are too low; record at a "
+         "warning: in: perf lost 9,001 events while recording, so totals may be too low; record at "
+         "a "
          "lower frequency (-F) or with a larger buffer (-m).\napp;main;scan 10\n",
          {0}},
         {"a stray line",
