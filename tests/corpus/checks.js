@@ -10,13 +10,17 @@
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 
 import { corpusPath, succeed } from '../support/program.js';
 import { parseFolded, parseTimeline, sumByName, sumByStack } from './stacks.js';
 
 const UNNAMED = /^(|\[unknown\]|\(anonymous\).*|\[.*\])$/;
 
-export const readCorpus = (path) => readFileSync(corpusPath(path), 'utf8');
+export function readCorpus(path) {
+    const bytes = readFileSync(corpusPath(path));
+    return (path.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString();
+}
 
 function applyDifferences(side, value, { differences = [] }) {
     return differences.reduce((result, difference) => {

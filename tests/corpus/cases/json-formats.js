@@ -60,6 +60,11 @@ function inSpeedscope(name, scale, { differences = [], tolerance } = {}) {
     });
 }
 
+const otherBuilds = {
+    reason: 'a machine with the profiled libraries would name more addresses than the file does',
+    input: (text) => text.replaceAll(/("(?:codeId|breakpadId)": ?")../g, (_, key) => `${key}00`),
+};
+
 export default [
     summary('profiles/cpuprofile/shop.cpuprofile', { args: samples }),
     summary('profiles/cpuprofile/mandel-wasm.cpuprofile', { args: samples }),
@@ -76,13 +81,14 @@ export default [
     summary('profiles/stackprof/orders-cpu.json', { args: samples }),
     summary('profiles/stackprof/orders-object.json', { args: samples }),
     summary('profiles/stackprof/orders-wall.json', { args: samples }),
-    summary('profiles/firefox-processed/dispatch-samply.json', { args: samples }),
-    summary('profiles/firefox-processed/shop-node-samply.json', { args: samples }),
+    summary('profiles/firefox-processed/dispatch-samply.json', { args: samples, differences: [otherBuilds] }),
+    summary('profiles/firefox-processed/shop-node-samply.json', { args: samples, differences: [otherBuilds] }),
     summary('profiles/gecko/shop-firefox.json.gz', {
         args: samples,
+        differences: [otherBuilds],
         labels: (block) => ({ process: block.by_process }),
     }),
-    summary('profiles/gecko/shop-firefox.json.gz', { args: [...samples, '--addrs'], block: 1 }),
+    summary('profiles/gecko/shop-firefox.json.gz', { args: [...samples, '--addrs'], block: 1, differences: [otherBuilds] }),
     reported('cpuprofile-negative-time-delta.cpuprofile'),
     reported('trace-children-before-parents.json'),
     reported('trace-unclosed-array.json'),
