@@ -1,6 +1,6 @@
 # `make` builds build/flamesvg. The other targets are in mk/, a file for each job.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g

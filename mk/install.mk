@@ -45,7 +45,7 @@ INSTALLED := 755:$(BUILD)/flamesvg:$(PREFIX)/bin/flamesvg \
 	644:$(BUILD)/described/bash:$(PREFIX)/share/bash-completion/completions/flamesvg \
 	644:$(BUILD)/described/zsh:$(ZSH_COMPLETIONS)/_flamesvg \
 	644:$(BUILD)/described/fish:$(PREFIX)/share/fish/vendor_completions.d/flamesvg.fish \
-	$(foreach page,README.md $(wildcard docs/*.md docs/images/*),644:$(page):$(DOC_DIR)/$(page))
+	$(foreach page,README.md CHANGELOG.md $(wildcard docs/*.md docs/images/*),644:$(page):$(DOC_DIR)/$(page))
 LIBRARY_LINKS := $(LIBDIR)/$(SONAME) $(LIBDIR)/libflamesvg.so
 PC_FILE := $(LIBDIR)/pkgconfig/flamesvg.pc
 
@@ -69,8 +69,8 @@ uninstall:
 		$(foreach entry,$(INSTALLED),$(call field,3,$(entry))),'$(DESTDIR)$(file)')
 	rm -rf '$(DESTDIR)$(DOC_DIR)'
 
-DISTRIBUTED := $(sort $(SOURCE_FOLDERS) mk docs golden Makefile README.md .ci .clang-format \
-	.clang-tidy .gitattributes .gitignore $(wildcard *.json *.js))
+DISTRIBUTED := $(sort $(SOURCE_FOLDERS) mk docs golden Makefile README.md CHANGELOG.md \
+	action.yml .ci .clang-format .clang-tidy .gitattributes .gitignore $(wildcard *.json *.js))
 
 dist:
 	@mkdir -p $(BUILD)

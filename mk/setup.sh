@@ -15,11 +15,11 @@ packages_for() {
         echo libcmocka-dev node=nodejs npm=npm ca-certificates chromium=chromium \
             firefox=firefox-esr fonts-dejavu-core fonts-liberation rsvg-convert=librsvg2-bin \
             xmllint=libxml2-utils pdftotext=poppler-utils mkdocs=mkdocs zstd=zstd c++=g++ \
-            sqlite3=sqlite3 script=bsdutils
+            sqlite3=sqlite3 script=bsdutils git=git
         ;;
     develop)
         echo clang=clang libclang-rt-dev clang-format=clang-format clang-tidy=clang-tidy \
-            go=golang-go git=git dpkg-shlibdeps=dpkg-dev locales man=man-db zsh=zsh fish=fish
+            go=golang-go dpkg-shlibdeps=dpkg-dev locales man=man-db zsh=zsh fish=fish
         ;;
     esac
 }

@@ -1,4 +1,4 @@
-# .github/workflows/profile.yml: draws a profile, and fails if it regressed.
+# .github/workflows/profile.yml: profiles a change and its base, and fails if it regressed.
 name: Profile
 on: pull_request
 permissions:
@@ -8,20 +8,23 @@ jobs:
   profile:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - name: Install flamesvg
-        run: sudo apt-get update && sudo apt-get install -y ./tools/flamesvg.deb
-      - name: Record cpu.pb.gz
-        run: make profile
-      - name: Draw
-        run: |
-          mkdir -p report
-          flamesvg cpu.pb.gz -o report/profile.html
-          flamesvg diff baseline.pb.gz cpu.pb.gz -o report/diff.svg
-      - uses: actions/upload-artifact@v4
+      - uses: actions/checkout@v7
         with:
-          name: profile
-          path: report/
-      - name: Summarise and gate
+          path: change
+      - uses: actions/checkout@v7
+        with:
+          path: base
+          ref: ${{ github.event.pull_request.base.sha }}
+      # In turns, so that a slow spell of the runner falls on both sides.
+      - name: Record five runs of each side
         run: |
-          flamesvg diff baseline.pb.gz cpu.pb.gz --fail-above 5 --format md >>"$GITHUB_STEP_SUMMARY"
+          mkdir before after
+          for run in 1 2 3 4 5; do
+            make -C base profile PROFILE="$PWD/before/$run"
+            make -C change profile PROFILE="$PWD/after/$run"
+          done
+      - uses: OWNER/flamesvg@v0.2.0
+        with:
+          path: after
+          baseline: before
+          fail-above: 5

@@ -1,6 +1,10 @@
 # .github/workflows/size.yml: weighs a web build, and fails if it is over budget.
 name: Size
-on: pull_request
+on:
+  pull_request:
+  push:
+    branches: [main] # stores the baseline
+  workflow_dispatch:
 permissions:
   contents: read
 
@@ -8,20 +12,12 @@ jobs:
   size:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - name: Install flamesvg
-        run: sudo apt-get update && sudo apt-get install -y ./tools/flamesvg.deb
+      - uses: actions/checkout@v7
       - name: Build dist/
-        run: npm ci && npm run build
-      - name: Draw
-        run: |
-          mkdir -p report
-          flamesvg size dist --baseline baseline.json -o report/size.html
-          flamesvg size dist -o report/size.json
-      - uses: actions/upload-artifact@v4
+        run: make build
+      - uses: OWNER/flamesvg@v0.2.0
         with:
-          name: size
-          path: report/
-      - name: Summarise and gate
-        run: |
-          flamesvg size dist --baseline baseline.json --budget 'total<=+5%' --format md >>"$GITHUB_STEP_SUMMARY"
+          path: dist
+          budgets: |
+            total<=+5%
+            all<=+5%

@@ -6,7 +6,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { before, describe, it } from 'node:test';
 
+import { Repository } from '../support/github.js';
 import { fixture, flamesvg, program, root, scratchDir, succeed } from '../support/program.js';
+import { recipeScripts } from '../support/recipes.js';
 
 const cwd = scratchDir();
 const build = path.dirname(program);
@@ -46,14 +48,33 @@ it('from the .deb', () => {
     assertDraws('unpacked/usr/bin/flamesvg');
 });
 
-it('from a clone, staged with DESTDIR, and uninstalled without a trace', () => {
+it("from a git URL by GitLab's recipe, staged with DESTDIR, and uninstalled without a trace", () => {
+    const { install } = recipeScripts('gitlab-ci.yml');
     run(`cd source && git init -q && git add -A
-        git -c user.name=test -c user.email=test@example.com commit -qm source && cd ..
-        git clone -q 'file://${cwd}/source' clone
-        make -C clone install DESTDIR='${cwd}/stage' CFLAGS=-O0`);
+        git -c user.name=test -c user.email=test@example.com commit -qm source
+        git tag v${version} && cd ..
+        export FLAMESVG_URL='file://${cwd}/source' DESTDIR='${cwd}/stage' CFLAGS=-O0
+        ${install.replace(/^apt-get.*/, '')}`);
     assertDraws('stage/usr/local/bin/flamesvg');
-    run(`make -C clone uninstall DESTDIR='${cwd}/stage'`);
+    run(`make -C .flamesvg uninstall DESTDIR='${cwd}/stage'`);
     assert.equal(output('find stage ! -type d'), '');
+});
+
+it("by Jenkins's recipe, which keeps its clone", () => {
+    run(`export CFLAGS=-O0\n${recipeScripts('Jenkinsfile').install}`);
+    assertDraws('.flamesvg/build/flamesvg');
+});
+
+it('by the action, which builds once', () => {
+    const github = new Repository({}, { env: { CFLAGS: '-O0' } });
+    const steps = [{ uses: 'OWNER/flamesvg@main' }, { run: 'flamesvg --version' }];
+    for (const builds of [true, false]) {
+        const job = github.push(steps, 'any');
+        assert.equal(job.status, 0, job.log);
+        assert.equal(/^CC /m.test(job.log), builds);
+        assert.ok(job.log.endsWith(`flamesvg ${version}\n`));
+    }
+    assert.equal(github.cache.length, 1);
 });
 
 describe('the library', () => {
