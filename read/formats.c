@@ -9,8 +9,10 @@ const fsvg_format *const fsvg_formats[] = {
     &fsvg_format_pprof,
     &fsvg_format_jfr,
     &fsvg_format_stackprof_marshal,
+    &fsvg_format_pstats,
     &fsvg_format_svg,
     &fsvg_format_xctrace,
+    /* JSON */
     &fsvg_format_speedscope,
     &fsvg_format_firefox,
     &fsvg_format_gecko,
@@ -22,6 +24,7 @@ const fsvg_format *const fsvg_formats[] = {
     &fsvg_format_jfr_json,
     &fsvg_format_ghc_json,
     &fsvg_format_trace_event,
+    /* Lines of text */
     &fsvg_format_callgrind,
     &fsvg_format_jstack,
     &fsvg_format_sample,

@@ -9,6 +9,7 @@ extern const fsvg_format fsvg_format_perf_data;
 extern const fsvg_format fsvg_format_pprof;
 extern const fsvg_format fsvg_format_jfr;
 extern const fsvg_format fsvg_format_stackprof_marshal;
+extern const fsvg_format fsvg_format_pstats;
 extern const fsvg_format fsvg_format_svg;
 extern const fsvg_format fsvg_format_xctrace;
 extern const fsvg_format fsvg_format_speedscope;

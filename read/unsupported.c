@@ -197,13 +197,6 @@ static const clue json_keys[] = {
     {"tree", bundler_stats},
 };
 
-/* Marshalled by Python: a dictionary whose first key is a tuple of three. */
-static bool is_pstats(fsvg_str head)
-{
-    return head.len > 3 && (head.ptr[0] & 0x7f) == '{' && (head.ptr[1] & 0x7f) == ')' &&
-           head.ptr[2] == 3;
-}
-
 /* The first buffer of an event trace log opens with a system header, then names its session. */
 static bool is_etl(fsvg_str head)
 {
@@ -267,9 +260,6 @@ static const char *binary_advice(fsvg_str head)
     if (fsvg_str_starts(head, "go 1.") && fsvg_str_has(fsvg_str_head(head, 16), " trace"))
         return "this is a Go execution trace; run `go tool trace -pprof=sched FILE | flamesvg -o "
                "out.svg` (or -pprof=net, sync or syscall)";
-    if (is_pstats(head))
-        return "this is Python's cProfile data (pstats); run `pyprof2calltree -i FILE -o "
-               "out.callgrind`, then draw out.callgrind, or record whole stacks with py-spy";
     if (is_utf16(head))
         return unmarked_utf16;
     if (is_etl(head))
@@ -332,8 +322,8 @@ static const char *text_advice(fsvg_str head)
         fsvg_str_has(first_line, "CPU Time:"))
         return vtune_report;
     if (fsvg_str_has(head, "\n   ncalls  tottime  percall  cumtime"))
-        return "this is cProfile's table, which holds no stacks; record with py-spy, or save the "
-               "data with `-o FILE` and run `pyprof2calltree -i FILE -o out.callgrind`";
+        return "this is cProfile's table, which does not say who called whom; save the data with "
+               "`python -m cProfile -o app.prof SCRIPT`, then draw app.prof";
     if (fsvg_str_starts(head, "v 1") && fsvg_str_has(fsvg_str_head(head, 4096), "\nX "))
         return "this is heaptrack's data; run `heaptrack_print -F out.folded FILE`, then draw "
                "out.folded";

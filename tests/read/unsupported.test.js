@@ -11,7 +11,6 @@ const bytes = (text) => Buffer.from(text.padEnd(300, '\0'), 'latin1');
 const FILES = [
     ['.nettrace', bytes('Nettrace\x14'), /dotnet-trace convert/],
     ['.etl', bytes(`${'\0\0\x01\0'.padEnd(72, '\0')}\x02\0\x02\xc0`), /Windows event trace/],
-    ['pstats', bytes('\xfb\xa9\x03\xfa\x01~'), /cProfile.*pyprof2calltree/],
     ['hprof', bytes('JAVA PROFILE 1.0.2'), /heap dump.*--metric alloc/],
     ['Perfetto', Buffer.from('\n\x04@\x01P\x01'.repeat(5)), /Perfetto.*traceconv/],
     ['a Go trace', bytes('go 1.22 trace'), /go tool trace/],

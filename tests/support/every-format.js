@@ -7,6 +7,7 @@
 import { chunk, stackTrace } from './jfr.js';
 import { perfDataOf } from './perf-data.js';
 import { field, message } from './pprof.js';
+import { pstats } from './pstats.js';
 
 const json = JSON.stringify;
 const inLine = (text) => text.replace(/[\r\n]/g, ' ');
@@ -369,6 +370,7 @@ export const formats = {
     'perf-data': perfDataOf,
     'stackprof-marshal': (stacks, file) =>
         Buffer.concat([Buffer.from([4, 8]), marshal(stackprof(stacks, file, Symbol('wall')))]),
+    pstats,
     pprof(stacks, extra) {
         const [string, location] = [numbering(), numbering()];
         string('');

@@ -95,7 +95,9 @@ static fsvg_status record_piece(recorder *r, fsvg_flow_stack *stack)
     for (uint32_t step = stack->path; step != FSVG_NONE; step = steps[step].inner) {
         const site_list *list = &r->lists.items[steps[step].edge];
         amount = FSVG_MIN(amount, list->left);
-        FSVG_TRY(fsvg_reader_enter(r->reader, r->flow.graph->sites[list->current].at, &sample));
+        fsvg_located at = r->flow.graph->sites[list->current].at;
+        if (at.frame != 0)
+            FSVG_TRY(fsvg_reader_enter(r->reader, at, &sample));
     }
     for (uint32_t step = stack->path; step != FSVG_NONE; step = steps[step].inner) {
         site_list *list = &r->lists.items[steps[step].edge];

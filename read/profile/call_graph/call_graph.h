@@ -7,7 +7,7 @@
 /* What `function` spent at one line, or at all: itself if `callee` is FSVG_NONE, else in calls. */
 typedef struct fsvg_cost_site {
     uint32_t function, callee;
-    fsvg_located at;
+    fsvg_located at; /* zero adds no frame */
 } fsvg_cost_site;
 
 /* Valgrind makes a function several, by whether it is already on the stack, and by its callers. */
