@@ -212,6 +212,7 @@ typedef struct fsvg_bundle {
     FSVG_VEC(fsvg_module) modules;
     fsvg_intern module_names; /* by module id */
     FSVG_VEC(fsvg_route) routes;
+    bool lacks_routes; /* a baseline that has only some of them, and so no true total */
     FSVG_VEC(fsvg_lazy_entry) lazy_entries;
     bool lacks_lazy_entries; /* the input has no place for them, as in the JSON of 0.1.0 */
     FSVG_VEC(fsvg_asset) assets;

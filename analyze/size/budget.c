@@ -126,6 +126,12 @@ typedef struct judge {
     fsvg_error *err;
 } judge;
 
+static fsvg_status refuse(const judge *j, const fsvg_budget *budget, const char *why)
+{
+    return fsvg_fail(j->err, FSVG_ERR_USAGE, "the budget %s cannot be judged: %s", budget->rule.ptr,
+                     why);
+}
+
 static fsvg_status add_gates(const judge *j, const fsvg_budget *budget, fsvg_str glob)
 {
     fsvg_size_metric metric = j->comparison->after->metric;
@@ -135,6 +141,10 @@ static fsvg_status add_gates(const judge *j, const fsvg_budget *budget, fsvg_str
         if (subject->is == FSVG_NONE || !matches(glob, subject->name) ||
             (budget->is_ban && subject->after.in[FSVG_SIZE_RAW] == 0))
             continue;
+        if (budget->is_growth && !fsvg_is_comparable(j->comparison, subject))
+            return refuse(j, budget,
+                          "the baseline does not record such sizes; write it again from its build "
+                          "folder");
         fsvg_size_gate gate = {.budget = budget,
                                .name = subject->name,
                                .subject = subject,
@@ -147,20 +157,16 @@ static fsvg_status add_gates(const judge *j, const fsvg_budget *budget, fsvg_str
     return FSVG_OK;
 }
 
-static fsvg_status refuse(const judge *j, const fsvg_budget *budget, const char *why)
-{
-    return fsvg_fail(j->err, FSVG_ERR_USAGE, "the budget %s cannot be judged: %s", budget->rule.ptr,
-                     why);
-}
-
 /* A ban holds only if the package would have been seen. Some runtime code has no map in most
- * builds, so it is enough that most scripts do. */
+ * builds, so it is enough that most scripts do. A framework maps all of an app or none of it, but
+ * its own code, which may be most of a small app, can come with empty maps. */
 static fsvg_status pass_ban(const judge *j, const fsvg_budget *budget)
 {
     const fsvg_size_summary *build = j->comparison->after;
     if (build->script_bytes == 0 && build->packages.len == 0)
         return refuse(j, budget, "nothing in this input names packages");
-    if (build->unmapped_script_bytes > build->script_bytes / 2)
+    bool is_mapped_framework = build->bundle->framework && build->packages.len > 0;
+    if (build->unmapped_script_bytes > build->script_bytes / 2 && !is_mapped_framework)
         return refuse(j, budget,
                       "most of the scripts have no source map, so their packages are not known");
     return FSVG_PUSH(j->arena, *j->gates,
@@ -197,9 +203,6 @@ static fsvg_status check_evidence(const judge *j, const fsvg_budget *budget)
         return fsvg_fail(j->err, FSVG_ERR_USAGE,
                          "the budget %s limits growth, so it needs a --baseline with %s sizes",
                          budget->rule.ptr, fsvg_size_metric_name(build->metric));
-    if (!comparison->is_comparable[budget->scope])
-        return refuse(j, budget,
-                      "the baseline does not record such sizes; write it again from its build");
     return FSVG_OK;
 }
 

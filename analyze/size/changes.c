@@ -42,10 +42,17 @@ fsvg_move fsvg_move_of(const fsvg_size_change *change)
     return change->was_used == FSVG_USE_UNUSED ? FSVG_MOVE_WAS_UNUSED : FSVG_MOVE_WAS_LAZY;
 }
 
+bool fsvg_is_comparable(const fsvg_size_comparison *comparison, const fsvg_size_change *change)
+{
+    if (change->scope == FSVG_SCOPE_ROUTE && comparison->before->bundle->lacks_routes)
+        return fsvg_move_of(change) == FSVG_MOVE_NONE;
+    return comparison->is_comparable[change->scope];
+}
+
 bool fsvg_is_change(const fsvg_size_comparison *comparison, const fsvg_size_change *change)
 {
     bool is_part = change->scope == FSVG_SCOPE_PACKAGE || change->scope == FSVG_SCOPE_SOURCE;
-    if (!comparison->is_comparable[change->scope])
+    if (!fsvg_is_comparable(comparison, change))
         return false;
     return change->before.in[FSVG_SIZE_RAW] != change->after.in[FSVG_SIZE_RAW] ||
            (fsvg_growth_of(comparison, change) != 0 &&
@@ -195,6 +202,10 @@ static fsvg_status find_counterparts(fsvg_size_comparison *comparison, fsvg_aren
 
 static bool records(const fsvg_size_summary *side, fsvg_scope scope)
 {
+    if (scope == FSVG_SCOPE_TOTAL)
+        return !side->bundle->lacks_routes;
+    if (scope == FSVG_SCOPE_PACKAGE)
+        return side->script_bytes == 0 || side->unmapped_script_bytes < side->script_bytes;
     if (scope == FSVG_SCOPE_SECTION)
         return fsvg_bundle_has_sections(side->bundle);
     if (scope == FSVG_SCOPE_ASSETS || scope == FSVG_SCOPE_ASSET)

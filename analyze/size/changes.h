@@ -78,6 +78,8 @@ static inline int64_t fsvg_growth_of(const fsvg_size_comparison *comparison,
     return change->after.in[comparison->metric] - change->before.in[comparison->metric];
 }
 
+/* False where the baseline may lack it only because it did not record it. */
+bool fsvg_is_comparable(const fsvg_size_comparison *comparison, const fsvg_size_change *change);
 /* A source's compressed size moves with its neighbours', so only its own bytes make a change, or
  * its moving between the files loaded at start and the others. */
 bool fsvg_is_change(const fsvg_size_comparison *comparison, const fsvg_size_change *change);

@@ -2,6 +2,7 @@
 
 #include "analyze/size/imports.h"
 #include "analyze/size/routes.h"
+#include "analyze/size/upgrade.h"
 #include "read/size/formats.h"
 #include "render/size/words.h"
 
@@ -183,6 +184,7 @@ static fsvg_status weigh_baseline(fsvg_job *job, fsvg_size_reader reader, const 
             "report; use the same --by for both",
             path, is_by_file ? "without" : "with");
     FSVG_TRY(fsvg_job_settle_unit(job, study, true));
+    FSVG_TRY(fsvg_upgrade_baseline(&study->baseline, &study->bundle));
     fsvg_size_metric metric = study->summary.metric;
     bool has_metric = fsvg_bundle_has(&study->baseline, metric);
     if (!has_metric)
@@ -199,21 +201,35 @@ static fsvg_status note_limits(fsvg_size_study *study)
     const fsvg_size_comparison *comparison = &study->report.comparison;
     const fsvg_size_summary *summary = &study->summary;
     const fsvg_size_changes *routes = &comparison->in[FSVG_SCOPE_ROUTE];
-    if (comparison->before->routes.len > 0 && summary->routes.len > 0 &&
-        routes->len == comparison->before->routes.len + summary->routes.len)
+    if (study->baseline.lacks_routes)
         FSVG_TRY(fsvg_bundle_note(&study->bundle,
-                                  "The baseline has none of this build's routes; if it is of the "
-                                  "same site, write it again with this version of flamesvg"));
+                                  "The baseline is from flamesvg 0.1.0, which found only "
+                                  "prerendered pages, so the total and the other routes are not "
+                                  "compared; write it again from its build folder"));
+    else if (comparison->before->routes.len > 0 && summary->routes.len > 0 &&
+             routes->len == comparison->before->routes.len + summary->routes.len)
+        FSVG_TRY(fsvg_bundle_note(&study->bundle, "The baseline has none of this build's routes"));
     if (comparison->has_baseline && summary->entries.len > 0 &&
         !comparison->is_comparable[FSVG_SCOPE_LAZY])
         FSVG_TRY(fsvg_bundle_note(&study->bundle, "The baseline does not record lazy entries, so "
                                                   "they are compared only as a part of all"));
+    if (comparison->has_baseline && !comparison->is_comparable[FSVG_SCOPE_PACKAGE] &&
+        comparison->in[FSVG_SCOPE_PACKAGE].len > 0)
+        FSVG_TRY(fsvg_bundle_note(
+            &study->bundle,
+            "Only one side has source maps, so packages and sources are not compared"));
     for (size_t i = 0; i < study->budgets.len && summary->unmapped_script_bytes > 0; i++)
         if (study->budgets.items[i].scope == FSVG_SCOPE_PACKAGE)
             return fsvg_bundle_note(&study->bundle,
                                     "Budgets on packages do not see into %s of scripts that have "
                                     "no source map",
                                     fsvg_size_text(summary, summary->unmapped_script_bytes).text);
+    if (summary->unmapped_script_bytes > summary->script_bytes / 2 &&
+        summary->unmapped_script_bytes < summary->script_bytes)
+        return fsvg_bundle_note(&study->bundle,
+                                "%s of the scripts have no source map, or an empty one, so their "
+                                "packages are not known",
+                                fsvg_size_text(summary, summary->unmapped_script_bytes).text);
     return FSVG_OK;
 }
 

@@ -272,7 +272,7 @@ static fsvg_status add_route_map(const fsvg_page_maps *maps, size_t index)
     fsvg_ids none = {0};
     fsvg_size_tree_plan plan = {.modules =
                                     route_in(view->summary, route->scope, route->is)->modules};
-    if (view->comparison->is_comparable[route->scope])
+    if (fsvg_is_comparable(view->comparison, route))
         plan.earlier_modules =
             route->was == FSVG_NONE
                 ? &none

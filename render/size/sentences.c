@@ -71,7 +71,10 @@ void fsvg_tell_growth(const fsvg_size_view *view)
     if (!comparison->has_baseline)
         return;
     fsvg_document_add(view->document, FSVG_BLOCK_PARAGRAPH, FSVG_STR("Since the baseline: "));
-    tell_growth_of(view, FSVG_SCOPE_TOTAL, is_site ? " at start" : "");
+    if (comparison->is_comparable[FSVG_SCOPE_TOTAL])
+        tell_growth_of(view, FSVG_SCOPE_TOTAL, is_site ? " at start" : "");
+    else
+        fsvg_document_append(view->document, "total and some routes not compared");
     if (is_site) {
         fsvg_document_append(view->document, "; ");
         tell_growth_of(view, FSVG_SCOPE_ALL, " code");
@@ -184,9 +187,10 @@ static void tell_excess(const fsvg_size_view *view, const fsvg_size_gate *gate)
         gate->subject->scope == FSVG_SCOPE_ASSETS ? FSVG_SIZE_RAW : summary->metric;
     bool is_section = gate->subject->scope == FSVG_SCOPE_SECTION;
     tell_name(view, gate->name, fsvg_id_of_change(view, gate->subject));
-    fsvg_document_append(view->document, " is %s %s%s%s, ", grouped(gate->actual).text,
-                         summary->has_no_unit ? FSVG_SOME_UNIT : "bytes", is_section ? "" : " ",
-                         is_section ? "" : fsvg_size_metric_name(metric));
+    fsvg_document_append(
+        view->document, " is %s%s%s, ",
+        fsvg_count_text((size_t)gate->actual, summary->has_no_unit ? "unit" : "byte").text,
+        is_section ? "" : " ", is_section ? "" : fsvg_size_metric_name(metric));
     if (gate->budget->is_ban)
         fsvg_document_append(view->document, "in spite of ");
     else
@@ -323,7 +327,8 @@ fsvg_status fsvg_find_size_stories(const fsvg_size_view *view, fsvg_size_stories
     /* Lazy code that no entry accounts for. */
     int64_t lazy_growth = fsvg_growth_of(comparison, &comparison->in[FSVG_SCOPE_ALL].items[0]) -
                           fsvg_growth_of(comparison, &comparison->in[FSVG_SCOPE_TOTAL].items[0]);
-    if (stories->len == of_routes && llabs(lazy_growth) >= SAME_REST)
+    if (!comparison->is_comparable[FSVG_SCOPE_TOTAL] ||
+        (stories->len == of_routes && llabs(lazy_growth) >= SAME_REST))
         FSVG_TRY(add_stories(&f, FSVG_SCOPE_ALL, NULL));
     return add_stories(&f, FSVG_SCOPE_ASSETS, NULL);
 }
@@ -350,6 +355,8 @@ static void tell_story(const fsvg_size_view *view, const fsvg_size_story *story)
     int64_t before = first->before.in[view->comparison->metric];
     int64_t after = first->after.in[view->comparison->metric];
     fsvg_move move = fsvg_move_of(first);
+    fsvg_short_text from = fsvg_size_text(view->summary, before);
+    fsvg_short_text to = fsvg_size_text(view->summary, after);
     tell_subjects(view, story);
     fsvg_document_append(view->document, " %s",
                          fsvg_growth_of(view->comparison, last) != after - before ? "about " : "");
@@ -357,10 +364,8 @@ static void tell_story(const fsvg_size_view *view, const fsvg_size_story *story)
     fsvg_document_append(view->document, "%s", first != last ? " each" : "");
     if (move != FSVG_MOVE_NONE)
         fsvg_document_append(view->document, " (%s)", fsvg_move_name(move));
-    else if (first == last && before > 0)
-        fsvg_document_append(view->document, ", from %s to %s",
-                             fsvg_size_text(view->summary, before).text,
-                             fsvg_size_text(view->summary, after).text);
+    else if (first == last && before > 0 && strcmp(from.text, to.text) != 0)
+        fsvg_document_append(view->document, ", from %s to %s", from.text, to.text);
     if (story->causes.len > 0 || story->causes.rest != 0) {
         fsvg_document_append(view->document, ": ");
         fsvg_tell_causes(view, &story->causes, true);
