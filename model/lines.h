@@ -1,9 +1,8 @@
 /* The level below the function: the lines at which a sample's frames stood.
  *
  * Stacks hold functions, so no view has to merge lines. Beside its stack, a sample may name a path
- * of locations, outermost first, in a prefix tree of its own. The path is the stack as the profiler
- * recorded it, or as much of it as had lines. It stays as it is while stacks are cut, folded or
- * grouped; what uses it counts only the locations whose frames are still on the sample's stack. */
+ * of locations, outermost first, in a prefix tree of its own. The path is as much of the stack as
+ * had lines: each location's frame is on the stack, in the same order. */
 #ifndef FSVG_MODEL_LINES_H
 #define FSVG_MODEL_LINES_H
 

@@ -42,6 +42,9 @@ enum fsvg_pprof_field {
     FSVG_PPROF_MAPPING_FILE = 5,
     FSVG_PPROF_MAPPING_BUILD_ID = 6,
     FSVG_PPROF_MAPPING_HAS_FUNCTIONS = 7,
+    FSVG_PPROF_MAPPING_HAS_FILES = 8,
+    FSVG_PPROF_MAPPING_HAS_LINES = 9,
+    FSVG_PPROF_MAPPING_HAS_INLINING = 10,
 
     FSVG_PPROF_LOCATION_MAPPING = 2,
     FSVG_PPROF_LOCATION_ADDRESS = 3,
@@ -58,6 +61,9 @@ enum fsvg_pprof_field {
 
 /* The system name of a frame that stands for a thread or a label, and is no function. */
 #define FSVG_PPROF_GROUP "(group)"
+/* pprof's lines are all in their function's file. So for lines in another, such as a macro's, the
+ * function is written again with that file, and a system name of this and its own file. */
+#define FSVG_PPROF_HOME "(defined in) "
 
 /* Our unit for a sample type that pprof measures in "count". */
 static inline fsvg_str fsvg_pprof_counted_unit(fsvg_str type)

@@ -27,4 +27,9 @@ fsvg_status fsvg_rewrite_end(fsvg_rewrite *rewrite, fsvg_arena *scratch);
 /* Replaces each frame `f` by `frames[f]`; FSVG_NONE takes it out of its stacks. */
 fsvg_status fsvg_replace_frames(fsvg_profile *profile, const uint32_t *frames, fsvg_arena *scratch);
 
+/* Once frames were taken out of some stacks and not of others: takes them out of the lines too. */
+fsvg_status fsvg_fit_lines(fsvg_profile *profile, fsvg_arena *scratch);
+/* Once the stacks were turned round: turns the lines too. */
+fsvg_status fsvg_reverse_lines(fsvg_profile *profile, fsvg_arena *scratch);
+
 #endif

@@ -3,6 +3,7 @@
 #include "analyze/profile/clock.h"
 #include "analyze/profile/select/steps.h"
 #include "model/quantity.h"
+#include "model/rewrite.h"
 
 #include <math.h>
 
@@ -99,6 +100,8 @@ static fsvg_status run_steps(selecting *run)
         FSVG_TRY(fold(run, "dependencies", fsvg_fold_dependencies));
     if (selection->folds & FSVG_FOLD_PASSTHROUGH)
         FSVG_TRY(fold(run, "passthrough", fsvg_fold_passthrough));
+    if (selection->base.len > 0 || selection->folds)
+        FSVG_TRY(finish_step(run, fsvg_fit_lines(run->selector.profile, run->selector.scratch)));
     if (selection->reverse)
         FSVG_TRY(finish_step(run, fsvg_reverse_stacks(&run->selector)));
     if (selection->group_by.len > 0)

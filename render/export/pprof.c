@@ -5,6 +5,8 @@
 #include "base/sort.h"
 #include "model/pprof.h"
 
+#include <math.h>
+
 typedef struct pprof_writer {
     const fsvg_profile *profile;
     fsvg_arena *arena;
@@ -13,10 +15,16 @@ typedef struct pprof_writer {
     fsvg_intern strings;
     bool lacks_memory;
 
-    int *places;           /* by metric: the power of ten from a weight to a value */
-    uint32_t *stack_rank;  /* by stack: its place among all, in order of their frames */
-    uint32_t *location_of; /* by frame; 0 until a sample uses it */
-    fsvg_ids located_frames;
+    int *places;          /* by metric: the power of ten from a weight to a value */
+    uint32_t *stack_rank; /* by stack: its place among all, in order of their frames */
+    bool has_lines;
+
+    /* pprof's ids are these plus one. */
+    fsvg_intern locations; /* each text is a `run` */
+    fsvg_intern functions; /* each is a frame and a file */
+    fsvg_map mappings;
+    uint32_t *plain_locations; /* by frame: pprof's id of it alone at no line; 0 until it is used */
+    FSVG_VEC(fsvg_location) run; /* the frames at one address, innermost first */
 } pprof_writer;
 
 static uint64_t string_index(pprof_writer *writer, fsvg_str text)
@@ -69,9 +77,32 @@ static fsvg_status whole_unit(pprof_writer *writer, const fsvg_metric *metric, f
     return FSVG_OK;
 }
 
+/* pprof compares or merges two profiles only if their period types are equal. Where there was
+ * none to keep, the shown metric gives it, in Go's words. */
+static void put_period(pprof_writer *writer, fsvg_str unit)
+{
+    const fsvg_profile *profile = writer->profile;
+    const fsvg_metric *shown = fsvg_shown_metric(profile);
+    fsvg_pprof_facts facts = profile->pprof;
+    if (!facts.is_known) {
+        double period =
+            shown->meaning.period * pow(10, shown->scale + writer->places[profile->metric]);
+        if (!(period >= 1 && period < 0x1p62))
+            return;
+        facts.period = llround(period);
+        facts.period_type = fsvg_str_of(fsvg_str_is(unit, FSVG_UNIT_BYTES) ? "space" : shown->name);
+        facts.period_unit = unit;
+    }
+    put_string(writer, &writer->message, FSVG_PPROF_TYPE_NAME, facts.period_type);
+    put_string(writer, &writer->message, FSVG_PPROF_TYPE_UNIT, facts.period_unit);
+    fsvg_proto_put_message(writer->out, FSVG_PPROF_PERIOD_TYPE, &writer->message);
+    fsvg_proto_put_number(writer->out, FSVG_PPROF_PERIOD, (uint64_t)facts.period);
+}
+
 static fsvg_status put_sample_types(pprof_writer *writer)
 {
     const fsvg_profile *profile = writer->profile;
+    fsvg_str shown_unit = {0};
     FSVG_TRY(FSVG_ALLOC(writer->arena, writer->places, profile->metrics.len));
     for (size_t i = 0; i < profile->metrics.len; i++) {
         const fsvg_metric *metric = &profile->metrics.items[i];
@@ -80,7 +111,9 @@ static fsvg_status put_sample_types(pprof_writer *writer)
         put_string(writer, &writer->message, FSVG_PPROF_TYPE_NAME, fsvg_str_of(metric->name));
         put_string(writer, &writer->message, FSVG_PPROF_TYPE_UNIT, unit);
         fsvg_proto_put_message(writer->out, FSVG_PPROF_SAMPLE_TYPE, &writer->message);
+        shown_unit = i == profile->metric ? unit : shown_unit;
     }
+    put_period(writer, shown_unit);
     return FSVG_OK;
 }
 
@@ -137,6 +170,22 @@ static int compare_strings(const fsvg_profile *profile, uint32_t a, uint32_t b)
                             fsvg_frames_string(&profile->frames, b));
 }
 
+/* Of two samples with one stack. */
+static int compare_lines(const fsvg_profile *profile, uint32_t left, uint32_t right)
+{
+    const fsvg_stacks *paths = &profile->lines.paths;
+    int order = 0;
+    for (; order == 0 && left != right;
+         left = paths->parent.items[left], right = paths->parent.items[right]) {
+        fsvg_location a = fsvg_lines_location(&profile->lines, paths->frame.items[left]);
+        fsvg_location b = fsvg_lines_location(&profile->lines, paths->frame.items[right]);
+        order = FSVG_COMPARE(fsvg_pair(a.line, a.is_inlined), fsvg_pair(b.line, b.is_inlined));
+        order = order ? order : compare_strings(profile, a.file, b.file);
+        order = order ? order : fsvg_frames_compare(&profile->frames, a.frame, b.frame);
+    }
+    return order;
+}
+
 static int compare_samples(const void *context, uint32_t left, uint32_t right)
 {
     const pprof_writer *writer = context;
@@ -154,38 +203,95 @@ static int compare_samples(const void *context, uint32_t left, uint32_t right)
         if (order != 0)
             return order;
     }
-    return a_labels.len != b_labels.len ? FSVG_COMPARE(a_labels.len, b_labels.len)
-                                        : FSVG_COMPARE(a.side, b.side);
+    if (a_labels.len != b_labels.len)
+        return FSVG_COMPARE(a_labels.len, b_labels.len);
+    return a.side != b.side ? FSVG_COMPARE(a.side, b.side)
+                            : compare_lines(profile, a.lines, b.lines);
 }
 
-static fsvg_status put_stack(pprof_writer *writer, uint32_t stack)
+/* Ends the run, and adds it to the sample as one location. */
+static fsvg_status put_run(pprof_writer *writer)
 {
-    const fsvg_stacks *stacks = &writer->profile->stacks;
-    for (; stack != FSVG_ROOT; stack = stacks->parent.items[stack]) {
-        uint32_t frame = stacks->frame.items[stack];
-        if (writer->location_of[frame] == 0) {
-            FSVG_TRY(FSVG_PUSH(writer->arena, writer->located_frames, frame));
-            writer->location_of[frame] = (uint32_t)writer->located_frames.len;
+    fsvg_location first = writer->run.items[0];
+    bool is_plain = writer->run.len == 1 && first.line == 0 && first.file == 0;
+    uint32_t id = is_plain ? writer->plain_locations[first.frame] : 0;
+    if (id == 0) {
+        fsvg_str key = {(const char *)writer->run.items, writer->run.len * sizeof first};
+        FSVG_TRY(fsvg_intern_add(writer->arena, &writer->locations, key, &id));
+        id++;
+    }
+    if (is_plain)
+        writer->plain_locations[first.frame] = id;
+    fsvg_proto_put_varint(&writer->inner, id);
+    writer->run.len = 0;
+    return FSVG_OK;
+}
+
+static fsvg_status put_stack(pprof_writer *writer, fsvg_sample sample)
+{
+    const fsvg_profile *profile = writer->profile;
+    const fsvg_stacks *stacks = &profile->stacks, *paths = &profile->lines.paths;
+    const fsvg_frame *frames = profile->frames.list.items;
+    uint32_t path = writer->has_lines ? sample.lines : FSVG_NO_LINES;
+    for (uint32_t stack = sample.stack; stack != FSVG_ROOT;) {
+        fsvg_location at = {.frame = stacks->frame.items[stack]};
+        fsvg_location next = fsvg_lines_location(&profile->lines, paths->frame.items[path]);
+        if (next.frame == at.frame) {
+            at = next;
+            path = paths->parent.items[path];
         }
-        fsvg_proto_put_varint(&writer->inner, writer->location_of[frame]);
+        stack = stacks->parent.items[stack];
+        /* A location has one mapping. */
+        const fsvg_frame *caller = &frames[stacks->frame.items[stack]];
+        at.is_inlined &= stack != FSVG_ROOT && caller->kind == FSVG_FRAME_FUNCTION &&
+                         caller->module == frames[at.frame].module;
+        FSVG_TRY(FSVG_PUSH(writer->arena, writer->run, at));
+        if (!at.is_inlined)
+            FSVG_TRY(put_run(writer));
     }
     fsvg_proto_put_message(&writer->message, FSVG_PPROF_SAMPLE_LOCATION, &writer->inner);
     return FSVG_OK;
 }
 
-/* A size, as Go's heap profiles have under `bytes`, stays a number that -tagfocus can compare. */
+/* As the reader spells one: `100` or `100 ms`. A bare 0 would be no label at all to pprof. */
+static bool parse_quantity(fsvg_str text, int64_t *number, fsvg_str *unit)
+{
+    fsvg_split parts = fsvg_str_split(text, ' ');
+    *unit = parts.after;
+    return fsvg_parse_int(parts.before, number) && (parts.found || text.ptr[0] != '0');
+}
+
+static bool is_numeric(const fsvg_profile *profile, fsvg_str key, fsvg_str values)
+{
+    if (fsvg_intern_find(&profile->pprof.numeric_keys, key) == FSVG_NONE &&
+        !fsvg_str_is(key, "bytes"))
+        return false;
+    bool is_number = false;
+    for (fsvg_str value, unit; fsvg_str_next_field(&values, ',', &value); is_number = true)
+        if (!parse_quantity(value, &(int64_t){0}, &unit))
+            return false;
+    return is_number;
+}
+
+/* What came as a number, or is the size in Go's heap profiles, is one that -tagfocus can compare.
+ */
 static void put_label(pprof_writer *writer, fsvg_label label)
 {
     fsvg_str key = fsvg_frames_string(&writer->profile->frames, label.key);
-    fsvg_str value = fsvg_frames_string(&writer->profile->frames, label.value);
-    uint64_t number;
-    put_string(writer, &writer->inner, FSVG_PPROF_LABEL_KEY, key);
-    if (fsvg_str_is(key, "bytes") && fsvg_parse_uint(value, &number) && value.ptr[0] != '0' &&
-        number <= INT64_MAX)
-        fsvg_proto_put_number(&writer->inner, FSVG_PPROF_LABEL_NUMBER, number);
-    else
-        put_string(writer, &writer->inner, FSVG_PPROF_LABEL_TEXT, value);
-    fsvg_proto_put_message(&writer->message, FSVG_PPROF_SAMPLE_LABEL, &writer->inner);
+    fsvg_str values = fsvg_frames_string(&writer->profile->frames, label.value), value, unit;
+    if (!is_numeric(writer->profile, key, values)) {
+        put_string(writer, &writer->inner, FSVG_PPROF_LABEL_KEY, key);
+        put_string(writer, &writer->inner, FSVG_PPROF_LABEL_TEXT, values);
+        fsvg_proto_put_message(&writer->message, FSVG_PPROF_SAMPLE_LABEL, &writer->inner);
+        return;
+    }
+    for (int64_t number;
+         fsvg_str_next_field(&values, ',', &value) && parse_quantity(value, &number, &unit);) {
+        put_string(writer, &writer->inner, FSVG_PPROF_LABEL_KEY, key);
+        fsvg_proto_put_number(&writer->inner, FSVG_PPROF_LABEL_NUMBER, (uint64_t)number);
+        put_string(writer, &writer->inner, FSVG_PPROF_LABEL_UNIT, unit);
+        fsvg_proto_put_message(&writer->message, FSVG_PPROF_SAMPLE_LABEL, &writer->inner);
+    }
 }
 
 static bool has_weight(const fsvg_profile *profile, uint32_t sample)
@@ -200,7 +306,7 @@ static fsvg_status put_sample(pprof_writer *writer, uint32_t id)
 {
     const fsvg_profile *profile = writer->profile;
     fsvg_sample sample = profile->samples.items[id];
-    FSVG_TRY(put_stack(writer, sample.stack));
+    FSVG_TRY(put_stack(writer, sample));
     for (size_t i = 0; i < profile->metrics.len; i++) {
         int64_t value;
         if (!fsvg_shift_digits(fsvg_sample_weight(&profile->metrics.items[i], id),
@@ -223,7 +329,7 @@ static fsvg_status put_samples(pprof_writer *writer)
     uint32_t *samples;
     FSVG_TRY(rank_stacks(writer));
     FSVG_TRY(sorted_ids(writer, profile->samples.len, compare_samples, &samples));
-    FSVG_TRY(FSVG_ALLOC(writer->arena, writer->location_of, profile->frames.list.len));
+    FSVG_TRY(FSVG_ALLOC(writer->arena, writer->plain_locations, profile->frames.list.len));
     for (size_t i = 0; i < profile->samples.len; i++)
         if (has_weight(profile, samples[i]))
             FSVG_TRY(put_sample(writer, samples[i]));
@@ -232,52 +338,83 @@ static fsvg_status put_samples(pprof_writer *writer)
 
 /* `*id` is the mapping that names this module, written if it is new. Frames with no module get one
  * too, or pprof would put them in the first. */
-static fsvg_status put_mapping(pprof_writer *writer, fsvg_map *mappings, fsvg_str module,
-                               uint32_t *id)
+static fsvg_status put_mapping(pprof_writer *writer, fsvg_str module, uint32_t *id)
 {
-    uint32_t new_id = *id = (uint32_t)mappings->count + 1;
-    FSVG_TRY(fsvg_map_claim(writer->arena, mappings, string_index(writer, module), id));
+    uint32_t new_id = *id = (uint32_t)writer->mappings.count + 1;
+    FSVG_TRY(fsvg_map_claim(writer->arena, &writer->mappings, string_index(writer, module), id));
     if (*id != new_id)
         return FSVG_OK;
     fsvg_proto_put_number(&writer->message, FSVG_PPROF_ID, *id);
     put_string(writer, &writer->message, FSVG_PPROF_MAPPING_FILE, module);
     fsvg_proto_put_number(&writer->message, FSVG_PPROF_MAPPING_HAS_FUNCTIONS, true);
+    fsvg_proto_put_number(&writer->message, FSVG_PPROF_MAPPING_HAS_FILES, writer->has_lines);
+    fsvg_proto_put_number(&writer->message, FSVG_PPROF_MAPPING_HAS_LINES, writer->has_lines);
+    fsvg_proto_put_number(&writer->message, FSVG_PPROF_MAPPING_HAS_INLINING, writer->has_lines);
     fsvg_proto_put_message(writer->out, FSVG_PPROF_MAPPING, &writer->message);
     return FSVG_OK;
 }
 
-/* A frame is a location and a function with the same id. With no system name to compare it to,
- * pprof leaves a function's name alone. */
-static void put_frame(pprof_writer *writer, uint32_t id, const fsvg_frame_text *frame,
-                      uint32_t mapping)
+static fsvg_status put_location(pprof_writer *writer, uint32_t id, fsvg_str run)
 {
+    fsvg_location at;
+    uint32_t mapping, function;
+    memcpy(&at, run.ptr, sizeof at);
+    FSVG_TRY(put_mapping(writer, fsvg_frame_describe(&writer->profile->frames, at.frame).module,
+                         &mapping));
+    fsvg_proto_put_number(&writer->message, FSVG_PPROF_ID, id);
+    fsvg_proto_put_number(&writer->message, FSVG_PPROF_LOCATION_MAPPING, mapping);
+    for (; run.len > 0; run = fsvg_str_skip(run, sizeof at)) {
+        memcpy(&at, run.ptr, sizeof at);
+        const uint32_t key[] = {at.frame, at.file};
+        FSVG_TRY(fsvg_intern_add(writer->arena, &writer->functions,
+                                 (fsvg_str){(const char *)key, sizeof key}, &function));
+        fsvg_proto_put_number(&writer->inner, FSVG_PPROF_LINE_FUNCTION, function + 1);
+        fsvg_proto_put_number(&writer->inner, FSVG_PPROF_LINE_NUMBER, at.line);
+        fsvg_proto_put_message(&writer->message, FSVG_PPROF_LOCATION_LINE, &writer->inner);
+    }
+    fsvg_proto_put_message(writer->out, FSVG_PPROF_LOCATION, &writer->message);
+    return FSVG_OK;
+}
+
+/* pprof leaves a function's name alone unless its system name is the same. */
+static fsvg_status put_function(pprof_writer *writer, uint32_t id, fsvg_str bytes)
+{
+    uint32_t key[2];
+    memcpy(key, bytes.ptr, sizeof key);
+    fsvg_frame_text frame = fsvg_frame_describe(&writer->profile->frames, key[0]);
+    fsvg_str system_name = fsvg_str_of(frame.kind == FSVG_FRAME_GROUP ? FSVG_PPROF_GROUP : "");
+    if (key[1] != 0) {
+        FSVG_TRY(fsvg_arena_print(writer->arena, &system_name, FSVG_PPROF_HOME "%.*s",
+                                  FSVG_SPREAD(frame.file)));
+        frame.file = fsvg_frames_string(&writer->profile->frames, key[1]);
+        frame.line = 0;
+    }
     fsvg_output *message = &writer->message;
     fsvg_proto_put_number(message, FSVG_PPROF_ID, id);
-    fsvg_proto_put_number(message, FSVG_PPROF_LOCATION_MAPPING, mapping);
-    fsvg_proto_put_number(&writer->inner, FSVG_PPROF_LINE_FUNCTION, id);
-    fsvg_proto_put_message(message, FSVG_PPROF_LOCATION_LINE, &writer->inner);
-    fsvg_proto_put_message(writer->out, FSVG_PPROF_LOCATION, message);
-
-    fsvg_proto_put_number(message, FSVG_PPROF_ID, id);
-    put_string(writer, message, FSVG_PPROF_FUNCTION_NAME, frame->name);
-    if (frame->kind == FSVG_FRAME_GROUP)
-        put_string(writer, message, FSVG_PPROF_FUNCTION_SYSTEM_NAME, FSVG_STR(FSVG_PPROF_GROUP));
-    put_string(writer, message, FSVG_PPROF_FUNCTION_FILE, frame->file);
-    fsvg_proto_put_number(message, FSVG_PPROF_FUNCTION_START_LINE, frame->line);
+    put_string(writer, message, FSVG_PPROF_FUNCTION_NAME, frame.name);
+    put_string(writer, message, FSVG_PPROF_FUNCTION_SYSTEM_NAME, system_name);
+    put_string(writer, message, FSVG_PPROF_FUNCTION_FILE, frame.file);
+    fsvg_proto_put_number(message, FSVG_PPROF_FUNCTION_START_LINE, frame.line);
     fsvg_proto_put_message(writer->out, FSVG_PPROF_FUNCTION, message);
+    return FSVG_OK;
 }
 
 static fsvg_status put_frames(pprof_writer *writer)
 {
-    fsvg_map mappings = {0};
-    for (uint32_t i = 0; i < writer->located_frames.len; i++) {
-        fsvg_frame_text frame =
-            fsvg_frame_describe(&writer->profile->frames, writer->located_frames.items[i]);
-        uint32_t mapping;
-        FSVG_TRY(put_mapping(writer, &mappings, frame.module, &mapping));
-        put_frame(writer, i + 1, &frame, mapping);
-    }
+    for (uint32_t i = 0; i < writer->locations.texts.len; i++)
+        FSVG_TRY(put_location(writer, i + 1, writer->locations.texts.items[i]));
+    for (uint32_t i = 0; i < writer->functions.texts.len; i++)
+        FSVG_TRY(put_function(writer, i + 1, writer->functions.texts.items[i]));
     return FSVG_OK;
+}
+
+/* Lines on one side of a comparison alone would all seem new. */
+static bool has_comparable_lines(const fsvg_profile *profile)
+{
+    bool by_side[2] = {false, false};
+    for (size_t i = 0; i < profile->samples.len; i++)
+        by_side[profile->samples.items[i].side] |= profile->samples.items[i].lines != FSVG_NO_LINES;
+    return by_side[FSVG_AFTER] && (by_side[FSVG_BEFORE] || !profile->is_diff);
 }
 
 static fsvg_status put_profile(pprof_writer *writer)
@@ -308,6 +445,7 @@ fsvg_status fsvg_write_pprof(const fsvg_profile *profile, fsvg_arena *arena, fsv
         .out = &plain,
         .message = fsvg_output_to_memory(arena),
         .inner = fsvg_output_to_memory(arena),
+        .has_lines = has_comparable_lines(profile),
     };
     fsvg_str bytes;
     FSVG_TRY(put_profile(&writer));

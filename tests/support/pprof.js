@@ -23,8 +23,10 @@ export const message = (fields) =>
 
 // `types` are 'name/unit'. A sample is {stack, values, labels}. A stack is 'root;leaf', where
 // `outer+inner` is one location with an inlined call, and `@` one in /bin/app with no function.
+// A frame may be `name:LINE`. `files` gives a name's file, and a label's value may be [number, unit].
 // Ids are not indices, and the strings come last.
-export function pprof({ types, samples, defaultType = '', period = 0, drop = '', keep = '' }) {
+export function pprof({ types, samples, files = {}, ...rest }) {
+    const { defaultType = '', period = 0, drop = '', keep = '' } = rest;
     const numbering = (step) => {
         const keys = [];
         const number = (key) => (keys.includes(key) ? keys.indexOf(key) : keys.push(key) - 1);
@@ -37,7 +39,9 @@ export function pprof({ types, samples, defaultType = '', period = 0, drop = '',
     const label = ([key, value]) =>
         message({
             1: string(key),
-            ...(typeof value === 'number' ? { 3: value } : { 2: string(value) }),
+            ...(typeof value === 'string' && { 2: string(value) }),
+            ...(typeof value === 'number' && { 3: value }),
+            ...(Array.isArray(value) && { 3: value[0], 4: string(value[1]) }),
         });
     const sample = ({ stack, values, labels = {} }) =>
         message({
@@ -48,7 +52,10 @@ export function pprof({ types, samples, defaultType = '', period = 0, drop = '',
     const lines = (location) =>
         location === '@'
             ? []
-            : location.split('+').map((name) => message({ 1: functionId(name), 2: 12 }));
+            : location.split('+').map((frame) => {
+                  const [, name, line = 12] = /^(.*?)(?::(\d+))?$/s.exec(frame);
+                  return message({ 1: functionId(name), 2: Number(line) });
+              });
     return message({
         1: types.map(type),
         2: samples.map(sample),
@@ -57,7 +64,7 @@ export function pprof({ types, samples, defaultType = '', period = 0, drop = '',
             message({ 1: locationId(key), 2: 5, 3: 0x1234, 4: lines(key).reverse() }),
         ),
         5: functionId.keys.map((name) =>
-            message({ 1: functionId(name), 2: string(name), 4: string('app.go') }),
+            message({ 1: functionId(name), 2: string(name), 4: string(files[name] ?? 'app.go') }),
         ),
         7: string(drop),
         8: string(keep),

@@ -163,5 +163,6 @@ fsvg_status fsvg_reverse_stacks(const fsvg_selector *selector)
         for (uint32_t old = leaf; old != FSVG_ROOT; old = to.old.parent.items[old])
             FSVG_TRY(fsvg_profile_push(to.profile, to.old.frame.items[old], &to.moved[leaf]));
     }
-    return fsvg_rewrite_end(&to, selector->scratch);
+    FSVG_TRY(fsvg_rewrite_end(&to, selector->scratch));
+    return fsvg_reverse_lines(selector->profile, selector->scratch);
 }

@@ -50,6 +50,10 @@ static fsvg_status add_function(const fsvg_pprof *file, fsvg_str message,
         text.kind = FSVG_FRAME_GROUP;
     else if (text.name.len == 0)
         text.name = system_name;
+    if (fsvg_str_drop_prefix(&system_name, FSVG_PPROF_HOME)) {
+        position.file = text.file;
+        text.file = system_name;
+    }
     /* Where a binary was installed must not tell two runs' functions apart when a source file names
      * them. A mapping with no addresses is there only to say the module. */
     if (text.file.len == 0 || mapping->row.of[FSVG_PPROF_MAPPING_LIMIT] == 0)

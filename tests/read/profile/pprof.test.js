@@ -218,7 +218,7 @@ describe('writing pprof', () => {
             assert.equal(folded(copy), folded('', file), name);
             for (const metric of metrics)
                 assert.deepEqual(
-                    json(copy, '--metric', metric),
+                    json(written([file, '--metric', metric])),
                     json('', '--metric', metric, file),
                 );
         }
