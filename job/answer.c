@@ -1,6 +1,7 @@
 #include "job/answer.h"
 
 #include "analyze/profile/match.h"
+#include "job/annotate.h"
 #include "job/diff.h"
 
 fsvg_measure fsvg_job_measure(const fsvg_job *job, const fsvg_profile *profile)
@@ -37,6 +38,7 @@ fsvg_status fsvg_job_answer(fsvg_job *job, const fsvg_profile *profile, fsvg_ans
     answer->summary.measure = fsvg_job_measure(job, profile);
     FSVG_TRY(fsvg_order_functions(&answer->summary.functions, answer->sort, &job->arena,
                                   &answer->order));
+    FSVG_TRY(fsvg_job_annotate(job, answer));
     if (profile->is_diff)
         FSVG_TRY(add_verdict(job, answer));
     /* In reversed stacks callers and callees have changed places, and the sentences would lie. */

@@ -16,6 +16,9 @@ static const struct {
     {"SQLite format 3", "", "a database"},
     {"\177ELF", "", "a program or its symbols"},
     {"", ".map", "a map of sources or symbols"},
+    {"", ".js", "a script"},
+    {"", ".mjs", "a script"},
+    {"", ".cjs", "a script"},
     {"", ".syms.json", "a profile's symbols"},
 };
 

@@ -50,6 +50,8 @@ typedef struct fsvg_settings {
     const char *format; /* NULL goes by the extension of `out`, then by the command */
     size_t top;         /* rows in a table; 0 is the format's default */
     fsvg_function_order sort;
+    const char *annotate; /* a pattern */
+    const char *source;   /* a folder */
     fsvg_read_options read;
     fsvg_selection selection;
     fsvg_picture picture;

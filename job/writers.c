@@ -1,5 +1,6 @@
 #include "job/writers.h"
 
+#include "job/annotate.h"
 #include "job/answer.h"
 #include "job/options/option.h"
 #include "job/picture.h"
@@ -73,6 +74,7 @@ const fsvg_writer fsvg_writers[] = {
      .parts = GRAPHS | TABLES,
      .size_parts = GRAPHS | FSVG_PART_SVG_GRAPHS | FSVG_PART_TABLES,
      .uses_order = true,
+     .listing = {.matching = 40, .hottest = 20, .context = 5},
      .shows_labels = true,
      .has_tabs = true},
     {.name = "text",
@@ -82,6 +84,7 @@ const fsvg_writer fsvg_writers[] = {
      .write_sizes = fsvg_job_write_size_text,
      .parts = HEADINGS | TABLES,
      .size_parts = FSVG_PART_TABLES,
+     .listing = {.matching = 20, .hottest = 3, .context = 2},
      .shows_labels = true},
     {.name = "json",
      .extensions = {".json"},
@@ -90,6 +93,7 @@ const fsvg_writer fsvg_writers[] = {
      .write_sizes = fsvg_job_write_size_json,
      .parts = TABLES,
      .size_parts = FSVG_PART_TABLES,
+     .listing = {.matching = SIZE_MAX, .hottest = 20},
      .shows_labels = true},
     {.name = "md",
      .extensions = {".md", ".markdown"},
@@ -98,6 +102,7 @@ const fsvg_writer fsvg_writers[] = {
      .write_sizes = fsvg_job_write_size_markdown,
      .parts = HEADINGS | TABLES,
      .size_parts = FSVG_PART_TABLES,
+     .listing = {.matching = 20, .hottest = 3, .context = 2},
      .shows_labels = true},
     {.name = "folded",
      .extensions = {".folded", ".collapsed"},
@@ -106,6 +111,7 @@ const fsvg_writer fsvg_writers[] = {
     {.name = "pprof",
      .extensions = {".pb.gz", ".pb", ".pprof", ".pprof.gz", ".prof"},
      .write = write_pprof,
+     .uses_lines = true,
      .shows_labels = true,
      .is_binary = true},
     {.name = "speedscope",
@@ -183,7 +189,14 @@ static fsvg_status choose_writer(fsvg_job *job, const char *fallback)
 fsvg_status fsvg_job_prepare(fsvg_job *job, const char *fallback)
 {
     fsvg_settings *settings = &job->settings;
-    FSVG_TRY(choose_writer(job, fallback));
+    bool lists_lines = fsvg_asks_for_lines(settings);
+    FSVG_TRY(choose_writer(job, lists_lines ? "text" : fallback));
+    if (lists_lines && settings->read.lines)
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE,
+                         "--lines makes a function of each line, which leaves --%s nothing to "
+                         "list; leave it out",
+                         settings->annotate ? "annotate" : "source");
+    settings->read.keep_lines |= job->writer->uses_lines || lists_lines;
     settings->read.keep_order |= job->writer->uses_order || settings->selection.range ||
                                  fsvg_picture_needs_order(&settings->picture);
     settings->read.where = &settings->selection.where;

@@ -6,6 +6,12 @@
 
 struct fsvg_size_report;
 
+/* How much of a profile an output lists by line, unless --top says otherwise. */
+typedef struct fsvg_listing_limits {
+    size_t matching, hottest; /* functions, under --annotate and under --source alone */
+    uint32_t context;         /* lines of source around one that has weight */
+} fsvg_listing_limits;
+
 typedef struct fsvg_writer {
     const char *name;          /* for --format */
     const char *extensions[6]; /* that choose it */
@@ -17,10 +23,12 @@ typedef struct fsvg_writer {
                                fsvg_output *out);
 
     unsigned parts, size_parts; /* of fsvg_output_part, for a profile and for sizes */
-    bool uses_order;            /* shows the order of samples if it is there */
-    bool shows_labels;          /* so a history must read them all */
-    bool has_tabs;              /* room for a history's charts */
-    bool is_binary;             /* not for a terminal */
+    fsvg_listing_limits listing;
+    bool uses_lines;    /* keeps them, without being asked */
+    bool uses_order;    /* shows the order of samples if it is there */
+    bool shows_labels;  /* so a history must read them all */
+    bool has_tabs;      /* room for a history's charts */
+    bool is_binary;     /* not for a terminal */
     bool is_difffolded; /* a comparison goes on to tools that expect what difffolded.pl gives */
 } fsvg_writer;
 

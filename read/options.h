@@ -18,7 +18,7 @@ typedef struct fsvg_collapse_options {
 typedef struct fsvg_read_options {
     const char *from;    /* a format's name; NULL goes by content */
     const char *metric;  /* NULL is the format's default */
-    const char *symbols; /* a folder of ELF files */
+    const char *symbols; /* a folder of ELF files or source maps */
     fsvg_division by;    /* for a binary's size; FSVG_BY_PATH leaves it open */
     bool lines, no_demangle, strict;
     size_t jobs; /* 0 is one per processor */

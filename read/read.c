@@ -2,6 +2,7 @@
 
 #include "read/addresses.h"
 #include "read/formats.h"
+#include "read/profile/scripts.h"
 
 #include <inttypes.h>
 
@@ -115,6 +116,7 @@ static fsvg_status read_as(const fsvg_format *format, fsvg_reader *reader)
         FSVG_TRY(fsvg_arena_copy(&profile->arena, fsvg_str_of(fsvg_input_name(reader->in)), &name));
         FSVG_TRY(FSVG_PUSH(&profile->arena, profile->sources, name));
     }
+    FSVG_TRY(fsvg_report_minified(reader));
     FSVG_TRY(fsvg_clean_profile_addresses(profile));
     settle_periods(profile);
     return settle_metric(reader);

@@ -19,8 +19,9 @@ typedef struct fsvg_reader {
     fsvg_error *err;
     fsvg_arena scratch; /* freed when the format returns */
     fsvg_strays strays;
-    fsvg_str first_format; /* set by a format that carries a profile which came in another */
-    bool keeps_lines;      /* a view needs the lines within functions */
+    struct fsvg_scripts *scripts; /* what read/profile/scripts.c knows of them; NULL at first */
+    fsvg_str first_format;        /* set by a format that carries a profile which came in another */
+    bool keeps_lines;             /* a view needs the lines within functions */
     bool checks_depth; /* set by a format that refuses too deep a stack itself, to save a pass */
 } fsvg_reader;
 

@@ -3,6 +3,7 @@
 #define FSVG_RENDER_ANSWER_H
 
 #include "analyze/compare/verdict.h"
+#include "analyze/profile/annotation.h"
 #include "analyze/profile/breakdown.h"
 #include "analyze/profile/findings.h"
 #include "render/history/changes.h"
@@ -11,7 +12,8 @@ typedef struct fsvg_answer {
     fsvg_summary summary;
     fsvg_findings findings;
     fsvg_breakdown labels;
-    bool *sandwiched; /* by frame: those whose callers and callees to list; may be NULL */
+    fsvg_annotations lines; /* none is shown unless an option asks for them */
+    bool *sandwiched;       /* by frame: those whose callers and callees to list; may be NULL */
     fsvg_function_order sort;
     uint32_t *order;             /* of the functions, by that */
     const fsvg_verdict *verdict; /* NULL unless it is a comparison */

@@ -155,6 +155,17 @@ static void add_costs(const walk *at, const int64_t *self, const int64_t *total,
     }
 }
 
+fsvg_status fsvg_costs_by_key(const fsvg_tree *tree, const uint32_t *keys, size_t count,
+                              fsvg_arena *arena, fsvg_cost **costs)
+{
+    walk at = {.tree = tree, .by_frame = keys, .function_count = count};
+    FSVG_TRY(FSVG_ALLOC(arena, at.is_nested, tree->count));
+    FSVG_TRY(FSVG_ALLOC(arena, *costs, count));
+    FSVG_TRY(mark_nested(&at, arena));
+    add_costs(&at, tree->self, tree->total, *costs);
+    return FSVG_OK;
+}
+
 static fsvg_status weigh(const walk *at, function_list *list, fsvg_arena *scratch)
 {
     const fsvg_tree *tree = at->tree;

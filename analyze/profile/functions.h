@@ -46,6 +46,11 @@ fsvg_status fsvg_identify_functions(const fsvg_frames *frames, fsvg_arena *arena
 fsvg_status fsvg_find_recursion(const fsvg_profile *profile, fsvg_arena *arena,
                                 fsvg_functions *functions);
 
+/* Adds up the nodes of a tree as the table does, by a key below `count` for each of its frames;
+ * FSVG_NONE is none. Only its nodes and their weights are used. */
+fsvg_status fsvg_costs_by_key(const fsvg_tree *tree, const uint32_t *keys, size_t count,
+                              fsvg_arena *arena, fsvg_cost **costs);
+
 static inline int64_t fsvg_self_change(const fsvg_function *function)
 {
     return function->cost.self - function->before.self;

@@ -17,7 +17,7 @@ static const fsvg_option options[] = {
      FSVG_SETTING(read.lines)},
     {.name = "symbols",
      .value = "DIR",
-     .help = "name bare addresses from the ELF files in this folder",
+     .help = "name addresses and minified scripts from this folder's ELF files and source maps",
      .kind = FSVG_OPTION_PATH,
      FSVG_SETTING(read.symbols)},
     {.name = "no-demangle",

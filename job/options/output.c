@@ -37,6 +37,18 @@ static const fsvg_option options[] = {
      .kind = FSVG_OPTION_CHOICE,
      .choices = (const char *const[]){"self", "total", NULL},
      FSVG_SETTING(sort)},
+    {.name = "annotate",
+     .value = "REGEX",
+     .help = "list the cost of each line of the matching functions",
+     .acts_on = FSVG_PART_FUNCTIONS,
+     .kind = FSVG_OPTION_TEXT,
+     FSVG_SETTING(annotate)},
+    {.name = "source",
+     .value = "DIR",
+     .help = "show hot lines with their source, read from this folder",
+     .acts_on = FSVG_PART_FUNCTIONS,
+     .kind = FSVG_OPTION_PATH,
+     FSVG_SETTING(source)},
 };
 
 const fsvg_option_group fsvg_output_option_group = {

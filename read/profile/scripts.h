@@ -16,8 +16,12 @@ typedef struct fsvg_script_function {
     fsvg_script_position start;
 } fsvg_script_function;
 
-/* As fsvg_reader_locate. A function with no name becomes `(anonymous) FILE:LINE:COLUMN`. */
+/* As fsvg_reader_locate. A function with no name becomes `(anonymous) FILE:LINE:COLUMN`. Under
+ * --symbols, a source map gives the original name, file and lines. */
 fsvg_status fsvg_locate_in_script(fsvg_reader *reader, fsvg_script_function function,
                                   fsvg_script_position running, fsvg_located *located);
+
+/* Once the samples are recorded: a caveat if much of their weight is under minified names. */
+fsvg_status fsvg_report_minified(fsvg_reader *reader);
 
 #endif

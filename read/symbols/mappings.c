@@ -1,9 +1,9 @@
 /* Decodes a source map's mappings against the text that they describe. */
 #include "read/symbols/source_map.h"
 
-#include "base/base64.h"
 #include "base/sort.h"
 #include "read/size/web/lexer.h"
+#include "read/symbols/vlq.h"
 
 #include <stdlib.h>
 
@@ -33,7 +33,7 @@ typedef struct painter {
     fsvg_int64s long_runs; /* their bytes, by source id */
     fsvg_int64s lengths;   /* of the original texts, by source id; 0 when unknown */
     FSVG_VEC(segment) segments;
-    int16_t digits[256]; /* of base64; a table is faster than branches that cannot be predicted */
+    fsvg_vlq_digits digits;
 } painter;
 
 static fsvg_status find_source(painter *p, fsvg_str name, uint32_t *source)
@@ -140,27 +140,6 @@ static fsvg_status paint_segments(painter *p, const uint32_t *source_ids)
     return FSVG_OK;
 }
 
-/* Takes a segment's fields, and returns how many: 0 if it is malformed. */
-static size_t take_fields(const int16_t digits[256], fsvg_str *rest, int64_t fields[5])
-{
-    size_t count = 0, i = 0;
-    uint64_t value = 0;
-    unsigned shift = 0;
-    for (; i < rest->len && rest->ptr[i] != ','; i++) {
-        int digit = digits[(unsigned char)rest->ptr[i]];
-        if (digit < 0 || count == 5 || shift > 30)
-            return 0;
-        value |= (uint64_t)(digit & 31) << shift;
-        shift += 5;
-        if (digit < 32) {
-            fields[count++] = value & 1 ? -(int64_t)(value >> 1) : (int64_t)(value >> 1);
-            value = shift = 0;
-        }
-    }
-    *rest = fsvg_str_skip(*rest, i);
-    return shift == 0 && (count == 1 || count >= 4) ? count : 0;
-}
-
 static fsvg_status decode_line(painter *p, const fsvg_map_section *section, fsvg_str line,
                                int64_t column, int64_t *source, fsvg_error *err)
 {
@@ -172,7 +151,7 @@ static fsvg_status decode_line(painter *p, const fsvg_map_section *section, fsvg
             continue;
         }
         size_t offset = (size_t)(line.ptr - section->mappings.ptr);
-        size_t count = take_fields(p->digits, &line, fields);
+        size_t count = fsvg_take_segment(&p->digits, &line, fields);
         if (count == 0)
             return fsvg_fail(err, FSVG_ERR_SYNTAX, "\"mappings\" is malformed at character %zu",
                              offset);
@@ -232,8 +211,7 @@ fsvg_status fsvg_apply_source_map(const fsvg_source_map *map, fsvg_str text, fsv
                                   fsvg_module *module, fsvg_long_run *suspect, fsvg_error *err)
 {
     painter p = {.text = text, .arena = arena, .module = module};
-    for (size_t i = 0; i < FSVG_COUNT(p.digits); i++)
-        p.digits[i] = (int16_t)fsvg_base64_digit((char)i);
+    fsvg_vlq_init(&p.digits);
     FSVG_TRY(find_source(&p, FSVG_STR(FSVG_UNMAPPED), &p.owner));
     if (fsvg_str_starts(text, "\xEF\xBB\xBF"))
         FSVG_TRY(paint_to(&p, 3));

@@ -37,6 +37,16 @@ static fsvg_status measure_contents(fsvg_json *json, fsvg_int64s *lengths)
     return json->status;
 }
 
+static fsvg_status read_strings(fsvg_json *json, fsvg_strs *list)
+{
+    for (fsvg_json_array(json); fsvg_json_next_item(json);) {
+        fsvg_str copy;
+        FSVG_TRY(fsvg_arena_copy(json->arena, fsvg_json_string(json), &copy));
+        FSVG_TRY(FSVG_PUSH(json->arena, *list, copy));
+    }
+    return json->status;
+}
+
 static fsvg_status read_map(fsvg_json *json, fsvg_source_map *map);
 
 static fsvg_status read_offset(fsvg_json *json, fsvg_map_section *offset)
@@ -78,7 +88,7 @@ static fsvg_status read_map(fsvg_json *json, fsvg_source_map *map)
 {
     fsvg_arena *arena = json->arena;
     fsvg_map_section section = {0};
-    fsvg_str root = {0}, name;
+    fsvg_str root = {0};
     bool is_index = false;
     for (fsvg_json_object(json); fsvg_json_next_key(json);) {
         if (fsvg_json_key_is(json, "mappings")) {
@@ -86,10 +96,9 @@ static fsvg_status read_map(fsvg_json *json, fsvg_source_map *map)
         } else if (fsvg_json_key_is(json, "sourceRoot")) {
             FSVG_TRY(fsvg_arena_copy(arena, fsvg_json_string(json), &root));
         } else if (fsvg_json_key_is(json, "sources")) {
-            for (fsvg_json_array(json); fsvg_json_next_item(json);) {
-                FSVG_TRY(fsvg_arena_copy(arena, fsvg_json_string(json), &name));
-                FSVG_TRY(FSVG_PUSH(arena, section.sources, name));
-            }
+            FSVG_TRY(read_strings(json, &section.sources));
+        } else if (map->has_names && fsvg_json_key_is(json, "names")) {
+            FSVG_TRY(read_strings(json, &section.names));
         } else if (fsvg_json_key_is(json, "sourcesContent")) {
             FSVG_TRY(measure_contents(json, &section.lengths));
         } else if (fsvg_json_key_is(json, "sections")) {
@@ -106,10 +115,9 @@ static fsvg_status read_map(fsvg_json *json, fsvg_source_map *map)
     return FSVG_PUSH(arena, map->sections, section);
 }
 
-fsvg_status fsvg_read_source_map(fsvg_input *in, fsvg_arena *arena, fsvg_source_map *map,
-                                 fsvg_error *err)
+static fsvg_status read_file(fsvg_input *in, fsvg_arena *arena, fsvg_source_map *map,
+                             fsvg_error *err)
 {
-    *map = (fsvg_source_map){0};
     /* A server may add a line that keeps the map from running as a script. */
     fsvg_str guard = fsvg_str_split(fsvg_input_peek(in, 64), '{').before;
     if (fsvg_str_starts(guard, ")]}"))
@@ -117,4 +125,18 @@ fsvg_status fsvg_read_source_map(fsvg_input *in, fsvg_arena *arena, fsvg_source_
     fsvg_json json = fsvg_json_from_input(in, arena, err);
     FSVG_TRY(read_map(&json, map));
     return fsvg_json_finish(&json);
+}
+
+fsvg_status fsvg_read_source_map(fsvg_input *in, fsvg_arena *arena, fsvg_source_map *map,
+                                 fsvg_error *err)
+{
+    *map = (fsvg_source_map){0};
+    return read_file(in, arena, map, err);
+}
+
+fsvg_status fsvg_read_named_source_map(fsvg_input *in, fsvg_arena *arena, fsvg_source_map *map,
+                                       fsvg_error *err)
+{
+    *map = (fsvg_source_map){.has_names = true};
+    return read_file(in, arena, map, err);
 }

@@ -8,19 +8,24 @@
 typedef struct fsvg_map_section {
     int64_t line, column; /* where it starts in the file */
     fsvg_str mappings;
-    fsvg_strs sources;   /* as fsvg_source_name spells them */
-    fsvg_strs places;    /* as fsvg_source_place does */
+    fsvg_strs sources; /* as fsvg_source_name spells them */
+    fsvg_strs places;  /* as fsvg_source_place does */
+    fsvg_strs names;
     fsvg_int64s lengths; /* roughly, of their embedded texts; there may be fewer, or none */
 } fsvg_map_section;
 
 /* A plain map is one section. */
 typedef struct fsvg_source_map {
+    bool has_names;
     FSVG_VEC(fsvg_map_section) sections;
 } fsvg_source_map;
 
 /* Streams past the embedded sources. `map` lives as long as `arena`. */
 fsvg_status fsvg_read_source_map(fsvg_input *in, fsvg_arena *arena, fsvg_source_map *map,
                                  fsvg_error *err);
+/* The same with the sections' `names`, which sizes do not need. */
+fsvg_status fsvg_read_named_source_map(fsvg_input *in, fsvg_arena *arena, fsvg_source_map *map,
+                                       fsvg_error *err);
 
 /* Text that one mapping claims, although it is too long to be one token of that source. */
 typedef struct fsvg_long_run {

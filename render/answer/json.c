@@ -1,5 +1,6 @@
 #include "render/answer.h"
 
+#include "render/answer/lines.h"
 #include "render/answer/verdict.h"
 
 enum {
@@ -35,7 +36,10 @@ static void emit_functions(fsvg_json_writer *json, const fsvg_answer *answer)
 {
     const fsvg_summary *summary = &answer->summary;
     fsvg_emit_array(json, "functions");
-    for (size_t i = 0; i < limited(answer, summary->functions.len); i++) {
+    for (size_t i = 0; i < summary->functions.len; i++) {
+        const fsvg_annotation *lines = fsvg_shown_annotation(&answer->lines, answer->order[i]);
+        if (i >= limited(answer, summary->functions.len) && !lines)
+            continue;
         const fsvg_function *function = &summary->functions.items[answer->order[i]];
         fsvg_frame_text text = fsvg_frame_describe(summary->tree.frames, function->frame);
         uint32_t package = summary->owners.by_frame[function->frame].package;
@@ -51,6 +55,8 @@ static void emit_functions(fsvg_json_writer *json, const fsvg_answer *answer)
                 fsvg_emit_string(json, "package", fsvg_package_name(&summary->owners, package));
             emit_cost(json, answer, function->cost);
         }
+        if (lines)
+            fsvg_emit_lines(summary, lines, json);
         fsvg_emit_object_end(json);
     }
     fsvg_emit_array_end(json);

@@ -3,6 +3,7 @@
 
 #include "analyze/profile/neighbours.h"
 #include "model/quantity.h"
+#include "render/answer/lines.h"
 #include "render/answer/tables.h"
 #include "render/answer/verdict.h"
 
@@ -139,6 +140,8 @@ fsvg_status fsvg_compose_answer(const fsvg_answer *answer, fsvg_document *docume
     add_opening(answer, document);
     for (size_t i = 0; i < profile->notes.len; i++)
         fsvg_document_print(document, FSVG_BLOCK_PARAGRAPH, "%s", profile->notes.items[i].ptr);
+    if (answer->lines.shown.len > 0)
+        return fsvg_compose_lines(&answer->summary, &answer->lines, document);
     for (size_t i = 0; i < answer->findings.len; i++) {
         fsvg_document_add(document, FSVG_BLOCK_ITEM, answer->findings.items[i].text);
         fsvg_document_mark(document, fsvg_str_of(answer->findings.items[i].name), NULL);

@@ -341,6 +341,7 @@ static void emit_constants(fsvg_json_writer *json)
     fsvg_emit_int(json, "mainPath", FSVG_MAIN_PATH_PERCENT);
     fsvg_emit_object_end(json);
     fsvg_emit_number(json, "tileAspect", FSVG_CELL_ASPECT, FSVG_MAX_SCALE);
+    fsvg_emit_int(json, "lineShades", FSVG_LINE_SHADES);
     fsvg_emit_object(json, "opening");
     fsvg_emit_int(json, "trunkPercent", FSVG_TRUNK_PERCENT);
     fsvg_emit_int(json, "contextRows", FSVG_CONTEXT_ROWS);

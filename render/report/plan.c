@@ -134,6 +134,8 @@ static fsvg_view home_view(const fsvg_report_plan *plan)
     if (plan->answer.verdict && plan->answer.verdict->rule.is_gate &&
         plan->answer.verdict->outcome == FSVG_REGRESSED)
         return FSVG_VIEW_SUMMARY;
+    if (plan->opens_on_lines)
+        return FSVG_VIEW_SOURCE;
     if (plan->answer.sandwiched)
         return FSVG_VIEW_FUNCTIONS;
     if (plan->picture->layout == FSVG_LAYOUT_TREEMAP)
@@ -156,6 +158,8 @@ static void choose_tabs(fsvg_report_plan *plan)
         [FSVG_VIEW_TIME] = {plan->lanes.len > 0 ? "time" : NULL, "Time order", 0},
         [FSVG_VIEW_CALLS] = {"calls", "Call tree", 0},
         [FSVG_VIEW_FUNCTIONS] = {"functions", is_diff ? "Changes" : "Functions", 0},
+        [FSVG_VIEW_SOURCE] = {plan->answer.lines.shown.len > 0 ? "source" : NULL,
+                              fsvg_shows_source(&plan->answer.lines) ? "Source" : "Lines", 0},
         [FSVG_VIEW_TREEMAP] = {"treemap", "Treemap", 0},
     };
     for (fsvg_view view = 0; view < FSVG_VIEW_COUNT; view++) {
@@ -251,6 +255,7 @@ fsvg_status fsvg_plan_report(const fsvg_report *report, fsvg_arena *arena, fsvg_
     plan->extra = report->extra;
     plan->title = fsvg_str_of(report->picture->title);
     plan->app = report->app;
+    plan->opens_on_lines = report->opens_on_lines;
     if (plan->title.len == 0)
         FSVG_TRY(name_after_sources(plan, arena));
     FSVG_TRY(fsvg_report_subtitle(plan, plan->profile->metric, &plan->answer.summary.measure, arena,

@@ -17,6 +17,7 @@ typedef enum fsvg_view {
     FSVG_VIEW_TIME,
     FSVG_VIEW_CALLS,
     FSVG_VIEW_FUNCTIONS,
+    FSVG_VIEW_SOURCE,
     FSVG_VIEW_TREEMAP,
     FSVG_VIEW_COUNT,
 } fsvg_view;
@@ -25,6 +26,7 @@ enum {
     FSVG_MOST_SANDWICHES = 12,
     FSVG_SUMMARY_ROWS = 10,
     FSVG_SUMMARY_LABELS = 8,
+    FSVG_LINE_SHADES = 5,
     /* A deep graph opens where its trunk forks: no callee there has this much of its caller. */
     FSVG_TRUNK_PERCENT = 75,
     FSVG_CONTEXT_ROWS = 2, /* of the trunk, that stay in view */
@@ -37,6 +39,7 @@ typedef struct fsvg_report_plan {
     const fsvg_picture *picture;
     const fsvg_report_extra *extra;
     const char *app;
+    bool opens_on_lines;
     fsvg_answer answer;
 
     fsvg_str title, subtitle;

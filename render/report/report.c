@@ -11,10 +11,12 @@
 
 #include <math.h>
 
-extern const fsvg_str fsvg_template_report_tabs_css, fsvg_template_report_app_css;
+extern const fsvg_str fsvg_template_report_tabs_css, fsvg_template_report_source_css,
+    fsvg_template_report_app_css;
 
 #define LEAST_DETAIL (1.0 / 256)
 #define SCRIPTS_NOTE "Scripts were left out to fit --max-bytes."
+#define SOURCE_NOTE "This page holds source code. Share it only with those who may read that."
 
 enum {
     THINNING_ROUNDS = 10,
@@ -50,9 +52,12 @@ static void put_notes(const draft *made, fsvg_output *out)
 {
     const fsvg_strs *notes = &made->report->profile->notes;
     bool lacks_scripts = made->modules.len == 0 && !made->report->picture->no_javascript;
-    if (notes->len == 0 && made->archive.loss.len == 0 && !lacks_scripts)
+    bool has_source = fsvg_shows_source(&made->plan.answer.lines);
+    if (notes->len == 0 && made->archive.loss.len == 0 && !lacks_scripts && !has_source)
         return;
     fsvg_put(out, "<div class=\"notes\" tabindex=\"0\" role=\"group\" aria-label=\"Notes\">\n");
+    if (has_source)
+        fsvg_html_note(out, FSVG_STR(SOURCE_NOTE));
     for (size_t i = 0; i < notes->len; i++)
         fsvg_html_note(out, notes->items[i]);
     if (made->archive.loss.len)
@@ -70,6 +75,7 @@ static void put_page(const draft *made, fsvg_output *out, fsvg_output *sheet)
         made->graph_style,
         fsvg_template_report_tabs_css,
         has_scripts ? fsvg_template_report_app_css : FSVG_STR(""),
+        plan->answer.lines.shown.len > 0 ? fsvg_template_report_source_css : FSVG_STR(""),
         plan->extra ? plan->extra->css : FSVG_STR(""),
         made->tabs.rules,
     };
@@ -153,6 +159,8 @@ static fsvg_status note_loss(const draft *made, fsvg_thinning thinning, fsvg_thi
     fsvg_put(&note, FSVG_LOSS_NOTE "the embedded profile keeps its totals");
     if (whole->timing != FSVG_TIMING_NONE)
         fsvg_put(&note, "; the order of its samples is gone");
+    if (!fsvg_lines_are_empty(&whole->lines))
+        fsvg_put(&note, "; its lines are gone");
     if (thinning.drops_labels && whole->label_sets.texts.len > 1)
         fsvg_put(&note, "; its labels are gone");
     if (thinned->joined > 0)

@@ -19,6 +19,7 @@ typedef struct fsvg_report {
     const fsvg_picture *picture;
     const fsvg_report_extra *extra; /* may be NULL */
     const char *app;                /* --app, for the commands that the page offers; may be NULL */
+    bool opens_on_lines;            /* the user named functions to list */
     /* Makes the answer, on any thread, while the profile is being packed. */
     fsvg_status (*answer)(void *context, const fsvg_profile *profile, fsvg_answer *answer);
     void *context;

@@ -29,11 +29,11 @@ static fsvg_status put_extra_tab(fsvg_tabs *tabs)
 fsvg_status fsvg_put_tabs(fsvg_tabs *tabs)
 {
     static fsvg_status (*const put_view[FSVG_VIEW_COUNT])(fsvg_tabs *) = {
-        [FSVG_VIEW_EXTRA] = put_extra_tab,          [FSVG_VIEW_SUMMARY] = fsvg_put_summary_tab,
-        [FSVG_VIEW_FLAME] = fsvg_put_flame_tab,     [FSVG_VIEW_SIDES] = fsvg_put_sides_tab,
-        [FSVG_VIEW_HEAT] = fsvg_put_heat_tab,       [FSVG_VIEW_TIME] = fsvg_put_time_tab,
-        [FSVG_VIEW_CALLS] = fsvg_put_calls_tab,     [FSVG_VIEW_FUNCTIONS] = fsvg_put_functions_tab,
-        [FSVG_VIEW_TREEMAP] = fsvg_put_treemap_tab,
+        [FSVG_VIEW_EXTRA] = put_extra_tab,        [FSVG_VIEW_SUMMARY] = fsvg_put_summary_tab,
+        [FSVG_VIEW_FLAME] = fsvg_put_flame_tab,   [FSVG_VIEW_SIDES] = fsvg_put_sides_tab,
+        [FSVG_VIEW_HEAT] = fsvg_put_heat_tab,     [FSVG_VIEW_TIME] = fsvg_put_time_tab,
+        [FSVG_VIEW_CALLS] = fsvg_put_calls_tab,   [FSVG_VIEW_FUNCTIONS] = fsvg_put_functions_tab,
+        [FSVG_VIEW_SOURCE] = fsvg_put_source_tab, [FSVG_VIEW_TREEMAP] = fsvg_put_treemap_tab,
     };
     const fsvg_report_plan *plan = tabs->plan;
     fsvg_page page = {.out = tabs->out, .tabs = plan->tabs, .home = plan->home};

@@ -15,6 +15,7 @@ fsvg_status fsvg_put_heat_tab(fsvg_tabs *tabs);
 fsvg_status fsvg_put_time_tab(fsvg_tabs *tabs);
 fsvg_status fsvg_put_calls_tab(fsvg_tabs *tabs);
 fsvg_status fsvg_put_functions_tab(fsvg_tabs *tabs);
+fsvg_status fsvg_put_source_tab(fsvg_tabs *tabs);
 fsvg_status fsvg_put_treemap_tab(fsvg_tabs *tabs);
 
 #endif

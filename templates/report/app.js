@@ -18,6 +18,7 @@ import { makeCallsView } from './view-calls.js';
 import { makeFunctionsView } from './view-functions.js';
 import { makeFlameView, makeSidesView } from './view-graphs.js';
 import { makeHeatView } from './view-heat.js';
+import { findListings, makeSourceView } from './view-source.js';
 import { makeTimeView } from './view-time.js';
 import { makeSummaryView } from './view-summary.js';
 import { makeTreemapView } from './view-treemap.js';
@@ -47,6 +48,7 @@ const VIEW_MAKERS = new Map([
     ['time', makeTimeView],
     ['calls', makeCallsView],
     ['functions', makeFunctionsView],
+    ['source', makeSourceView],
     ['treemap', makeTreemapView],
 ]);
 
@@ -91,6 +93,7 @@ export class App {
         this.tabs = tabs;
         this.home = home;
         this.legends = legends;
+        this.listings = findListings(report, tabs);
         this.labeller = new Labeller(report, `12px ${getComputedStyle(document.body).fontFamily}`);
         this.menu = new Menu(this);
         this.inspector = new Inspector(this);
@@ -244,8 +247,10 @@ export class App {
         for (const tab of this.tabs) {
             tab.link?.setAttribute('aria-current', tab.id === state.view ? 'page' : 'false');
             if (tab.id !== state.view) continue;
-            // --max-bytes may have dropped the order from the archive, though not from the page.
-            const lacksData = ['time', 'heatmap'].includes(tab.id) && !report.analysis.timeline;
+            // --max-bytes may have dropped the order and the lines from the archive, not the page.
+            const lacksData =
+                (['time', 'heatmap'].includes(tab.id) && !report.analysis.timeline) ||
+                (tab.id === 'source' && this.listings.size === 0);
             const makeView = (!lacksData && VIEW_MAKERS.get(tab.id)) || keepSection;
             tab.view ??= makeView(this, tab.section);
             const isNew = tab.view !== this.view;

@@ -1,4 +1,5 @@
 // Reads the encoding that model/encoding.h describes, into typed arrays.
+import { remember } from './dom.js';
 
 const ENCODING_VERSION = 2;
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -117,7 +118,7 @@ function readStacks(reader) {
 }
 
 /**
- * Passes over the locations and their paths, which only the C uses. True if there are any.
+ * Passes over the locations and their paths. True if there are any.
  * @param {ByteReader} reader
  */
 function skipLines(reader) {
@@ -127,9 +128,19 @@ function skipLines(reader) {
     return paths > 0;
 }
 
-/** @param {ByteReader} reader */
-function readSamples(reader) {
-    const hasLines = skipLines(reader);
+/** Few pages show lines, so they are read on demand. @param {ByteReader} reader */
+function readLines(reader) {
+    const count = reader.unsigned();
+    const frame = reader.deltas(count, 1);
+    const [file, lineAndInlining] = [0, 0].map(() => reader.ids(count, 1));
+    const paths = readStacks(reader);
+    const samples = reader.unsigned();
+    reader.skip(2 * samples);
+    return { locations: { frame, file, lineAndInlining }, paths, ofSample: reader.deltas(samples) };
+}
+
+/** @param {ByteReader} reader @param {boolean} hasLines */
+function readSamples(reader, hasLines) {
     const count = reader.unsigned();
     const stack = reader.deltas(count);
     const labels = reader.ids(count);
@@ -195,7 +206,9 @@ export function decodeProfile(bytes) {
     const readLabel = () => [string(reader.unsigned()), string(reader.unsigned())];
     /** @type {Map<string, string>[]} */
     const labelSets = [new Map(), ...reader.list(() => new Map(reader.list(readLabel)))];
-    const samples = readSamples(reader);
+    const lineBytes = bytes.subarray(reader.at);
+    const hasLines = skipLines(reader);
+    const samples = readSamples(reader, hasLines);
     const events = readEvents(reader);
     const metrics = reader.list(() =>
         readMetric(reader, samples.stack.length, events.sample.length),
@@ -208,6 +221,8 @@ export function decodeProfile(bytes) {
         frames,
         stacks,
         labelSets,
+        hasLines,
+        readLines: remember(() => readLines(new ByteReader(lineBytes))),
         samples,
         events,
         metrics,

@@ -26,6 +26,7 @@ const SHORTCUTS = [
             ['R', 'Fold recursion'],
             ['c', 'Copy the name'],
             ['o', 'Open callers and callees'],
+            ['L', 'Open its lines, if the page has them'],
         ],
     ],
     [

@@ -29,6 +29,8 @@ export class Inspector {
         title: 'Show its sandwich (o)',
     });
 
+    #lines = button('Lines', () => this.openLines(), { title: 'Show its lines (L)' });
+
     #reshape = button('Reshape…', () => this.openMenu(), {
         title: 'Focus on it, drop its stacks or hide it (m)',
         'aria-haspopup': 'menu',
@@ -37,7 +39,7 @@ export class Inspector {
     /** @param {App} app */
     constructor(app) {
         this.app = app;
-        fill(this.status, this.#words, this.#reshape, this.#copy, this.#sandwich);
+        fill(this.status, this.#words, this.#reshape, this.#copy, this.#sandwich, this.#lines);
     }
 
     /** Rows of a label, an amount and a share. @param {Subject} subject */
@@ -149,6 +151,7 @@ export class Inspector {
         this.#copy.hidden = !subject;
         this.#reshape.hidden = !subject?.box.frame;
         this.#copy.textContent = 'Copy name';
+        this.#lines.hidden = this.app.viewId === 'source' || !this.hasLines(subject?.box.frame);
         this.#sandwich.hidden =
             !subject ||
             !report.analysis.functions[subject.box.frame] ||
@@ -193,6 +196,16 @@ export class Inspector {
     openSandwich(frame = this.frame) {
         const id = this.app.report.analysis.functions[frame ?? 0];
         if (id) this.app.state.go(this.app.choosing(id), 'functions');
+    }
+
+    /** Whether the page lists the lines of its function. @param {number | undefined} frame */
+    hasLines(frame) {
+        return this.app.listings.has(this.app.report.analysis.functions[frame ?? 0]);
+    }
+
+    openLines(frame = this.frame) {
+        const id = this.app.report.analysis.functions[frame ?? 0];
+        if (this.hasLines(frame)) this.app.state.go({ function: String(id) }, 'source');
     }
 
     openMenu() {

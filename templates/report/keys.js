@@ -19,6 +19,7 @@ function pressAnywhere(app, key) {
         F: () => app.reshape('focus', app.inspector.frame),
         D: () => app.reshape('ignore', app.inspector.frame),
         H: () => app.reshape('hide', app.inspector.frame),
+        L: () => app.inspector.openLines(),
         R: () => app.toggleFold('recursion'),
     };
     const tab = /^[1-9]$/.test(key) && app.tabs[Number(key) - 1];

@@ -13,6 +13,7 @@ function actionsOn(app, frame) {
         text: 'Callers and callees',
         run: () => inspector.openSandwich(frame),
     };
+    const lines = { key: 'L', text: 'Its lines', run: () => inspector.openLines(frame) };
     return [
         { key: 'F', text: 'Focus on it', run: () => app.reshape('focus', frame) },
         { key: 'D', text: 'Drop its stacks', run: () => app.reshape('ignore', frame) },
@@ -23,6 +24,7 @@ function actionsOn(app, frame) {
             run: () => app.toggleFold('recursion'),
         },
         ...(report.analysis.functions[frame] ? [sandwich] : []),
+        ...(inspector.hasLines(frame) ? [lines] : []),
         { key: 'c', text: 'Copy its name', run: () => inspector.copy(frame) },
     ];
 }

@@ -35,6 +35,7 @@ import { linkStacks } from './tree.js';
  * @property {{rows: number, labels: number}} summary how many it lists
  * @property {{trunkPercent: number, contextRows: number}} opening where a deep graph opens
  * @property {number} tileAspect the width over the height that a treemap aims at
+ * @property {number} lineShades how many there are for the weight of a line
  * @property {number} rowHeight
  * @property {boolean} isIcicle
  */

@@ -63,3 +63,33 @@ test("another format's profile shows its profiler's numbers", () => {
     for (const { name, self, total } of blocksOf(`${input}.expected.json`)[0].top_self)
         assert.deepEqual(functions[name], { self, total }, name);
 });
+
+test('a rewritten profile is no different from its original, line by line', () => {
+    for (const name of ['faults/profiles/pprof-write.pb.gz', 'profiles/pprof/rides-heap.pb.gz']) {
+        const original = corpusPath(name);
+        const copy = write([original]);
+        assert.deepEqual(top(['-lines', `-diff_base=${original}`, copy], 'minimum'), {});
+        for (const args of [['-lines'], ['-noinlines']])
+            assert.deepEqual(top([...args, copy], 'ns'), top([...args, original], 'ns'));
+    }
+});
+
+test('a rewritten profile keeps its lines, its period and the units of its labels', () => {
+    const original = corpusPath('faults/profiles/pprof-write.pb.gz');
+    const copy = write([original]);
+    const period = (file) => goPprof('-raw', file).match(/^Period.*/gm);
+    assert.match(goPprof('-top', '-lines', copy), /kiln\.go:33[^]*kiln\.go:37|:37[^]*:33/);
+    assert.deepEqual(period(copy), period(original));
+    const labels = (file) => goPprof('-raw', file).match(/wait:.*/g).sort();
+    assert.deepEqual(labels(copy), labels(original));
+    assert.match(goPprof('-top', '-lines', '-tagfocus=wait=100ms:', copy), /kiln\.go:33/);
+});
+
+test('--annotate gives what pprof has for each line', () => {
+    const { functions } = JSON.parse(succeed([after, '--annotate', '.', '--format', 'json']));
+    const ours = functions.flatMap(({ name, file, lines }) =>
+        lines.map(({ line, self, total }) => [`${name} ${file}:${line}`, { self, total }]),
+    );
+    assert.ok(ours.length > 20);
+    assert.deepEqual(Object.fromEntries(ours), top(['-lines', after], 'ns'));
+});

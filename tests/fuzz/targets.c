@@ -6,6 +6,7 @@ static const fuzz_target others[] = {
     {"detection", "profiles/*/*", fuzz_profile},
     {"encoding", "seeds/*.encoded", fuzz_encoding},
     {"sidecar", "seeds/*.syms.json", fuzz_sidecar},
+    {"minified", "seeds/*.map.json", fuzz_minified},
     {"frame-names", "seeds/frame-names.txt", fuzz_frame_names},
 
     {"size-json", "bundles/baseline-*.json", fuzz_sizes},

@@ -15,7 +15,7 @@ bool fuzz_target_at(size_t index, fuzz_target *target);
 
 typedef void fuzz_run(const fuzz_target *target, fsvg_str bytes);
 
-fuzz_run fuzz_profile, fuzz_encoding, fuzz_sidecar, fuzz_frame_names;
+fuzz_run fuzz_profile, fuzz_encoding, fuzz_sidecar, fuzz_minified, fuzz_frame_names;
 fuzz_run fuzz_sizes, fuzz_page, fuzz_scanners, fuzz_source_map, fuzz_mapped_text, fuzz_budgets;
 fuzz_run fuzz_manifests, fuzz_symbol_scopes, fuzz_program, fuzz_linker_map;
 fuzz_run fuzz_history_blobs, fuzz_history_piece;

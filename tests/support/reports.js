@@ -1,5 +1,6 @@
 // Profiles with known answers for the tests of reports, and a report's model outside a browser.
 
+import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
@@ -8,7 +9,7 @@ import { decodeProfile } from '../../templates/report/decode.js';
 import { wholeFilter } from '../../templates/report/filter.js';
 import { Report } from '../../templates/report/report.js';
 import { Slice } from '../../templates/report/slice.js';
-import { scratchDir, seededRandom, succeed } from './program.js';
+import { flamesvg, scratchDir, seededRandom, succeed } from './program.js';
 
 export const HOSTILE = '</script><img src=x onerror=window.ran=1><!--"\'&amp;';
 
@@ -119,4 +120,14 @@ export function foldedLines(slice, branch, above = []) {
     );
     const lines = branch.children.flatMap((child) => foldedLines(slice, child, frames));
     return own.some(Boolean) ? [`${frames.join(';')} ${own.join(' ')}`, ...lines] : lines;
+}
+
+/** The bytes of an output, and of all that is packed in it. */
+export function unpacked(args, input) {
+    const { status, stderr, bytes } = flamesvg(args, { input });
+    assert.equal(status, 0, stderr);
+    if (bytes[0] === 0x1f) return gunzipSync(bytes).toString();
+    const text = bytes.toString();
+    const blocks = [...text.matchAll(/type="application\/gzip">([^<]*)/g)];
+    return [text, ...blocks.map(([, block]) => gunzipSync(Buffer.from(block, 'base64')))].join();
 }

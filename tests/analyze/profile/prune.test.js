@@ -4,11 +4,10 @@ import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { it } from 'node:test';
-import { gunzipSync } from 'node:zlib';
 
 import { add, newDatabase } from '../../support/history.js';
-import { flamesvg, scratchDir, succeed } from '../../support/program.js';
-import { saved, timedProfile } from '../../support/reports.js';
+import { scratchDir, succeed } from '../../support/program.js';
+import { saved, timedProfile, unpacked } from '../../support/reports.js';
 
 const FORMATS = ['html', 'svg', 'json', 'text', 'md', 'folded', 'pprof', 'speedscope'];
 
@@ -23,16 +22,6 @@ const profile = (weight) =>
         },
         (name) => `node_modules/${name}_pkg/${name}.js`,
     );
-
-/** The bytes of an output, and of all that is packed in it. */
-function unpacked(args, input) {
-    const { status, stderr, bytes } = flamesvg(args, { input });
-    assert.equal(status, 0, stderr);
-    if (bytes[0] === 0x1f) return gunzipSync(bytes).toString();
-    const text = bytes.toString();
-    const blocks = [...text.matchAll(/type="application\/gzip">([^<]*)/g)];
-    return [text, ...blocks.map(([, block]) => gunzipSync(Buffer.from(block, 'base64')))].join();
-}
 
 it('keeps no name, file, package or label that a filter removed', () => {
     const [before, after] = [saved('old', profile(10)), saved('new', profile(20))];
