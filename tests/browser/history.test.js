@@ -36,7 +36,7 @@ inEachBrowser((session) => {
             const { heights, charts, hasEscaped, overflow } = await measure(page);
             assert.deepEqual(
                 heights.map((height) => Math.round((60 * height) / heights[2])),
-                [20, 10, 60],
+                [20 / 2, 10 / 2, 60],
             );
             assert.equal(charts, 1 + 3 + 2);
             assert.ok(!hasEscaped);

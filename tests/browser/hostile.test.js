@@ -174,6 +174,11 @@ const sizeInputs = {
         ];
         return fileWith([...Buffer.from('\0asm\x01\0\0\0'), ...sections.flat(2)]);
     },
+    archive() {
+        const file = path.join(scratchDir(), FILE);
+        execFileSync('tar', ['-cf', file, '-C', sizeInputs.files(), '.']);
+        return file;
+    },
     files: () =>
         folderWith(
             byName(
@@ -192,9 +197,9 @@ const sizeInputs = {
 
 const VIEWS = ['svg', 'html', 'text', 'md', 'json'];
 const EXPORTS = [...VIEWS, 'folded', 'speedscope', 'pprof'];
-const headings = ['title', 'subtitle', 'countname', 'nametype', 'notes', 'fonttype'].flatMap(
-    (option) => [`--${option}`, ALL],
-);
+const given = (...options) => options.flatMap((option) => [`--${option}`, ALL]);
+const reportHeadings = given('title', 'subtitle', 'countname');
+const headings = [...reportHeadings, ...given('nametype', 'notes', 'fonttype')];
 
 // Each gives the arguments of a command, and the formats to ask it for.
 const cases = {
@@ -217,10 +222,8 @@ const cases = {
         ['svg', 'html'],
     ],
     'a sandwich': () => [['--sandwich', 'zq.*node_modules', profileIn('speedscope')], VIEWS],
-    options: () => [
-        [...headings, profileIn('folded')],
-        ['svg', 'html'],
-    ],
+    options: () => [[...headings, profileIn('folded')], ['svg']],
+    "a report's options": () => [[...reportHeadings, profileIn('folded')], ['html']],
     'a fragment': () => [['--fragment', ...headings, profileIn('folded')], ['svg']],
     '--nameattr'() {
         const keys = ['title', 'class', 'id', 'target', 'href', 'g_extra', 'a_extra'];
@@ -245,7 +248,7 @@ const cases = {
         ]),
     ),
     'size: a baseline and a budget': () => [
-        ['size', site('1234'), '--baseline', site(), '--budget', 'module:*<=+1B'],
+        ['size', site('1234'), '--baseline', site(), '--budget=module:*<=+1B', '--external=*'],
         VIEWS,
     ],
 };

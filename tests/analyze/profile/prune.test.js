@@ -107,6 +107,6 @@ it('names the input of a size report without its folder, in notes too', () => {
     for (const format of ['html', 'md', 'json', 'svg']) {
         const args = ['size', dist, path.join(dist, 'stats.json'), '--format', format];
         assert.ok(!unpacked(args).includes('HUSH'), format);
-        if (format === 'md') assert.match(unpacked(args), /- dist\/stats.json lists gone.js/);
+        if (format === 'md') assert.match(unpacked(args), /- stats.json lists gone.js/);
     }
 });
