@@ -35,6 +35,18 @@ for (const page of ['README.md', ...pages]) {
     });
 }
 
+it('the README shows what its commands really print', () => {
+    const shown = [...read('README.md').matchAll(/^\$ (flamesvg .*)\n((?:[^$`\n].*\n)+)/gm)];
+    assert.ok(shown.length > 0);
+    for (const [, command, lines] of shown) {
+        const cwd = path.join(root, 'examples');
+        const { stdout } = spawnSync('sh', ['-c', command], { cwd, env, encoding: 'utf8' });
+        for (const line of lines.trim().split('\n')) {
+            assert.ok(stdout.includes(line.replace(/\.\.\.$/, '')), line);
+        }
+    }
+});
+
 it('the README lists every page', () => {
     for (const page of pages) assert.ok(read('README.md').includes(`(${page})`), page);
 });
