@@ -14,6 +14,8 @@ typedef struct fsvg_input fsvg_input;
 
 /* "-" is standard input. */
 fsvg_status fsvg_input_open(const char *path, fsvg_input **in, fsvg_error *err);
+/* From where the descriptor stands. It stays the caller's to close. */
+fsvg_status fsvg_input_from_descriptor(const char *name, int fd, fsvg_input **in, fsvg_error *err);
 /* `bytes` must outlive the input. `name` is for messages. */
 fsvg_status fsvg_input_from_memory(const char *name, fsvg_str bytes, fsvg_input **in,
                                    fsvg_error *err);

@@ -158,16 +158,9 @@ static fsvg_status close_on_failure(fsvg_input **in, fsvg_status status)
     return status;
 }
 
-static fsvg_status open_stored(const char *path, fsvg_input **opened, fsvg_error *err)
+static fsvg_status attach(fsvg_input *in, fsvg_error *err)
 {
-    bool is_stdin = strcmp(path, "-") == 0;
-    fsvg_input *in = *opened = new_input(is_stdin ? "standard input" : path);
-    if (!in)
-        return FSVG_ERR_MEMORY;
-    in->path = is_stdin ? NULL : in->name;
     in->produce = read_stream;
-    in->fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    in->owns_fd = !is_stdin && in->fd >= 0;
     struct stat facts;
     if (in->fd < 0 || fstat(in->fd, &facts) != 0)
         return fsvg_fail_errno(err, "read", in->name);
@@ -181,9 +174,31 @@ static fsvg_status open_stored(const char *path, fsvg_input **opened, fsvg_error
     return FSVG_OK;
 }
 
+static fsvg_status open_stored(const char *path, fsvg_input **opened, fsvg_error *err)
+{
+    bool is_stdin = strcmp(path, "-") == 0;
+    fsvg_input *in = *opened = new_input(is_stdin ? "standard input" : path);
+    if (!in)
+        return FSVG_ERR_MEMORY;
+    in->path = is_stdin ? NULL : in->name;
+    in->fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    in->owns_fd = !is_stdin && in->fd >= 0;
+    return attach(in, err);
+}
+
 fsvg_status fsvg_input_open(const char *path, fsvg_input **in, fsvg_error *err)
 {
     fsvg_status status = open_stored(path, in, err);
+    return close_on_failure(in, status == FSVG_OK ? unwrap(in, err) : status);
+}
+
+fsvg_status fsvg_input_from_descriptor(const char *name, int fd, fsvg_input **in, fsvg_error *err)
+{
+    *in = new_input(name);
+    if (!*in)
+        return FSVG_ERR_MEMORY;
+    (*in)->fd = fd;
+    fsvg_status status = attach(*in, err);
     return close_on_failure(in, status == FSVG_OK ? unwrap(in, err) : status);
 }
 

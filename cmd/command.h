@@ -21,13 +21,14 @@ typedef struct cmd_command {
     /* What to say when it has no more than `min_operands`, so would read standard input, and that
      * is a terminal. NULL if it would not. */
     const char *without_input;
+    bool takes_command; /* its first operand ends the options: the rest are another program's */
     fsvg_command *run;
 } cmd_command;
 
 /* `flamesvg --analyze[=FORMAT] ...` runs cmd_size with that word among its options, as
  * `--analyze=FORMAT` (`text` when bare). */
-extern const cmd_command cmd_draw, cmd_diff, cmd_size, cmd_history_add, cmd_history_query,
-    cmd_history_list, cmd_history_prune;
+extern const cmd_command cmd_draw, cmd_record, cmd_diff, cmd_size, cmd_history_add,
+    cmd_history_query, cmd_history_list, cmd_history_prune;
 
 /* A line on standard error that --quiet does not silence, escaped for the terminal. */
 void cmd_say(const char *format, ...) FSVG_PRINTF(1, 2);

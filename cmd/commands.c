@@ -1,6 +1,7 @@
 /* The table of commands, and the options that all of them have. */
 #include "cmd/commands.h"
 
+#include "cmd/record.h"
 #include "job/diff.h"
 #include "job/history/history.h"
 #include "job/show.h"
@@ -22,6 +23,17 @@ const cmd_command cmd_draw = {
     GROUPS(&fsvg_output_option_group, &fsvg_input_option_group, &fsvg_selection_option_group,
            &fsvg_picture_option_group, &fsvg_collapse_option_group),
     .run = fsvg_run_show,
+};
+
+const cmd_command cmd_record = {
+    .name = "record",
+    .operands = "-- COMMAND...",
+    .summary = "run a command under Linux's perf, and draw it in flamegraph.svg",
+    .max_operands = SIZE_MAX,
+    GROUPS(&fsvg_record_option_group, &fsvg_output_option_group, &fsvg_input_option_group,
+           &fsvg_selection_option_group, &fsvg_picture_option_group, &fsvg_collapse_option_group),
+    .takes_command = true,
+    .run = cmd_run_record,
 };
 
 const cmd_command cmd_diff = {
@@ -89,7 +101,7 @@ const cmd_command cmd_history_prune = {
 };
 
 const cmd_command *const cmd_commands[] = {
-    &cmd_draw,          &cmd_diff,         &cmd_size,          &cmd_history_add,
+    &cmd_draw,          &cmd_record,       &cmd_diff,          &cmd_size, &cmd_history_add,
     &cmd_history_query, &cmd_history_list, &cmd_history_prune, NULL,
 };
 

@@ -134,12 +134,14 @@ fsvg_status cmd_parse(const cmd_command *command, char *const *args, size_t coun
     while (p.next < count) {
         const char *word = args[p.next++];
         bool is_option = (word[0] == '-' || (word[0] == '+' && is_default_command(&p))) && word[1];
-        if (options_ended || !is_option)
+        if (options_ended || !is_option) {
             operands[call->operand_count++] = word;
-        else if (strcmp(word, "--") == 0)
+            options_ended |= command->takes_command;
+        } else if (strcmp(word, "--") == 0) {
             options_ended = true;
-        else
+        } else {
             FSVG_TRY(take_word(&p, word));
+        }
     }
     return FSVG_OK;
 }

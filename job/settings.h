@@ -44,6 +44,19 @@ typedef struct fsvg_history_options {
     bool is_dry_run;
 } fsvg_history_options;
 
+typedef enum fsvg_unwinding {
+    FSVG_UNWINDING_BEST,
+    FSVG_UNWINDING_DWARF,
+    FSVG_UNWINDING_FRAME_POINTERS,
+} fsvg_unwinding;
+
+typedef struct fsvg_record_options {
+    size_t pid, frequency, runs;
+    double seconds;
+    bool off_cpu;
+    fsvg_unwinding call_graph;
+} fsvg_record_options;
+
 /* The zero value is the default, of the whole and of each field. */
 typedef struct fsvg_settings {
     const char *out;    /* a path; NULL is standard output */
@@ -58,6 +71,7 @@ typedef struct fsvg_settings {
     fsvg_compare_options compare;
     fsvg_size_options size;
     fsvg_history_options history;
+    fsvg_record_options record;
 } fsvg_settings;
 
 #endif

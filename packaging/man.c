@@ -108,11 +108,12 @@ void put_man_page(fsvg_output *out)
         fsvg_put_char(out, '\n');
     }
     fsvg_put(out, ".SH \"EXIT STATUS\"\n"
-                  "0 when done; 1 when a gate failed; 2 for bad usage, unreadable input or a\n"
-                  "failed write.\n"
+                  "0 when done; 1 when a gate failed; 2 for bad usage, unreadable input, a\n"
+                  "failed write or a recorded command that failed.\n"
                   ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nturns off colour in tables\n"
                   ".SH EXAMPLES\n.nf\n"
-                  "perf script | flamesvg > cpu.svg\n"
+                  "flamesvg record \\-\\- ./app\n"
+                  "flamesvg perf.data \\-o cpu.svg\n"
                   "flamesvg cpu.pb.gz \\-o report.html\n"
                   "flamesvg diff before.folded after.folded \\-\\-format md \\-\\-fail\\-above 5\n"
                   "flamesvg \\-\\-analyze=html dist\n.fi\n"

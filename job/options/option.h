@@ -58,6 +58,6 @@ extern const fsvg_option_group fsvg_output_option_group, fsvg_input_option_group
     fsvg_collapse_option_group, fsvg_picture_option_group, fsvg_selection_option_group,
     fsvg_compare_option_group, fsvg_runs_option_group, fsvg_size_option_group,
     fsvg_size_input_option_group, fsvg_history_add_option_group, fsvg_history_query_option_group,
-    fsvg_history_list_option_group, fsvg_history_prune_option_group;
+    fsvg_history_list_option_group, fsvg_history_prune_option_group, fsvg_record_option_group;
 
 #endif

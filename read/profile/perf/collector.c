@@ -3,7 +3,8 @@
 #include "model/quantity.h"
 
 enum {
-    STEPS_AT_ONCE = 128
+    STEPS_AT_ONCE = 128,
+    KEPT_FOR_EACH_LOST = 20, /* with fewer, its totals are unfit to compare */
 };
 
 typedef struct fsvg_perf_thread {
@@ -212,6 +213,7 @@ static fsvg_status add_step(fsvg_perf_collector *c, step added)
 fsvg_status fsvg_perf_add_sample(fsvg_perf_collector *c, const fsvg_perf_sample *sample)
 {
     const source *event = &c->events.items[sample->event];
+    c->kept++;
     if (event->tally == FSVG_NONE && !event->is_switch)
         return FSVG_OK;
     return add_step(c, (step){.sample = *sample});
@@ -245,6 +247,7 @@ fsvg_status fsvg_perf_finish_collecting(fsvg_perf_collector *c)
         profile->duration = c->last_time - c->first_time;
     if (c->first_time == INT64_MAX)
         fsvg_reader_timing(c->reader, FSVG_TIMING_ORDER);
+    profile->is_partial |= c->lost > c->kept / KEPT_FOR_EACH_LOST;
     if (c->lost > 0) {
         fsvg_decimal lost = {(int64_t)FSVG_MIN(c->lost, INT64_MAX), 0};
         FSVG_TRY(

@@ -34,7 +34,7 @@ typedef struct fsvg_perf_collector {
     fsvg_perf_steps pending;
     FSVG_VEC(fsvg_path) paths;
     int64_t first_time, last_time;
-    uint64_t lost; /* events that perf could not keep up with */
+    uint64_t kept, lost; /* samples, and events that perf could not keep up with */
 } fsvg_perf_collector;
 
 /* It must stay where it is. Its memory is the reader's scratch arena. */
