@@ -8,7 +8,7 @@ import path from 'node:path';
 
 import { formats } from '../../tests/support/every-format.js';
 import { message } from '../../tests/support/pprof.js';
-import { dataDir, flamesvg, printTable } from '../measure.js';
+import { compare, dataDir, flamesvg, printTable, shell } from '../measure.js';
 
 const SIZE = Number(process.env.SIZE ?? 1_000_000);
 const ONLY = new RegExp(process.env.ONLY ?? '');
@@ -77,6 +77,7 @@ const VIEWS = [
     ].map((options) => `${options} in`),
     ...['svg', 'html', 'text', 'json'].map((format) => `diff --format ${format} in other`),
     'diff -n -s --fail-above 1000 --layout treemap in other',
+    'diff --format md --sort total in in in --vs other other other',
     'history add db in other',
 ];
 const ALL = [...VIEWS, ...SPELLED_OUT];
@@ -306,6 +307,38 @@ function rowsOf(title, { make, commands }) {
     });
 }
 
+/** Of its 3,000 stacks, a third are new, and lead to new names. @param {number} commit */
+const profileAt = (commit) =>
+    formats.folded(
+        times(3000, (i) => {
+            const callers = times(12, (depth) => `layer${depth}_${i % (depth * depth + 2)}`);
+            return stack([...callers, `f${i}`, ...(i % 3 ? [] : [`new${commit}_${i % 90}`, 'g'])]);
+        }),
+    );
+
+/** These should not grow with the database at all, but for the last. */
+function measureHistory() {
+    const sizes = [SIZE / 10_000, SIZE / 1000];
+    for (let commit = 0; commit <= sizes[1]; commit++) {
+        if (commit === 0) shell('rm -f commits.db');
+        if (sizes.includes(commit)) shell(`cp commits.db commits-${commit}.db`);
+        writeFileSync(path.join(dataDir, 'in'), profileAt(commit));
+        shell(`flamesvg history add commits.db in --tag commit=c${commit}`);
+    }
+    for (const [title, command] of Object.entries({
+        'an add (at least 0.50x)': 'add DB in --tag commit=later$$',
+        'a query of one commit (at least 0.50x)': 'query DB --where commit=c9 -o ours.svg',
+        'changes by commit (about 0.10x)': 'query DB --where "commit=~^c" -o ours.md',
+    }))
+        compare(
+            `Scaling: history, ${title}`,
+            sizes.map((size) => ({
+                name: `${size} commits`,
+                command: `flamesvg history ${command.replace('DB', `commits-${size}.db`)}`,
+            })),
+        );
+}
+
 export function run() {
     const heading = ['', 'user time', 'memory', 'growth in time', 'in memory', ''];
     /** @type {string[][]} */
@@ -317,4 +350,5 @@ export function run() {
         else if (rows.length > 0) printTable(`Scaling: ${title}`, [heading, ...rows]);
     }
     if (readers.length > 0) printTable('Scaling: readers', [heading, ...readers]);
+    if (ONLY.test('history: commits')) measureHistory();
 }
