@@ -214,8 +214,9 @@ static fsvg_status name_in_round(pairing *pairs, likeness round, fsvg_str *name)
 
 typedef struct group {
     uint32_t count[2]; /* of its frames on each side */
-    bool has_file[2];
-    uint32_t frame; /* one of the later side's */
+    uint32_t file[2];  /* of one of them; 0 if none has one */
+    uint32_t frame;    /* one of the later side's */
+    bool has_moved;
 } group;
 
 typedef struct member {
@@ -247,7 +248,7 @@ static fsvg_status join_group(pairing *pairs, likeness round, uint32_t frame, gr
     group *own = &met->list.items[id];
     fsvg_side side = pairs->sides.items[frame] == 1 << FSVG_AFTER ? FSVG_AFTER : FSVG_BEFORE;
     own->count[side]++;
-    own->has_file[side] |= text.file.len > 0;
+    own->file[side] = FSVG_MAX(own->file[side], pairs->profile->frames.list.items[frame].file);
     if (side == FSVG_AFTER)
         own->frame = frame;
     return FSVG_PUSH(pairs->arena, met->members, (member){frame, id});
@@ -266,16 +267,42 @@ static fsvg_status choose_frame(pairing *pairs, likeness round, group *own)
     return add_frame(pairs, &text, &own->frame);
 }
 
+/* A name alone is too little to pair functions of two files, unless it has a scope, or another
+ * function made the same move: then the file was renamed or split. */
+static fsvg_status find_moves(pairing *pairs, groups *met)
+{
+    fsvg_map first_by_files = {0};
+    for (uint32_t id = 0; id < met->list.len; id++) {
+        group *own = &met->list.items[id];
+        if (own->count[0] != 1 || own->count[1] != 1 || !own->file[0] || !own->file[1])
+            continue;
+        fsvg_str name =
+            fsvg_parse_name(fsvg_frame_name(&pairs->profile->frames, own->frame)).symbol;
+        if (name.len == 0 || fsvg_is_placeholder_name(name) || fsvg_str_has(name, "anonymous"))
+            continue;
+        fsvg_qualified_name parts;
+        uint32_t first = id;
+        fsvg_parse_symbol(name, &parts);
+        FSVG_TRY(fsvg_map_claim(pairs->arena, &first_by_files,
+                                fsvg_pair(own->file[0], own->file[1]), &first));
+        own->has_moved = parts.own > 0 || first != id;
+        met->list.items[first].has_moved |= first != id;
+    }
+    return FSVG_OK;
+}
+
 static fsvg_status run_round(pairing *pairs, likeness round)
 {
     groups met = {0};
     for (uint32_t frame = 1; frame < pairs->replacement.len; frame++)
         if (pairs->replacement.items[frame] == frame && pairs->sides.items[frame] != BOTH_SIDES)
             FSVG_TRY(join_group(pairs, round, frame, &met));
+    if (round.path_parts == 0 && !round.is_blurred)
+        FSVG_TRY(find_moves(pairs, &met));
     for (size_t i = 0; i < met.list.len; i++) {
         group *own = &met.list.items[i];
         bool differs_in_file =
-            round.path_parts == 0 && own->has_file[FSVG_AFTER] && own->has_file[FSVG_BEFORE];
+            round.path_parts == 0 && own->file[0] && own->file[1] && !own->has_moved;
         if (own->count[FSVG_AFTER] == 0 || own->count[FSVG_BEFORE] == 0 || differs_in_file)
             own->frame = FSVG_NONE;
         else

@@ -179,6 +179,16 @@ describe('pairing', () => {
         assert.equal(counted(inFiles('a.js'), inFiles('b.js')).length, 2);
     });
 
+    test('across files for a name with a scope, or for several that moved together', () => {
+        const moved = (...names) =>
+            counted(
+                ...['a.js', 'b.js'].map((file) =>
+                    cpuprofileOf(names.map((name) => [[name, file]])),
+                ),
+            ).length;
+        assert.deepEqual([moved('Kiln.fire'), moved('fire', 'cool')], [1, 2]);
+    });
+
     test('perf script with its own folded stacks', () => {
         const args = diffOf('web;main;serve 3\n', perfScriptOf([['web', 1, 'main;serve']]));
         assert.deepEqual(stacksOf([...args, '--metric', 'samples']), ['web;main;serve 3 1']);
