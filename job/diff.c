@@ -2,6 +2,7 @@
 
 #include "analyze/compare/join.h"
 #include "job/answer.h"
+#include "job/options/part.h"
 #include "job/output.h"
 #include "job/runs.h"
 #include "job/writers.h"
@@ -62,6 +63,7 @@ fsvg_status fsvg_job_judge(fsvg_job *job, fsvg_profile *profile)
     const fsvg_compare_options *asked = &job->settings.compare;
     fsvg_verdict *verdict = &job->comparison->verdict;
     fsvg_judging rule = {asked->has_gate, asked->fail_above, .app = job->settings.selection.app};
+    rule.is_for_picture = !asked->has_gate && !(job->writer->parts & FSVG_PART_TABLES);
     FSVG_TRY(fsvg_judge(profile, &job->comparison->sides, &rule, &job->arena, verdict, &job->err));
     if (!asked->has_gate)
         return FSVG_OK;

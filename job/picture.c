@@ -3,6 +3,7 @@
 #include "analyze/profile/match.h"
 #include "analyze/profile/owners.h"
 #include "analyze/profile/sandwich.h"
+#include "job/diff.h"
 #include "job/draw.h"
 #include "model/pruned.h"
 #include "model/quantity.h"
@@ -28,8 +29,10 @@ static fsvg_status choose_trees(fsvg_job *job, const fsvg_profile *profile, fsvg
         return fsvg_tree_in_time_order(profile, profile->metric, arena, &parts->tree, &job->err);
     int64_t least = fsvg_least_weight(graph->picture, fsvg_picture_width(graph->picture),
                                       fsvg_shown_metric(profile)->sum);
-    /* Colours of packages and of changes follow the frames that are not drawn too. */
-    if (!sandwich && !profile->is_diff && !is_colored_by_owner(graph->picture) && least > 1)
+    /* A comparison is at least half as wide as its two sides together. */
+    least = profile->is_diff ? least / 2 : least;
+    /* Colours of packages and of own change follow the frames that are not drawn too. */
+    if (!sandwich && !graph->shows_own_change && !is_colored_by_owner(graph->picture) && least > 1)
         return fsvg_tree_pruned(profile, least, arena, &parts->tree);
     FSVG_TRY(fsvg_tree_merged(profile, profile->metric, arena, &parts->tree));
     if (!sandwich)
@@ -62,17 +65,32 @@ static fsvg_status note_removed(const fsvg_tree *tree, fsvg_arena *arena, fsvg_s
     return FSVG_PUSH(arena, *notes, note);
 }
 
+static fsvg_status note_runs(const fsvg_verdict *verdict, fsvg_arena *arena, fsvg_strs *notes)
+{
+    size_t before = (size_t)verdict->runs[FSVG_BEFORE], after = (size_t)verdict->runs[FSVG_AFTER];
+    fsvg_str note;
+    if (before + after == 2)
+        return FSVG_OK;
+    FSVG_TRY(fsvg_arena_print(arena, &note, "Weights are means of %s before and %s after.",
+                              fsvg_count_text(before, "run").text,
+                              fsvg_count_text(after, "run").text));
+    return FSVG_PUSH(arena, *notes, note);
+}
+
 static fsvg_status draw_profile(fsvg_job *job, const fsvg_profile *profile, fsvg_arena *arena,
                                 fsvg_output *out)
 {
     const fsvg_picture *picture = &job->settings.picture;
     graph_parts parts;
     fsvg_graph graph = {.picture = picture, .metric = fsvg_shown_metric(profile)->name};
+    graph.shows_own_change = profile->is_diff && !job->comparison && profile->traits.is_folded;
+    if (job->comparison) {
+        graph.noise = fsvg_verdict_noise(&job->comparison->verdict);
+        FSVG_TRY(note_runs(&job->comparison->verdict, arena, &graph.notes));
+    }
     FSVG_TRY(choose_trees(job, profile, arena, &parts, &graph));
     for (size_t i = 0; i < profile->notes.len; i++)
         FSVG_TRY(FSVG_PUSH(arena, graph.notes, profile->notes.items[i]));
-    graph.shows_own_change =
-        graph.tree->before_total && !job->comparison && profile->traits.is_folded;
     if (graph.shows_own_change)
         FSVG_TRY(note_removed(graph.tree, arena, &graph.notes));
     if (profile->traits.has_paths)

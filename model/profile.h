@@ -107,9 +107,9 @@ typedef struct fsvg_profile {
     fsvg_intern metric_index;
     fsvg_intern label_sets; /* each text is an array of fsvg_label */
     struct {
-        /* Samples with a higher stack than any before them. In a large profile that is nearly all,
-         * and most never come again, so they enter the map only if they do. */
-        fsvg_ids rising;
+        /* Samples with a higher stack than any before them on their side. In a large profile that
+         * is nearly all, and most never come again, so they enter the map only if they do. */
+        fsvg_ids rising[2];
         fsvg_map by_key;
         /* A sample with lines is too long for one key: all of it but the stack is numbered first.
          */

@@ -11,6 +11,7 @@ typedef struct chain {
     uint32_t last; /* the deepest node that has weight */
     uint32_t parent_chain;
     uint32_t copy; /* the id of `first` in the pruned tree */
+    uint32_t leaf; /* of a light chain: the node there that takes its weight */
     int64_t total;
 } chain;
 
@@ -82,21 +83,19 @@ static uint32_t copied_length(const pruning *p, const chain *c)
     return c->total > 0 && is_heavy(p, &p->chains.items[c->parent_chain]);
 }
 
-static fsvg_status copy_chains(const pruning *p, const fsvg_int64s *weights, fsvg_arena *arena,
-                               fsvg_tree *tree)
+static fsvg_status copy_chains(const pruning *p, fsvg_arena *arena, fsvg_tree *tree)
 {
     const chain *end = p->chains.items + p->chains.len;
     for (chain *c = p->chains.items; c < end; c++) {
         c->copy = (uint32_t)tree->count;
+        c->leaf = copied_length(p, c) ? c->copy : p->chains.items[c->parent_chain].leaf;
         tree->count += copied_length(p, c);
         if (c->total > 0)
             tree->pruned += c->last - c->first + 1 - copied_length(p, c);
     }
     uint32_t *parent, *frame;
-    int64_t *self;
     FSVG_TRY(FSVG_ALLOC(arena, parent, tree->count));
     FSVG_TRY(FSVG_ALLOC(arena, frame, tree->count));
-    FSVG_TRY(FSVG_ALLOC(arena, self, tree->count));
     for (const chain *c = p->chains.items; c < end - 1; c++) {
         if (c->copy == c[1].copy)
             continue;
@@ -106,17 +105,56 @@ static fsvg_status copy_chains(const pruning *p, const fsvg_int64s *weights, fsv
             parent[node] = node - 1;
         memcpy(frame + c->copy, p->profile->stacks.frame.items + c->first,
                (c[1].copy - c->copy) * sizeof *frame);
-        self[c->copy] = is_heavy(p, c) ? 0 : c->total;
-    }
-    for (size_t i = 0; i < weights->len; i++) {
-        uint32_t node = p->profile->samples.items[i].stack;
-        const chain *c = chain_of(p, node);
-        if (weights->items[i] > 0 && is_heavy(p, c))
-            self[c->copy + node - c->first] += weights->items[i];
     }
     tree->parent = parent;
     tree->frame = frame;
-    return fsvg_tree_set_weights(tree, self, NULL, arena);
+    return FSVG_OK;
+}
+
+static uint32_t copy_of(const pruning *p, uint32_t node)
+{
+    const chain *c = chain_of(p, node);
+    return is_heavy(p, c) ? c->copy + node - c->first : c->leaf;
+}
+
+/* A leaf's two sums no longer tell the larger side of each stack in it, so that is added up too. */
+static fsvg_status weigh_larger_sides(const pruning *p, const fsvg_int64s *weights,
+                                      fsvg_arena *scratch, int64_t *larger)
+{
+    const fsvg_sample *samples = p->profile->samples.items;
+    uint32_t *last; /* by stack: one of its samples */
+    int64_t *falls; /* by that sample */
+    FSVG_TRY(FSVG_ALLOC(scratch, last, p->profile->stacks.parent.len));
+    FSVG_TRY(FSVG_ALLOC(scratch, falls, weights->len));
+    for (uint32_t i = 0; i < weights->len; i++)
+        last[samples[i].stack] = i;
+    for (size_t i = 0; i < weights->len; i++)
+        falls[last[samples[i].stack]] +=
+            samples[i].side == FSVG_BEFORE ? weights->items[i] : -weights->items[i];
+    for (size_t i = 0; i < weights->len; i++)
+        if (falls[i] > 0)
+            larger[copy_of(p, samples[i].stack)] += falls[i];
+    return FSVG_OK;
+}
+
+static fsvg_status copy_weights(const pruning *p, const fsvg_int64s *weights, fsvg_arena *arena,
+                                fsvg_arena *scratch, fsvg_tree *tree)
+{
+    int64_t *self[2] = {0}, *larger;
+    for (int side = 0; side <= p->profile->is_diff; side++)
+        FSVG_TRY(FSVG_ALLOC(arena, self[side], tree->count));
+    for (size_t i = 0; i < weights->len; i++) {
+        const fsvg_sample *sample = &p->profile->samples.items[i];
+        if (weights->items[i] > 0 && self[sample->side])
+            self[sample->side][copy_of(p, sample->stack)] += weights->items[i];
+    }
+    if (p->profile->is_diff) {
+        FSVG_TRY(FSVG_ALLOC(arena, larger, tree->count));
+        memcpy(larger, self[FSVG_AFTER], tree->count * sizeof *larger);
+        FSVG_TRY(weigh_larger_sides(p, weights, scratch, larger));
+        tree->larger_self = larger;
+    }
+    return fsvg_tree_set_weights(tree, self[FSVG_AFTER], self[FSVG_BEFORE], arena);
 }
 
 fsvg_status fsvg_tree_pruned(const fsvg_profile *profile, int64_t least, fsvg_arena *arena,
@@ -129,8 +167,10 @@ fsvg_status fsvg_tree_pruned(const fsvg_profile *profile, int64_t least, fsvg_ar
     fsvg_status status = find_chains(&p, &scratch);
     if (status == FSVG_OK) {
         weigh_chains(&p, &metric->by_sample);
-        status = copy_chains(&p, &metric->by_sample, arena, tree);
+        status = copy_chains(&p, arena, tree);
     }
+    if (status == FSVG_OK)
+        status = copy_weights(&p, &metric->by_sample, arena, &scratch, tree);
     fsvg_arena_free(&scratch);
     return status;
 }

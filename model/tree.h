@@ -11,6 +11,8 @@ typedef struct fsvg_tree {
     const uint32_t *parent, *frame;
     const int64_t *self, *total;
     const int64_t *before_self, *before_total; /* NULL unless the profile is a comparison */
+    /* NULL unless a comparison was pruned: by node, the larger self weights that it stands for. */
+    const int64_t *larger_self;
     const int64_t *start; /* NULL unless in time order: the weight to the left of each node */
     const fsvg_frames *frames;
     const char *unit;

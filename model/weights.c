@@ -8,7 +8,7 @@ static bool is_same(fsvg_sample a, fsvg_sample b)
 /* The id of this sample if it is among the rising ones; otherwise the next new id. */
 static uint32_t find_rising(const fsvg_profile *profile, fsvg_sample sample)
 {
-    const fsvg_ids *rising = &profile->sample_ids.rising;
+    const fsvg_ids *rising = &profile->sample_ids.rising[sample.side];
     size_t low = 0, high = rising->len - 1;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -43,7 +43,7 @@ static fsvg_status find_by_key(fsvg_profile *profile, fsvg_sample sample, uint32
 fsvg_status fsvg_profile_sample(fsvg_profile *profile, fsvg_sample sample, uint32_t *id)
 {
     fsvg_arena *arena = &profile->arena;
-    fsvg_ids *rising = &profile->sample_ids.rising;
+    fsvg_ids *rising = &profile->sample_ids.rising[sample.side];
     if (profile->samples.len >= FSVG_NONE)
         return FSVG_ERR_MEMORY;
     FSVG_TRY(FSVG_RESERVE(arena, profile->samples, profile->samples.len + 1));

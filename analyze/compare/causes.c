@@ -170,7 +170,7 @@ static fsvg_status forget_idle_stacks(const fsvg_variation *variation, fsvg_aren
                      fsvg_is_idle_function(summary, function);
     }
     for (size_t node = 1; node < summary->tree.count; node++) {
-        uint32_t function = variation->function_by_stack[node];
+        uint32_t function = summary->functions.by_frame[variation->frame_by_stack[node]];
         if (function != FSVG_NONE && is_idle[function])
             by_node[node] = 0;
     }

@@ -19,23 +19,32 @@ enum {
 
 static int by_lighter_side(const void *context, uint32_t a, uint32_t b)
 {
-    const fsvg_function *functions = context;
-    return FSVG_COMPARE(FSVG_MIN(functions[b].cost.self, functions[b].before.self),
-                        FSVG_MIN(functions[a].cost.self, functions[a].before.self));
+    const fsvg_side_sums *sums = context;
+    return FSVG_COMPARE(FSVG_MIN(sums[b].by_side[0], sums[b].by_side[1]),
+                        FSVG_MIN(sums[a].by_side[0], sums[a].by_side[1]));
+}
+
+fsvg_status fsvg_list_common(const fsvg_side_sums *sums, size_t count, fsvg_arena *arena,
+                             fsvg_ids *common)
+{
+    *common = (fsvg_ids){0};
+    for (uint32_t i = 1; i < count; i++)
+        if (sums[i].by_side[0] > 0 && sums[i].by_side[1] > 0)
+            FSVG_TRY(FSVG_PUSH(arena, *common, i));
+    return fsvg_sort_ids(common->items, common->len, by_lighter_side, sums);
 }
 
 /* The middle one of the functions' estimates, erring high by the doubt in a median of so few. */
-static double period_by_scatter(const fsvg_function *functions, const uint32_t *chosen,
-                                size_t count)
+static double period_by_scatter(const fsvg_side_sums *own, const uint32_t *chosen, size_t count)
 {
     double values[MOST_FUNCTIONS];
     for (size_t i = 0; i < count; i++)
-        values[i] =
-            (double)functions[chosen[i]].cost.self / (double)functions[chosen[i]].before.self;
+        values[i] = (double)own[chosen[i]].by_side[FSVG_AFTER] /
+                    (double)own[chosen[i]].by_side[FSVG_BEFORE];
     double ratio = fsvg_ranked(values, count, count / 2);
     for (size_t i = 0; i < count; i++) {
-        double after = (double)functions[chosen[i]].cost.self;
-        double before = (double)functions[chosen[i]].before.self;
+        double after = (double)own[chosen[i]].by_side[FSVG_AFTER];
+        double before = (double)own[chosen[i]].by_side[FSVG_BEFORE];
         values[i] = (after - ratio * before) * (after - ratio * before) / ratio / (after + before);
     }
     return fsvg_ranked(values, count, (count - 1) / 2) / MEDIAN_OF_A_SQUARE *
@@ -55,20 +64,23 @@ static double light_weight(const fsvg_profile *profile)
 }
 
 /* Negative if the functions are too few. */
-static fsvg_status measure_period(const fsvg_summary *summary, fsvg_arena *scratch, double *period)
+static fsvg_status measure_period(const fsvg_profile *profile, const uint32_t *functions,
+                                  fsvg_arena *scratch, double *period)
 {
-    const fsvg_functions *functions = &summary->functions;
-    fsvg_ids common = {0};
-    for (uint32_t i = 0; i < functions->len; i++)
-        if (functions->items[i].cost.self > 0 && functions->items[i].before.self > 0)
-            FSVG_TRY(FSVG_PUSH(scratch, common, i));
+    const fsvg_int64s *weights = &fsvg_shown_metric(profile)->by_sample;
+    fsvg_side_sums *own;
+    fsvg_ids common;
+    FSVG_TRY(FSVG_ALLOC(scratch, own, profile->frames.list.len));
+    for (size_t i = 0; i < weights->len; i++) {
+        fsvg_sample sample = profile->samples.items[i];
+        own[functions[profile->stacks.frame.items[sample.stack]]].by_side[sample.side] +=
+            weights->items[i];
+    }
+    FSVG_TRY(fsvg_list_common(own, profile->frames.list.len, scratch, &common));
     *period = -1;
-    if (common.len < FEWEST_FUNCTIONS)
-        return FSVG_OK;
-    FSVG_TRY(fsvg_sort_ids(common.items, common.len, by_lighter_side, functions->items));
-    *period = fmin(
-        period_by_scatter(functions->items, common.items, FSVG_MIN(common.len, MOST_FUNCTIONS)),
-        light_weight(summary->profile));
+    if (common.len >= FEWEST_FUNCTIONS)
+        *period = fmin(period_by_scatter(own, common.items, FSVG_MIN(common.len, MOST_FUNCTIONS)),
+                       light_weight(profile));
     return FSVG_OK;
 }
 
@@ -95,16 +107,17 @@ bool fsvg_repeats_exactly(fsvg_meaning meaning, const char *unit)
            meaning.resource != FSVG_RESOURCE_BLOCKED && meaning.resource != FSVG_RESOURCE_THREADS;
 }
 
-fsvg_status fsvg_find_counting(const fsvg_summary *summary, const fsvg_sides *sides,
-                               fsvg_arena *scratch, fsvg_counting *counting)
+fsvg_status fsvg_find_counting(const fsvg_profile *profile, const uint32_t *functions,
+                               const fsvg_sides *sides, fsvg_arena *scratch,
+                               fsvg_counting *counting)
 {
-    const fsvg_metric *metric = fsvg_shown_metric(summary->profile);
+    const fsvg_metric *metric = fsvg_shown_metric(profile);
     const fsvg_side_facts *facts = sides->by_side;
     double one = (double)fsvg_power_of_ten(metric->scale), measured = 0, assumed = 0;
     *counting = (fsvg_counting){.is_exact = true};
     if (!is_stated(facts[0].meaning) && !is_stated(facts[1].meaning)) {
-        FSVG_TRY(measure_period(summary, scratch, &measured));
-        assumed = counts_whole_samples(summary->profile);
+        FSVG_TRY(measure_period(profile, functions, scratch, &measured));
+        assumed = counts_whole_samples(profile);
         counting->source = measured >= 0 ? FSVG_COUNTING_MEASURED
                            : assumed > 0 ? FSVG_COUNTING_ASSUMED
                                          : FSVG_COUNTING_UNKNOWN;

@@ -3,7 +3,6 @@
 #define FSVG_ANALYZE_COMPARE_COUNTING_H
 
 #include "analyze/compare/sides.h"
-#include "analyze/profile/summary.h"
 
 /* How that is known, from best to worst. */
 typedef enum fsvg_counting_source {
@@ -19,8 +18,18 @@ typedef struct fsvg_counting {
     double rates[2]; /* by side: the variance of a mean per profile over that mean, in digits */
 } fsvg_counting;
 
-fsvg_status fsvg_find_counting(const fsvg_summary *summary, const fsvg_sides *sides,
-                               fsvg_arena *scratch, fsvg_counting *counting);
+/* `functions` is as fsvg_identify_functions gives it. */
+fsvg_status fsvg_find_counting(const fsvg_profile *profile, const uint32_t *functions,
+                               const fsvg_sides *sides, fsvg_arena *scratch,
+                               fsvg_counting *counting);
+
+typedef struct fsvg_side_sums {
+    int64_t by_side[2];
+} fsvg_side_sums;
+
+/* The indices from 1 that have weight on both sides, by their lighter side, heaviest first. */
+fsvg_status fsvg_list_common(const fsvg_side_sums *sums, size_t count, fsvg_arena *arena,
+                             fsvg_ids *common);
 
 /* Times, waits and threads differ from run to run, however exactly they were recorded. */
 bool fsvg_repeats_exactly(fsvg_meaning meaning, const char *unit);

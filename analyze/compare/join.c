@@ -133,18 +133,16 @@ static fsvg_status translate_samples(fsvg_profile *before, fsvg_profile *after,
                                      const fsvg_join_options *options, fsvg_arena *scratch)
 {
     uint32_t *frames, *stacks, *labels;
-    fsvg_sample *samples;
     FSVG_TRY(share_frames(before, after, options, scratch, &frames));
     FSVG_TRY(fsvg_import_stacks(after, before, frames, scratch, &stacks));
     FSVG_TRY(fsvg_import_labels(after, before, scratch, &labels));
-    FSVG_TRY(FSVG_ALLOC(scratch, samples, before->samples.len));
-    for (size_t i = 0; i < before->samples.len; i++) {
-        fsvg_sample sample = before->samples.items[i];
-        samples[i] =
-            (fsvg_sample){stacks[sample.stack], labels[sample.labels], FSVG_BEFORE, FSVG_NO_LINES};
-    }
+    fsvg_sample *samples = before->samples.items;
+    for (size_t i = 0; i < before->samples.len; i++)
+        samples[i] = (fsvg_sample){stacks[samples[i].stack], labels[samples[i].labels], FSVG_BEFORE,
+                                   FSVG_NO_LINES};
     /* Stacks that became equal add up now, before any rounding. */
-    return fsvg_replace_samples(before, samples);
+    return options->normalizing == FSVG_NORMALIZE_NOT ? FSVG_OK
+                                                      : fsvg_replace_samples(before, samples);
 }
 
 static fsvg_status join_facts(const fsvg_profile *before, fsvg_profile *after, bool is_normalized)

@@ -42,7 +42,7 @@ typedef struct finder {
     const fsvg_profile *profile;
     const fsvg_sides *sides;
     fsvg_arena *arena;
-    fsvg_tree tree;
+    double totals[2];
     uint32_t *function; /* by frame */
     uint32_t *partner;  /* by function: itself, or its later name */
     bool *is_paired;
@@ -50,17 +50,13 @@ typedef struct finder {
     FSVG_VEC(stranger) strangers;
 } finder;
 
-static double side_total(const finder *f, fsvg_side side, size_t node)
-{
-    return (double)(side == FSVG_AFTER ? f->tree.total : f->tree.before_total)[node];
-}
-
 static double period_of(const finder *f, fsvg_side side)
 {
     const fsvg_side_facts *facts = &f->sides->by_side[side];
-    bool is_count = strcmp(f->tree.unit, FSVG_UNIT_SAMPLES) == 0;
+    const fsvg_metric *metric = fsvg_shown_metric(f->profile);
+    bool is_count = strcmp(metric->unit, FSVG_UNIT_SAMPLES) == 0;
     return fmax(facts->meaning.period, is_count) * facts->stretch *
-           (double)fsvg_power_of_ten(f->tree.scale);
+           (double)fsvg_power_of_ten(metric->scale);
 }
 
 static int heavier_first(const void *context, uint32_t a, uint32_t b)
@@ -72,8 +68,7 @@ static int heavier_first(const void *context, uint32_t a, uint32_t b)
 static fsvg_status find_strangers(finder *f, fsvg_side side)
 {
     const double *own = f->weights[side];
-    double least =
-        fmax(LEAST_SHARE * side_total(f, side, FSVG_ROOT), FEWEST_SAMPLES * period_of(f, side));
+    double least = fmax(LEAST_SHARE * f->totals[side], FEWEST_SAMPLES * period_of(f, side));
     fsvg_ids found = {0};
     for (uint32_t function = 1; function < f->profile->frames.list.len; function++)
         if (own[function] > 0 && own[function] >= least && f->weights[!side][function] == 0)
@@ -131,9 +126,10 @@ static void keep_heaviest(neighbours *list)
 
 static fsvg_status find_neighbours(finder *f)
 {
-    const fsvg_tree *tree = &f->tree;
+    fsvg_tree merged, *tree = &merged;
     uint32_t *place; /* by function: its stranger, plus one */
     fsvg_map known = {0};
+    FSVG_TRY(fsvg_tree_merged(f->profile, f->profile->metric, f->arena, tree));
     FSVG_TRY(FSVG_ALLOC(f->arena, place, f->profile->frames.list.len));
     for (uint32_t i = 0; i < f->strangers.len; i++)
         place[f->strangers.items[i].function] = i + 1;
@@ -191,8 +187,7 @@ static double closeness(const finder *f, const stranger *gone, const stranger *f
     for (int by_share = 0; by_share < 2; by_share++) {
         double values[2], variance = 0;
         for (int side = 0; side < 2; side++) {
-            double whole =
-                by_share ? side_total(f, side, FSVG_ROOT) : (double)f->sides->by_side[side].divisor;
+            double whole = by_share ? f->totals[side] : (double)f->sides->by_side[side].divisor;
             values[side] = f->weights[side][(side == FSVG_AFTER ? fresh : gone)->function] / whole;
             variance += period_of(f, side) * values[side] / whole;
         }
@@ -214,7 +209,9 @@ static double likeness(const finder *f, const stranger *gone, const stranger *fr
     overlap callees = overlap_of(f, &gone->around[1], &fresh->around[1], true);
     bool same_name = fsvg_str_equal(gone->own_name, fresh->own_name);
     bool same_callees = callees.named >= LEAST_OVERLAP;
-    if (callers.named + (same_callees ? callers.unnamed : 0) < LEAST_OVERLAP)
+    bool same_callers = callers.named + (same_callees ? callers.unnamed : 0) >= LEAST_OVERLAP;
+    /* A function that moved may have gained callers too. */
+    if (!same_callers && !(same_name && callers.named > 0))
         return 0;
     double weights = closeness(f, gone, fresh);
     bool looks_alike = weights > 0 && fsvg_str_equal(gone->file, fresh->file) &&
@@ -257,20 +254,74 @@ static size_t pair_mutual_matches(finder *f)
     return count;
 }
 
+typedef struct load {
+    double by_side[2];
+} load;
+
+/* The weight that waits at a stack for the walk to get there. Few stacks have any. */
+typedef struct waiting {
+    uint32_t *by_stack; /* 0 for none */
+    FSVG_VEC(load) loads;
+} waiting;
+
+static fsvg_status leave_at(fsvg_arena *arena, waiting *all, uint32_t stack, load left)
+{
+    if (all->by_stack[stack] == 0) {
+        FSVG_TRY(FSVG_PUSH(arena, all->loads, (load){0}));
+        all->by_stack[stack] = (uint32_t)all->loads.len - 1;
+    }
+    for (int side = 0; side < 2; side++)
+        all->loads.items[all->by_stack[stack]].by_side[side] += left.by_side[side];
+    return FSVG_OK;
+}
+
+/* Most comparisons have no rename, so this makes do without a tree's totals. */
+static fsvg_status add_up_frames(finder *f, load *by_frame)
+{
+    const fsvg_stacks *stacks = &f->profile->stacks;
+    const fsvg_int64s *weights = &fsvg_shown_metric(f->profile)->by_sample;
+    waiting all = {0};
+    FSVG_TRY(FSVG_ALLOC(f->arena, all.by_stack, stacks->parent.len));
+    FSVG_TRY(FSVG_EXTEND(f->arena, all.loads, 1));
+    for (size_t i = 0; i < weights->len; i++) {
+        fsvg_sample sample = f->profile->samples.items[i];
+        load own = {0};
+        own.by_side[sample.side] = (double)weights->items[i];
+        f->totals[sample.side] += own.by_side[sample.side];
+        FSVG_TRY(leave_at(f->arena, &all, sample.stack, own));
+    }
+    load carried = {0};
+    for (size_t stack = stacks->parent.len - 1; stack > 0; stack--) {
+        const load *found = &all.loads.items[all.by_stack[stack]];
+        load *sum = &by_frame[stacks->frame.items[stack]];
+        for (int side = 0; side < 2; side++) {
+            carried.by_side[side] += found->by_side[side];
+            sum->by_side[side] += carried.by_side[side];
+        }
+        if (stacks->parent.items[stack] != stack - 1) {
+            FSVG_TRY(leave_at(f->arena, &all, stacks->parent.items[stack], carried));
+            carried = (load){0};
+        }
+    }
+    return FSVG_OK;
+}
+
 static fsvg_status weigh(finder *f)
 {
     size_t count = f->profile->frames.list.len;
-    FSVG_TRY(fsvg_tree_merged(f->profile, f->profile->metric, f->arena, &f->tree));
+    load *by_frame;
+    FSVG_TRY(FSVG_ALLOC(f->arena, by_frame, count));
+    FSVG_TRY(add_up_frames(f, by_frame));
     FSVG_TRY(fsvg_identify_functions(&f->profile->frames, f->arena, &f->function));
     FSVG_TRY(FSVG_ALLOC(f->arena, f->partner, count));
     FSVG_TRY(FSVG_ALLOC(f->arena, f->is_paired, count));
     FSVG_TRY(FSVG_ALLOC(f->arena, f->weights[0], count));
     FSVG_TRY(FSVG_ALLOC(f->arena, f->weights[1], count));
-    for (uint32_t frame = 0; frame < count; frame++)
+    for (uint32_t frame = 0; frame < count; frame++) {
         f->partner[frame] = frame;
-    for (size_t node = 1; node < f->tree.count; node++)
         for (int side = 0; side < 2; side++)
-            f->weights[side][f->function[f->tree.frame[node]]] += side_total(f, side, node);
+            f->weights[side][f->function[frame]] += by_frame[frame].by_side[side];
+    }
     return FSVG_OK;
 }
 

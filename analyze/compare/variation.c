@@ -6,8 +6,6 @@
  * into a library is one dissenting vote and not forty. */
 #include "analyze/compare/variation.h"
 
-#include "base/sort.h"
-
 #include <math.h>
 
 #define DISSENT 9.0     /* squared standard errors: past this a function has changed */
@@ -142,62 +140,42 @@ fsvg_estimate fsvg_estimate_part(fsvg_variation *variation, const fsvg_run_sums 
 }
 
 fsvg_status fsvg_attribute_stacks(const fsvg_summary *summary, fsvg_arena *scratch,
-                                  uint32_t **by_node)
+                                  uint32_t **by_stack)
 {
-    const fsvg_tree *tree = &summary->tree;
-    uint32_t *own, *inner;
-    FSVG_TRY(FSVG_ALLOC(scratch, own, tree->frames->list.len));
-    FSVG_TRY(FSVG_ALLOC(scratch, inner, tree->count));
-    for (size_t frame = 0; frame < tree->frames->list.len; frame++)
-        own[frame] = summary->owners.by_frame[frame].origin == FSVG_ORIGIN_APPLICATION
-                         ? summary->functions.by_frame[frame]
-                         : FSVG_NONE;
-    inner[FSVG_ROOT] = FSVG_NONE;
-    for (size_t node = 1; node < tree->count; node++) {
-        uint32_t function = own[tree->frame[node]];
-        inner[node] = function != FSVG_NONE ? function : inner[tree->parent[node]];
-    }
-    for (size_t node = 1; node < tree->count; node++)
-        if (inner[node] == FSVG_NONE)
-            inner[node] = summary->functions.by_frame[tree->frame[node]];
-    *by_node = inner;
+    const fsvg_profile *profile = summary->profile;
+    const uint32_t *parent = profile->stacks.parent.items, *frame = profile->stacks.frame.items;
+    bool *is_own;
+    uint32_t *inner;
+    FSVG_TRY(FSVG_ALLOC(scratch, is_own, profile->frames.list.len));
+    FSVG_TRY(FSVG_ALLOC(scratch, inner, profile->stacks.parent.len));
+    for (size_t i = 0; i < profile->frames.list.len; i++)
+        is_own[i] = summary->owners.by_frame[i].origin == FSVG_ORIGIN_APPLICATION;
+    for (size_t stack = 1; stack < profile->stacks.parent.len; stack++)
+        inner[stack] = is_own[frame[stack]] || !is_own[inner[parent[stack]]] ? frame[stack]
+                                                                             : inner[parent[stack]];
+    *by_stack = inner;
     return FSVG_OK;
 }
 
-typedef struct side_sums {
-    int64_t by_side[2];
-} side_sums;
-
-static int by_lighter_side(const void *context, uint32_t a, uint32_t b)
-{
-    const side_sums *sums = context;
-    return FSVG_COMPARE(FSVG_MIN(sums[b].by_side[0], sums[b].by_side[1]),
-                        FSVG_MIN(sums[a].by_side[0], sums[a].by_side[1]));
-}
-
 /* The heaviest functions that both sides have, heaviest first. Also sums the total. */
-static fsvg_status find_voters(fsvg_variation *v, fsvg_arena *scratch, voters *all)
+static fsvg_status find_voters(fsvg_variation *v, const uint32_t *functions, fsvg_arena *scratch,
+                               voters *all)
 {
     const fsvg_profile *profile = v->summary->profile;
     const fsvg_int64s *weights = &fsvg_shown_metric(profile)->by_sample;
-    size_t count = v->summary->functions.len;
+    size_t count = profile->frames.list.len;
     uint32_t *inner, *place;
-    side_sums *sums;
-    fsvg_ids order = {0};
+    fsvg_side_sums *sums;
+    fsvg_ids order;
     FSVG_TRY(fsvg_attribute_stacks(v->summary, scratch, &inner));
-    v->function_by_stack = inner;
+    v->frame_by_stack = inner;
     FSVG_TRY(FSVG_ALLOC(scratch, sums, count));
     FSVG_TRY(FSVG_ALLOC(scratch, place, count));
     for (size_t i = 0; i < weights->len; i++) {
         fsvg_sample sample = profile->samples.items[i];
-        uint32_t function = inner[sample.stack];
-        if (function != FSVG_NONE)
-            sums[function].by_side[sample.side] += weights->items[i];
+        sums[functions[inner[sample.stack]]].by_side[sample.side] += weights->items[i];
     }
-    for (uint32_t function = 0; function < count; function++)
-        if (sums[function].by_side[0] > 0 && sums[function].by_side[1] > 0)
-            FSVG_TRY(FSVG_PUSH(scratch, order, function));
-    FSVG_TRY(fsvg_sort_ids(order.items, order.len, by_lighter_side, sums));
+    FSVG_TRY(fsvg_list_common(sums, count, scratch, &order));
     FSVG_TRY(FSVG_EXTEND(scratch, *all, FSVG_MIN(order.len, MOST_VOTERS)));
     for (uint32_t i = 0; i < all->len; i++) {
         place[order.items[i]] = i + 1;
@@ -207,10 +185,10 @@ static fsvg_status find_voters(fsvg_variation *v, fsvg_arena *scratch, voters *a
     }
     for (size_t i = 0; i < weights->len; i++) {
         fsvg_sample sample = profile->samples.items[i];
-        uint32_t function = inner[sample.stack];
+        uint32_t function = functions[inner[sample.stack]];
         uint32_t run = v->run_by_labels[sample.labels];
         v->total.by_run[sample.side][run] += (double)weights->items[i];
-        if (function != FSVG_NONE && place[function] > 0)
+        if (place[function] > 0)
             all->items[place[function] - 1].sums.by_run[sample.side][run] +=
                 (double)weights->items[i];
     }
@@ -339,8 +317,10 @@ fsvg_status fsvg_fit_variation(const fsvg_summary *summary, const fsvg_sides *si
         .of_sameness.risk = RISK_OF_SAMENESS,
     };
     voters all = {0};
-    FSVG_TRY(fsvg_find_counting(summary, sides, scratch, &variation->counting));
-    FSVG_TRY(find_voters(variation, scratch, &all));
+    uint32_t *functions;
+    FSVG_TRY(fsvg_identify_functions(&summary->profile->frames, scratch, &functions));
+    FSVG_TRY(fsvg_find_counting(summary->profile, functions, sides, scratch, &variation->counting));
+    FSVG_TRY(find_voters(variation, functions, scratch, &all));
     if (!variation->counting.is_exact || sides->is_normalized)
         fit_speeds(variation, &all, elect_ratio(variation, &all));
     variation->corrects = variation->corrects && !is_drift_a_change(variation, &all);

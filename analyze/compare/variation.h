@@ -7,6 +7,7 @@
 #include "analyze/compare/counting.h"
 #include "analyze/compare/interval.h"
 #include "analyze/compare/noise.h"
+#include "analyze/profile/summary.h"
 
 /* A weight's sum in each run of each side. */
 typedef struct fsvg_run_sums {
@@ -17,7 +18,7 @@ typedef struct fsvg_variation {
     const fsvg_summary *summary;
     const fsvg_sides *sides;
     const uint32_t *run_by_labels;
-    const uint32_t *function_by_stack; /* see fsvg_attribute_stacks */
+    const uint32_t *frame_by_stack; /* see fsvg_attribute_stacks */
     fsvg_counting counting;
 
     bool corrects;                   /* for speed; otherwise the speeds and the drift are all 1 */
@@ -30,15 +31,15 @@ typedef struct fsvg_variation {
     fsvg_confidence of_total, of_function, of_sameness;
 } fsvg_variation;
 
-/* `caution`, from 1 up, divides the risks of a false alarm. The result borrows from `summary`,
- * `sides` and `run_by_labels`. */
+/* `caution`, from 1 up, divides the risks of a false alarm. Of `summary` it needs only the profile
+ * and the owners. The result borrows from that, `sides` and `run_by_labels`. */
 fsvg_status fsvg_fit_variation(const fsvg_summary *summary, const fsvg_sides *sides,
                                const uint32_t *run_by_labels, double caution, fsvg_arena *scratch,
                                fsvg_variation *variation);
 
-/* By node: the innermost function of the application on its stack, or else its own, if any. */
+/* By stack: the innermost frame of the application on it, or else its own. */
 fsvg_status fsvg_attribute_stacks(const fsvg_summary *summary, fsvg_arena *scratch,
-                                  uint32_t **by_node);
+                                  uint32_t **by_stack);
 
 typedef struct fsvg_estimate {
     double before, after;

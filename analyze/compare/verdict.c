@@ -15,6 +15,7 @@ enum {
 typedef struct judge {
     fsvg_variation variation;
     fsvg_estimate total;
+    int scale; /* of the weights that are judged */
     fsvg_arena *arena, *scratch;
     fsvg_verdict *verdict;
 } judge;
@@ -35,7 +36,7 @@ static double percent_of(double change, double whole)
  * only the latter. */
 static fsvg_cause measure(const judge *j, const fsvg_estimate *estimate, bool is_total)
 {
-    double one = (double)fsvg_power_of_ten(j->variation.summary->tree.scale);
+    double one = (double)fsvg_power_of_ten(j->scale);
     double stretch = j->verdict->is_normalized && !is_total ? j->variation.drift : 1;
     double change = estimate->after - stretch * estimate->before;
     return (fsvg_cause){
@@ -200,6 +201,7 @@ static fsvg_status decide(judge *j)
 {
     fsvg_verdict *verdict = j->verdict;
     const fsvg_sides *sides = j->variation.sides;
+    j->scale = fsvg_shown_metric(j->variation.summary->profile)->scale;
     verdict->counting = j->variation.counting;
     verdict->is_normalized = sides->is_normalized;
     verdict->doubted = FSVG_STR("");
@@ -208,8 +210,10 @@ static fsvg_status decide(judge *j)
     if (!verdict->rule.is_gate)
         verdict->rule.limit = (fsvg_decimal){verdict->counting.is_exact ? 0 : USUAL_LIMIT, 0};
     j->total = fsvg_estimate_total(&j->variation);
-    verdict->is_identical = are_sides_identical(j);
     judge_total(j);
+    if (verdict->rule.is_for_picture)
+        return FSVG_OK;
+    verdict->is_identical = are_sides_identical(j);
 
     fsvg_change_causes found;
     FSVG_TRY(fsvg_attribute_change(&j->variation, verdict->rule.limit, j->scratch, &found));
@@ -253,15 +257,16 @@ static fsvg_status judge_runs(judge *j, fsvg_profile *profile, const fsvg_sides 
 {
     const fsvg_judging *rule = &j->verdict->rule;
     uint32_t *runs, *labels;
-    fsvg_summary summary;
+    fsvg_summary summary = {.profile = profile};
     FSVG_TRY(fsvg_split_run_labels(profile, j->scratch, &runs, &labels));
-    FSVG_TRY(fsvg_summarize(profile, profile->metric, rule->app, j->scratch, &summary, err));
+    FSVG_TRY(rule->is_for_picture
+                 ? fsvg_find_profile_owners(profile, rule->app, j->scratch, &summary.owners, err)
+                 : fsvg_summarize(profile, profile->metric, rule->app, j->scratch, &summary, err));
     FSVG_TRY(fsvg_fit_variation(&summary, sides, runs, fmax(rule->caution, 1), j->scratch,
                                 &j->variation));
     FSVG_TRY(decide(j));
     FSVG_TRY(take_means(profile, sides, labels, j->scratch, err));
-    keep_noise(j,
-               (double)fsvg_power_of_ten(fsvg_shown_metric(profile)->scale - summary.tree.scale));
+    keep_noise(j, (double)fsvg_power_of_ten(fsvg_shown_metric(profile)->scale - j->scale));
     return FSVG_OK;
 }
 

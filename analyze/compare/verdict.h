@@ -4,6 +4,7 @@
 
 #include "analyze/compare/counting.h"
 #include "analyze/compare/noise.h"
+#include "analyze/profile/summary.h"
 
 typedef enum fsvg_outcome {
     FSVG_UNCHANGED,    /* the runs show that nothing changed by more than the limit */
@@ -13,10 +14,11 @@ typedef enum fsvg_outcome {
 } fsvg_outcome;
 
 typedef struct fsvg_judging {
-    bool is_gate;       /* without one the limit is 5%, or 0 for exact data */
-    fsvg_decimal limit; /* a percentage of the earlier total */
-    const char *app;    /* as for fsvg_find_owners */
-    double caution;     /* divides the risk of a false alarm, where many are judged; 0 is 1 */
+    bool is_gate;        /* without one the limit is 5%, or 0 for exact data */
+    fsvg_decimal limit;  /* a percentage of the earlier total */
+    const char *app;     /* as for fsvg_find_owners */
+    double caution;      /* divides the risk of a false alarm, where many are judged; 0 is 1 */
+    bool is_for_picture; /* only the counting and the noise are wanted, which cost far less */
 } fsvg_judging;
 
 /* Weights are means per profile, in the metric's unit. Texts end in a NUL. */

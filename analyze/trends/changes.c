@@ -42,7 +42,7 @@ typedef struct search {
     fsvg_commit_changes *changes;
     size_t count;
     bool is_exact;
-    uint32_t *function_by_stack;
+    uint32_t *frame_by_stack;
     tally *tallies, *current;
     boundary *boundaries;
 
@@ -53,7 +53,8 @@ typedef struct search {
 static void add_weight(void *context, uint32_t sample, double weight)
 {
     search *s = context;
-    uint32_t function = s->function_by_stack[s->probe->profile.samples.items[sample].stack];
+    uint32_t frame = s->frame_by_stack[s->probe->profile.samples.items[sample].stack];
+    uint32_t function = s->probe->summary.functions.by_frame[frame];
     s->current->total += weight;
     s->current->bins[function % BINS] += (float)weight;
 }
@@ -170,7 +171,7 @@ static fsvg_status compare(search *s, size_t at, size_t width, fsvg_commit_chang
     FSVG_TRY(fsvg_join_profiles(before, after, &(fsvg_join_options){0}, &sides, err));
     FSVG_TRY(fsvg_select(after, &s->selection, &(fsvg_warnings){0}, err));
     fsvg_judging rule = {true, s->is_exact ? exact_limit : sampled_limit, s->selection.app,
-                         (double)s->count};
+                         .caution = (double)s->count};
     fsvg_str unit;
     FSVG_TRY(fsvg_arena_copy(s->arena, fsvg_str_of(fsvg_shown_metric(after)->unit), &unit));
     change->unit = unit.ptr;
@@ -325,7 +326,7 @@ static fsvg_status search_all(search *s)
     s->is_exact = fsvg_repeats_exactly(metric->meaning, metric->unit);
     s->selection.group_by = (fsvg_strs){0};
     s->selection.reverse = false;
-    FSVG_TRY(fsvg_attribute_stacks(&s->probe->summary, &s->scratch, &s->function_by_stack));
+    FSVG_TRY(fsvg_attribute_stacks(&s->probe->summary, &s->scratch, &s->frame_by_stack));
     FSVG_TRY(FSVG_ALLOC(&s->scratch, s->tallies, s->count));
     FSVG_TRY(FSVG_ALLOC(&s->scratch, s->boundaries, s->count));
     FSVG_TRY(tally_commits(s));

@@ -60,5 +60,7 @@ typedef struct fsvg_legend {
 
 /* The steps of fsvg_change_color. */
 fsvg_legend fsvg_change_legend(void);
+/* For its middle entry, where a change within noise is drawn as none. */
+#define FSVG_NOISE_LABEL "same, or noise"
 
 #endif

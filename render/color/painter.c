@@ -41,7 +41,7 @@ static fsvg_status explain_change(fsvg_painter *painter, fsvg_arena *arena)
             entries[i].color = usual.items[usual.len - 1 - i].color;
     }
     if (painter->graph->noise)
-        entries[usual.len / 2].label = FSVG_STR("same, or noise");
+        entries[usual.len / 2].label = FSVG_STR(FSVG_NOISE_LABEL);
     painter->legend = (fsvg_legend){usual.title, entries, usual.len};
     return FSVG_OK;
 }

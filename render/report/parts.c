@@ -123,6 +123,7 @@ fsvg_status fsvg_put_tab_graph(fsvg_tabs *tabs, const fsvg_tab_graph *graph, siz
         .is_bare = true,
         .id = id.ptr,
         .max_frames = graph->frames,
+        .noise = fsvg_verdict_noise(tabs->plan->answer.verdict),
         .root_name = graph->root_name,
         .hooks = {.context = &context,
                   .fill = graph->tree->before_total ? NULL : fill_by_frame,
@@ -157,9 +158,11 @@ void fsvg_put_tab_legend(const fsvg_tabs *tabs, fsvg_tab_legend kind)
     fsvg_html_element(out, "small", NULL,
                       fsvg_str_of(legend.len ? legend.title : "Colours only tell functions apart"));
     for (size_t i = 0; i < legend.len; i++) {
+        bool is_noise =
+            of_changes && i == legend.len / 2 && fsvg_verdict_noise(tabs->plan->answer.verdict);
         fsvg_put(out, "\n<span>");
         fsvg_html_swatch(out, legend.items[i].color);
-        fsvg_put_tab_name(tabs, legend.items[i].label);
+        fsvg_put_tab_name(tabs, is_noise ? FSVG_STR(FSVG_NOISE_LABEL) : legend.items[i].label);
         fsvg_put(out, "</span>");
     }
     fsvg_put(out, "</p>\n");

@@ -11,7 +11,8 @@ static fsvg_status weigh_larger_sides(fsvg_plot *plot, fsvg_arena *arena, widths
     FSVG_TRY(FSVG_ALLOC(arena, room->self, tree->count));
     FSVG_TRY(FSVG_ALLOC(arena, room->total, tree->count));
     for (size_t node = tree->count; node-- > 0;) {
-        room->self[node] = FSVG_MAX(tree->self[node], tree->before_self[node]);
+        room->self[node] = tree->larger_self ? tree->larger_self[node]
+                                             : FSVG_MAX(tree->self[node], tree->before_self[node]);
         room->total[node] += room->self[node];
         if (node != FSVG_ROOT)
             room->total[tree->parent[node]] += room->total[node];

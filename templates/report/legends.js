@@ -23,7 +23,7 @@ export function makeLegends({ analysis: { changeSteps, words } }, main) {
         if (kind === 'colors') return colors;
         const steps = changeSteps.map(({ color, label }, at) => {
             const isNoise = hasNoise && at === changeSteps.length >> 1;
-            return element('span', {}, swatch(color), isNoise ? 'within noise' : label);
+            return element('span', {}, swatch(color), isNoise ? 'same, or noise' : label);
         });
         return element('p', { class: 'legend' }, element('small', {}, words[kind]), ...steps);
     });

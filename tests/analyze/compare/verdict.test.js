@@ -6,6 +6,7 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 
 import { answerOf, diffOf, stacksOf } from '../../support/answers.js';
+import { framesOf } from '../../support/pictures.js';
 import { flamesvg, refuse, scratchDir, succeed } from '../../support/program.js';
 
 /** Unchanged work, so that the functions agree on the machine's speed. */
@@ -234,6 +235,22 @@ describe('an inconclusive result', () => {
             assert.match(stdout, /typical 12%.*unknown kind.*no way to judge/);
         }
     });
+});
+
+describe('a change within noise is drawn as none', () => {
+    const args = changeOf(
+        { 'main;sliver': 2, 'main;hot': 300, 'main;gone': 2 },
+        { 'main;sliver': 6, 'main;hot': 1200 },
+    );
+    const NEUTRAL = 'read';
+    for (const options of [[], ['--fail-above', '100'], ['--format', 'html']])
+        test(`with ${options.join(' ') || 'no options'}`, () => {
+            const drawn = succeed([...args, ...options]);
+            const fillOf = (name) => framesOf(drawn).find((frame) => frame.name === name).fill;
+            for (const name of ['sliver', 'gone']) assert.equal(fillOf(name), fillOf(NEUTRAL), name);
+            assert.notEqual(fillOf('hot'), fillOf(NEUTRAL));
+            assert.match(drawn, /same, or noise</);
+        });
 });
 
 describe('a gate', () => {
