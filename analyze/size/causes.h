@@ -41,7 +41,7 @@ typedef struct fsvg_size_explainer fsvg_size_explainer;
 
 /* The comparison must have its sources. The explainer lives as long as `arena`. */
 fsvg_status fsvg_start_explaining(const fsvg_size_comparison *comparison, fsvg_arena *arena,
-                                  fsvg_size_explainer **explainer);
+                                  fsvg_size_explainer **result);
 
 /* For anything that a budget can name. With `from_nothing`, the causes are its largest parts, and
  * add up to its size. */

@@ -126,6 +126,11 @@ function compareRouteCounts() {
             })),
         );
     }
+    const site = writeRoutedSite(5000);
+    compare('5,000 routes, each a page and a tiny script', [
+        { name: 'gzip -9 alone', command: `gzip -9c ${site}/*.js ${site}/*.html >size/all.gz` },
+        { name: 'flamesvg, text', command: `flamesvg size -q ${site} -o size/ours.txt` },
+    ]);
 }
 
 export function run() {
