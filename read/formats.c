@@ -1,5 +1,6 @@
 #include "read/formats.h"
 
+#include "base/tar.h"
 #include "read/unsupported.h"
 
 /* From the surest signs to the loosest. */
@@ -12,6 +13,7 @@ const fsvg_format *const fsvg_formats[] = {
     &fsvg_format_pstats,
     &fsvg_format_svg,
     &fsvg_format_xctrace,
+    &fsvg_format_async_profiler_html,
     /* JSON */
     &fsvg_format_speedscope,
     &fsvg_format_firefox,
@@ -26,13 +28,20 @@ const fsvg_format *const fsvg_formats[] = {
     &fsvg_format_trace_event,
     /* Lines of text */
     &fsvg_format_callgrind,
+    &fsvg_format_go_text,
+    &fsvg_format_heaptrack,
+    &fsvg_format_memray,
+    &fsvg_format_async_profiler_text,
     &fsvg_format_jstack,
+    &fsvg_format_goroutines,
+    &fsvg_format_backtraces,
     &fsvg_format_sample,
     &fsvg_format_instruments,
     &fsvg_format_ghc,
     &fsvg_format_vtune,
     &fsvg_format_visual_studio,
     &fsvg_format_bpftrace,
+    &fsvg_format_bcc,
     &fsvg_format_perf,
     &fsvg_format_dtrace,
     &fsvg_format_sizes,
@@ -51,12 +60,33 @@ const fsvg_format *fsvg_format_named(fsvg_str name)
     return *row;
 }
 
-static const fsvg_format *find_by_content(fsvg_str head)
+static const fsvg_format *find_by_content(const fsvg_format *const *row, fsvg_str head)
 {
-    const fsvg_format *const *row = fsvg_formats;
-    while (*row && !((*row)->sniff && (*row)->sniff(head)))
+    bool is_archive = fsvg_may_be_tar(head); /* whose files may hold any lines */
+    while (*row && !((*row)->sniff && !(is_archive && (*row)->is_lines) && (*row)->sniff(head)))
         row++;
     return *row;
+}
+
+/* A dump is often the end of a long log. This reads on until one is among the next bytes. */
+static const fsvg_format *find_dump_in_log(fsvg_input *in, fsvg_str head)
+{
+    enum {
+        OVERLAP = 16 << 10,
+        LONGEST_LOG = 1 << 30,
+    };
+    static const fsvg_format *const dumps[] = {&fsvg_format_jstack, &fsvg_format_goroutines,
+                                               &fsvg_format_backtraces, NULL};
+    const fsvg_format *found = NULL;
+    while (!found && head.len == FSVG_SNIFF_SIZE && fsvg_input_offset(in) < LONGEST_LOG) {
+        uint64_t end = fsvg_input_offset(in) + FSVG_SNIFF_SIZE - OVERLAP;
+        for (fsvg_str line; fsvg_input_offset(in) < end;)
+            if (!fsvg_input_next_line(in, &line))
+                return NULL;
+        head = fsvg_str_head(fsvg_input_peek(in, FSVG_SNIFF_SIZE), FSVG_SNIFF_SIZE);
+        found = find_by_content(dumps, head);
+    }
+    return found;
 }
 
 static bool is_binary(fsvg_str head)
@@ -101,11 +131,16 @@ fsvg_status fsvg_choose_format(fsvg_input *in, const char *name, const fsvg_form
         return fsvg_fail(err, FSVG_ERR_EMPTY, "%s is empty: there are no stacks to read",
                          fsvg_input_name(in));
     if (!name)
-        *format = find_by_content(head);
+        *format = find_by_content(fsvg_formats, head);
     if ((!*format || (*format)->is_lines) && has_bare_cr_endings(head))
         return fsvg_fail(err, FSVG_ERR_FORMAT,
                          "%s: its lines end in a carriage return (CR) alone; convert those line "
                          "endings with `tr '\\r' '\\n'`",
                          fsvg_input_name(in));
-    return *format ? FSVG_OK : fail_unrecognised(fsvg_input_name(in), head, err);
+    if (*format)
+        return FSVG_OK;
+    fsvg_status status = fail_unrecognised(fsvg_input_name(in), head, err);
+    if (!is_binary(head) && fsvg_str_has(head, "\n"))
+        *format = find_dump_in_log(in, head);
+    return *format ? FSVG_OK : status;
 }

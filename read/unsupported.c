@@ -4,6 +4,9 @@
 #include "read/signature.h"
 
 #define LZ4_MAGIC "\4\x22\x4d\x18"
+#define XCTRACE_EXPORT                                                                             \
+    "`xctrace export --input NAME.trace --xpath "                                                  \
+    "'/trace-toc/run/data/table[@schema=\"time-profile\"]' | flamesvg -o out.svg`"
 
 typedef struct clue {
     const char *text, *advice;
@@ -13,9 +16,7 @@ typedef struct text_sign {
     const char *start, *later, *advice;
 } text_sign;
 
-static const char instruments_trace[] =
-    "this is an Instruments recording; run `xctrace export --input NAME.trace --xpath "
-    "'/trace-toc/run/data/table[@schema=\"time-profile\"]' | flamesvg -o out.svg`";
+static const char instruments_trace[] = "this is an Instruments recording; run " XCTRACE_EXPORT;
 static const char program[] =
     "this is a program or library, not a profile; `flamesvg size FILE` shows what takes its bytes";
 static const char foreign_program[] =
@@ -28,13 +29,11 @@ static const char bundler_stats[] =
 static const char source_map[] = "this is a source map, not a profile; run `flamesvg size` on the "
                                  "script that it belongs to, or on their folder";
 static const char tar_archive[] =
-    "this is a tar archive; run `tar -xOf FILE NAME | flamesvg -o out.svg`";
+    "this is a tar archive; run `tar -xOf FILE NAME | flamesvg -o out.svg` on the profile inside, "
+    "or `flamesvg size FILE` for the sizes of its files";
 static const char legacy_pprof[] =
     "this is a gperftools, jemalloc or Java profile in a legacy format; run `pprof -proto PROGRAM "
     "FILE | flamesvg -o out.svg` (for jemalloc, `jeprof --collapsed PROGRAM FILE`)";
-static const char go_text[] =
-    "this is a Go profile as text; fetch it without `debug=`, or run `go tool pprof -proto PROGRAM "
-    "FILE | flamesvg -o out.svg`";
 static const char perf_report[] =
     "this is the output of `perf report`; run `perf script | flamesvg -o out.svg` instead";
 static const char v8_log[] = "this comes from V8's --prof; record with `node --cpu-prof` instead, "
@@ -46,7 +45,22 @@ static const char pyinstrument_report[] =
     "out.json";
 static const char xdebug_trace[] = "this is an Xdebug function trace; record with "
                                    "`xdebug.mode=profile`, then draw the cachegrind.out file";
-static const char memray_capture[] = "this is a Memray capture; `memray flamegraph FILE` draws it";
+static const char memray_capture[] = "this is a Memray capture; run `memray transform csv -o "
+                                     "out.csv FILE`, then draw out.csv";
+static const char javacore[] = "this is an OpenJ9 javacore; run `sed -n 's/state:R,/RUNNABLE /; "
+                               "s,/,.,g; s/^3XMTHREADINFO  *//p; "
+                               "s/^4XESTACKTRACE//p' FILE | flamesvg -o out.svg`";
+static const char papyrus[] =
+    "this is a Papyrus profiling log; open it in speedscope, choose Export, then draw that file";
+static const char xhprof[] = "this is XHProf's data; record with Xdebug, as in `php -d "
+                             "xdebug.mode=profile SCRIPT`, then draw the cachegrind.out file";
+static const char self_profile[] =
+    "this is a trace of the JS Self-Profiling API; run `jq -r '. as $t | .samples[] | [.stackId | "
+    "values | recurse($t.stacks[.].parentId | values) | $t.frames[$t.stacks[.].frameId].name] | "
+    "select(length > 0) | reverse | join(\";\") + \" 1\"' FILE | flamesvg -o out.svg`";
+static const char open_telemetry[] =
+    "this is an OpenTelemetry profile (OTLP); save the profile as pprof or JFR instead, as in "
+    "`asprof -d 30 -f app.jfr PID`, or export it from Pyroscope as JSON, then draw that file";
 static const char vtune_report[] =
     "this is a VTune result, or a report of it other than the top-down one as CSV; run `vtune "
     "-report top-down -r FOLDER -format csv -csv-delimiter comma -column \"CPU Time:Self,Module\" "
@@ -118,16 +132,12 @@ static const fsvg_signature signatures[] = {
 
 /* How other tools' text starts, and what follows anywhere. The first that fits wins. */
 static const text_sign text_signs[] = {
-    {"heap profile: ", "\n#\t0x", go_text},
     {"heap profile: ", "", legacy_pprof},
+    {"--- mutex:", "", legacy_pprof},
     {"heap_v2/", "", legacy_pprof},
-    {"goroutine profile: total ", "", go_text},
-    {"threadcreate profile: total ", "", go_text},
-    {"--- contention", "\n#\t0x", go_text},
     {"--- contention", "", legacy_pprof},
     {"--- heapz ", "", legacy_pprof},
     {"--- threadz ", "", legacy_pprof},
-    {"--- mutex:", "", go_text},
     {"NYTProf ", "", "this is Perl's nytprof.out; run `nytprofcalls FILE | flamesvg -o out.svg`"},
     {"v8-version,", "", v8_log},
     {"Statistical profiling result from ", "", v8_log},
@@ -159,8 +169,12 @@ static const text_sign text_signs[] = {
      "these are Austin's stacks with several metrics; record without --full"},
     {"TRACE START [", " -> ", xdebug_trace},
     {"Version: ", "\nTRACE START [", xdebug_trace},
-    {"allocator,num_allocations,", "",
-     "this is Memray's CSV; `memray flamegraph FILE` draws the capture that it came from"},
+    {"NULL ", "\n0SECTION ", javacore},
+    {"0SECTION ", "", javacore},
+    {"a:", "==>", xhprof},
+    {"{", "\"main()==>", xhprof},
+    {"Script_", " log opened (", papyrus},
+    {"Stack_", " log opened (", papyrus},
     {"% self  % total  name", "",
      "this is rbspy's summary; record with `--format speedscope`, then draw that file"},
 };
@@ -174,6 +188,8 @@ static const clue json_keys[] = {
     {"linux-perf-json-version",
      "this is the JSON of `perf data convert`; run `perf script | flamesvg -o out.svg` instead"},
     {"code.0.type", v8_log},
+    {"resourceProfiles", open_telemetry},
+    {"resource_profiles", open_telemetry},
     {"mappings", source_map},
     {"sourcesContent", source_map},
     {"root_frame", pyinstrument_report},
@@ -204,6 +220,23 @@ static bool is_etl(fsvg_str head)
            fsvg_holds_at(head, 74, FSVG_STR("\1\xc0"));
 }
 
+/* Takes a protobuf field that holds bytes, or as much of it as there is. Returns its number, or 0.
+ */
+static unsigned take_field(fsvg_str *rest, fsvg_str *bytes)
+{
+    unsigned tag = rest->len > 0 ? (uint8_t)rest->ptr[0] : 0;
+    size_t length = 0, at = 1;
+    for (int shift = 0; shift < 35 && at < rest->len; shift += 7) {
+        uint8_t byte = (uint8_t)rest->ptr[at++];
+        length |= (size_t)(byte & 0x7f) << FSVG_MIN(shift, 25);
+        if (byte < 0x80)
+            break;
+    }
+    *bytes = fsvg_str_head(fsvg_str_skip(*rest, at), length);
+    *rest = fsvg_str_skip(*rest, at + bytes->len);
+    return tag % 8 == 2 && at > 1 ? tag / 8 : 0;
+}
+
 /* A Perfetto trace is protobuf field 1, again and again. */
 static bool is_perfetto(fsvg_str head)
 {
@@ -212,21 +245,23 @@ static bool is_perfetto(fsvg_str head)
     };
     bool is_binary = false;
     for (int packets = 0; packets < ENOUGH_PACKETS; packets++) {
-        if (!fsvg_str_drop_prefix(&head, "\n"))
+        fsvg_str packet;
+        if (take_field(&head, &packet) != 1)
             return false;
-        size_t length = 0;
-        for (int shift = 0; shift < 28 && head.len; shift += 7) {
-            uint8_t byte = (uint8_t)head.ptr[0];
-            head = fsvg_str_skip(head, 1);
-            length |= (size_t)(byte & 0x7f) << shift;
-            if (byte < 0x80)
-                break;
-        }
-        for (size_t i = 0; i < FSVG_MIN(length, head.len); i++)
-            is_binary |= (uint8_t)head.ptr[i] < '\t';
-        head = fsvg_str_skip(head, length);
+        for (size_t i = 0; i < packet.len; i++)
+            is_binary |= (uint8_t)packet.ptr[i] < '\t';
     }
     return is_binary;
+}
+
+/* OTLP has resources in field 1, and in field 2 tables that each start with an empty entry. */
+static bool is_open_telemetry(fsvg_str head)
+{
+    fsvg_str tables, entry;
+    unsigned field;
+    while ((field = take_field(&head, &tables)) == 1)
+        continue;
+    return field == 2 && take_field(&tables, &entry) > 0 && entry.len == 0;
 }
 
 static bool is_utf16(fsvg_str head)
@@ -254,6 +289,8 @@ static const char *binary_advice(fsvg_str head)
     if (fsvg_str_starts(head, "MOJ") && fsvg_str_has(fsvg_str_head(head, 16), "\1austin"))
         return "this is Austin's binary format, MOJO; run `mojo2austin FILE out.txt`, then "
                "`flamesvg out.txt --countname microseconds -o out.svg`";
+    if (fsvg_str_starts(head, "PK\3\4") && fsvg_str_has(fsvg_str_head(head, 1024), ".trace/"))
+        return "this is a zipped Instruments recording; run `unzip FILE`, then " XCTRACE_EXPORT;
     const char *advice = fsvg_signature_advice(head, signatures, FSVG_COUNT(signatures));
     if (advice)
         return advice;
@@ -265,6 +302,8 @@ static const char *binary_advice(fsvg_str head)
     if (is_etl(head))
         return "this is a Windows event trace (.etl); run `samply import --save-only FILE`, then "
                "draw profile.json.gz, or save it from PerfView in speedscope's format";
+    if (is_open_telemetry(head))
+        return open_telemetry;
     if (is_perfetto(head))
         return "this is a Perfetto trace; run `traceconv json FILE out.json`, then draw out.json "
                "(for CPU or heap samples, `traceconv profile FILE`)";
@@ -289,6 +328,9 @@ static const char *json_advice(fsvg_str head)
         if (fsvg_json_head_find(head, json_keys[i].text, NULL) != FSVG_JSON_NONE)
             return json_keys[i].advice;
     }
+    if (fsvg_json_head_find(head, "frames", NULL) == FSVG_JSON_ARRAY &&
+        (fsvg_str_has(head, "\"resourceId\"") || fsvg_str_has(head, "\"stackId\"")))
+        return self_profile;
     if (fsvg_str_has(fsvg_str_head(head, 64), "\"attached_probes\""))
         return "this is bpftrace's JSON; run bpftrace without `-f json`";
     return "this is JSON, but no profile that flamesvg knows; --list-formats shows what it reads, "
@@ -300,9 +342,9 @@ static const char *markup_advice(fsvg_str head)
     fsvg_str start = fsvg_str_head(head, 1024);
     if (fsvg_str_is_any_case(fsvg_str_head(head, 14), "<!doctype html") ||
         fsvg_str_is_any_case(fsvg_str_head(head, 5), "<html")) {
-        if (fsvg_str_has(head, "async-profiler"))
-            return "this is async-profiler's HTML page; record with `asprof -o jfr -f app.jfr PID` "
-                   "or `-o collapsed`, then draw that file";
+        if (fsvg_str_has(start, "<title>Tree view</title>"))
+            return "this is async-profiler's call tree; record with `asprof -d 30 -f app.jfr PID` "
+                   "or `-o flamegraph`, then draw that file";
         return "this is an HTML page, not a profile (if it was downloaded, perhaps a login or "
                "error page); `flamesvg size FOLDER` weighs a site";
     }
@@ -324,14 +366,9 @@ static const char *text_advice(fsvg_str head)
     if (fsvg_str_has(head, "\n   ncalls  tottime  percall  cumtime"))
         return "this is cProfile's table, which does not say who called whom; save the data with "
                "`python -m cProfile -o app.prof SCRIPT`, then draw app.prof";
-    if (fsvg_str_starts(head, "v 1") && fsvg_str_has(fsvg_str_head(head, 4096), "\nX "))
-        return "this is heaptrack's data; run `heaptrack_print -F out.folded FILE`, then draw "
-               "out.folded";
-    if (fsvg_str_has(fsvg_str_head(head, 8192), "\n    -                "))
-        return "these are stacks from one of BCC's tools; run it with -f, which folds them";
-    if (fsvg_str_starts(head, "goroutine ") && fsvg_str_has(fsvg_str_head(head, 64), "]:"))
-        return "this is a dump of goroutines; fetch /debug/pprof/goroutine without `debug=`, then "
-               "draw that file";
+    if (fsvg_str_has(fsvg_str_head(head, 8192), "\n    target:  "))
+        return "these are stacks from BCC's offwaketime or wakeuptime; run it with -f, which folds "
+               "them";
     for (size_t i = 0; i < FSVG_COUNT(text_signs); i++) {
         if (fsvg_str_starts(head, text_signs[i].start) && fsvg_str_has(head, text_signs[i].later))
             return text_signs[i].advice;

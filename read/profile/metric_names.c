@@ -8,8 +8,9 @@ static const struct {
     {FSVG_RESOURCE_WALL, {"wall", "wall-time"}},
     {FSVG_RESOURCE_BLOCKED,
      {"delay", "contentions", "lock", "park", "wait", "io", "off-cpu", "off_cpu", "offcpu-time"}},
-    {FSVG_RESOURCE_ALLOCATED, {"alloc", "alloc-space", "alloc-samples", "allocations", "tlab"}},
-    {FSVG_RESOURCE_LIVE, {"inuse", "live", "heap-space"}},
+    {FSVG_RESOURCE_ALLOCATED,
+     {"alloc", "alloc-space", "alloc-samples", "allocations", "allocated", "temporary", "tlab"}},
+    {FSVG_RESOURCE_LIVE, {"inuse", "live", "heap-space", "peak", "leaked"}},
     {FSVG_RESOURCE_THREADS, {"goroutine", "goroutines", "threadcreate"}},
     {FSVG_RESOURCE_PAUSE, {"pause"}},
 };

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
+import { execSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
-import { refuse, scratchDir, succeed } from '../support/program.js';
+import { flamesvg, refuse, scratchDir, succeed } from '../support/program.js';
 
 const bytes = (text) => Buffer.from(text.padEnd(300, '\0'), 'latin1');
 
@@ -16,6 +17,31 @@ const FILES = [
     ['a Go trace', bytes('go 1.22 trace'), /go tool trace/],
     ["rbspy's raw data", gzipSync('rbspy02\n{"sample_rate":100}\n'), /rbspy report/],
     ['zip', bytes('PK\x03\x04'), /unzip -p/],
+    [
+        'a zipped Instruments trace',
+        bytes(`${'PK\x03\x04'.padEnd(30, '\0')}shop.trace/`),
+        /`unzip FILE`, then `xctrace export/,
+    ],
+    [
+        'a tar of what looks like stacks',
+        bytes(`${'a.txt'.padEnd(257, '\0')}ustar\0\n  a\`f+0x1\n  5\n`),
+        /tar -xOf.*flamesvg size/,
+    ],
+    ['OTLP', bytes('\x0a\x04\x0a\x00\x12\x00\x12\x06\x0a\x00\x12\x00\x2a\x00'), /OpenTelemetry/],
+    ['OTLP as JSON', '{"resourceProfiles":[],"dictionary":{}}', /OpenTelemetry/],
+    ['XHProf', 'a:2:{s:13:"main()==>fire";a:2:{s:2:"ct";i:1;s:2:"wt";i:5;}}', /XHProf/],
+    ['XHProf as JSON', '{"main()==>fire":{"ct":1,"wt":5},"main()":{"ct":1,"wt":9}}', /XHProf/],
+    [
+        'JS Self-Profiling',
+        '{"frames":[{"name":"f"}],"resources":[],"samples":[{"stackId":0,"timestamp":1}],"stacks":[{"frameId":0}]}',
+        /Self-Profiling.*jq -r/,
+    ],
+    ["async-profiler's tree", '<!DOCTYPE html>\n<title>Tree view</title>', /call tree/],
+    [
+        "BCC's offwaketime",
+        '    waker:           oven 7\n    wake\n    --               --\n    main\n    target:          kiln 8\n        5\n',
+        /run it with -f/,
+    ],
     ['xz', bytes('\xfd7zXZ'), /xz -dc/],
     ['bzip2', bytes('BZh91AY&SY'), /bzip2 -dc/],
     ['tar', bytes(`${'cpu.folded'.padEnd(257, '\0')}ustar`), /tar -xOf/],
@@ -31,13 +57,10 @@ const FILES = [
     ['a source map', '{"version":3,"sources":["a.js"],"mappings":"AAAA"}', /source map/],
     ['an esbuild metafile', '{"inputs":{},"outputs":{}}', /bundler.*flamesvg size/],
     ['other JSON', '{\n  "name": "shop",\n  "port": 80\n}\n', /this is JSON, but/],
-    ['goroutines', 'goroutine profile: total 4\n1 @ 0x43\n', /pprof -proto/],
     ['a Java heapz profile', '--- heapz 1 ---\nformat = java\n', /pprof -proto/],
     ['a streamed Android trace', bytes('SLOW\xf3\0'), /Android method trace/],
     ["VTune's text report", 'Function Stack  CPU Time:Self\n main  0.5s\n', /-format csv/],
     ["VTune's hotspots", 'Function\tCPU Time\tCPU Time:Spin Time\nmain\t1.5\t0.0\n', /top-down/],
-    ['BCC', '    main\n    -                shop (7)\n        5\n', /run it with -f/],
-    ['heaptrack', 'v 10400 3\nX ./shop\nI 1000 1e8480\ns 6 ./shop\n', /heaptrack_print/],
     [
         'Massif, whose tree resembles perf samples,',
         'desc: (none)\ncmd: ./shop\ntime_unit: i\nsnapshot=0\nheap_tree=detailed\n' +
@@ -60,9 +83,8 @@ const FILES = [
     ],
     ["V8's log as JSON", '{"code":[{"name":"node","type":"SHARED_LIB"}]}', /node --cpu-prof/],
     ["perf's JSON", '{"linux-perf-json-version":1}', /perf script/],
-    ["Go's heap as text", 'heap profile: 1: 8 [1: 8] @ heap/8\n#\t0x4b\tmain.f\n', /debug=/],
     ["gperftools' heap", 'heap profile:  2:  672 [ 8: 900] @ heapprofile\n', /gperftools/],
-    ["Memray's LZ4", bytes('\x04"M\x18@@\xc0\xd77\0\0\xf9\x05memray'), /memray flamegraph/],
+    ["Memray's LZ4", bytes('\x04"M\x18@@\xc0\xd77\0\0\xf9\x05memray'), /memray transform csv/],
     ['other LZ4', bytes('\x04"M\x18@@\xc0\xd77\0\0\xf9\x05main;f'), /lz4 -dc/],
     ['MOJO', bytes('MOJ\x03\x01austin\x003.7.0'), /mojo2austin/],
     ['austin --full', '# austin: 3.7.0\n# mode: full\n\nP7;T0:7 1066,0,0\n', /without --full/],
@@ -92,6 +114,23 @@ for (const [name, advice] of [
         mkdirSync(folder);
         refuse([folder], advice);
     });
+
+test('the command for a javacore works', () => {
+    const input = `0SECTION       TITLE subcomponent dump routine
+NULL           ===============================
+3XMTHREADINFO      "main" J9VMThread:0x01, omrthread_t:0x02, java/lang/Thread:0x03, state:R, prio=5
+3XMTHREADINFO3           Java callstack:
+4XESTACKTRACE                at org/demo/Oven.heat(Oven.java:9(Compiled Code))
+4XESTACKTRACE                at org/demo/Main.main(Main.java:3)
+3XMTHREADINFO      "idle" J9VMThread:0x04, omrthread_t:0x05, java/lang/Thread:0x06, state:CW, prio=5
+4XESTACKTRACE                at java/lang/Object.wait(Native Method)
+`;
+    const [, command] = flamesvg([], { input }).stderr.match(/javacore; run `(.*) FILE \|/);
+    assert.equal(
+        succeed(['--format', 'folded'], { input: execSync(command, { input }) }),
+        'main;org.demo.Main.main;org.demo.Oven.heat 1\n',
+    );
+});
 
 test('folded stacks that start like something else are still read', () => {
     for (const root of [
@@ -125,6 +164,18 @@ for (const [name, input, kind] of [
     ['pairs of numbers', repeated((i) => `${i} 0.${i}`), /table of numbers/],
     ['settings', repeated((i) => `limit${i}: ${i}`), /seems to be/],
     ['nm', repeated((i) => `00000000000040${i} T fire${i}`), /list of symbols/],
+    ['a PHP trace', 'Stack trace:\n#0  /srv/a.php(3): fire()\n#1  {main}\n', /plain text/],
+    [
+        'a sanitizer',
+        '==7==ERROR: x\n    #0 0x4f1 in fire a.c:3\n    #1 0x4f9 in main a.c:9\n',
+        /plain text/,
+    ],
+    [
+        'talk of goroutines',
+        repeated((i) => `goroutine ${i} [worker]:\nstarted (late)`),
+        /plain text/,
+    ],
+    ['a long log', '2026-01-02T10:00:00Z GET /cart 200\n'.repeat(30_000), /a log/],
     ['prose', 'The kiln was fired in 1998\nand again in the year 2004\n', /plain text/],
 ])
     test(`${name} is no profile`, () => {

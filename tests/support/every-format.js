@@ -170,6 +170,94 @@ export const lineFormats = {
                     ),
             ),
         ),
+    goroutines: (stacks, extra) =>
+        lines(
+            stacks.map(
+                (stack, i) =>
+                    `goroutine ${i + 1} [${inLine(threadOf(stack))}]:\n` +
+                    lines(
+                        leafFirst(stack).map(
+                            (name) => `${inWord(name)}(0x1)\n\t/${inLine(extra)}:1 +0x1`,
+                        ),
+                    ),
+            ),
+        ),
+    'go-text': (stacks, extra) =>
+        `goroutine profile: total 1\n` +
+        lines(
+            stacks.map(
+                (stack) =>
+                    `${stack.count} @ 0x1\n# labels: {"thread":${json(threadOf(stack))}}\n` +
+                    lines(
+                        leafFirst(stack).map(
+                            (name) => `#\t0x1\t${inWord(name)}+0x1\t/${inLine(extra)}:1`,
+                        ),
+                    ),
+            ),
+        ),
+    backtraces: (stacks, extra) =>
+        lines(
+            stacks.map(
+                (stack, tid) =>
+                    `Thread ${tid + 1} (Thread 0x1 (LWP ${tid}) "${inLine(threadOf(stack))}"):\n` +
+                    lines(
+                        leafFirst(stack).map(
+                            (name, i) => `#${i}  0x1f in ${inLine(name)} () at ${inLine(extra)}:1`,
+                        ),
+                    ),
+            ),
+        ),
+    bcc: (stacks) =>
+        lines(
+            stacks.map(
+                (stack) =>
+                    lines(leafFirst(stack).map((name) => `    ${inLine(name)}`)) +
+                    `    -                ${inLine(threadOf(stack))} (7)\n        ${stack.count}\n`,
+            ),
+        ),
+    heaptrack(stacks, extra) {
+        const hex = (number) => number.toString(16);
+        const string = (text) => `s ${hex(Buffer.byteLength(text))} ${inLine(text)}`;
+        const { nodes, leaves } = treeOf(stacks);
+        return lines([
+            'v 10500 3',
+            'X app',
+            string(extra),
+            ...nodes
+                .slice(1)
+                .map(
+                    ({ id, name, parent }) =>
+                        `${string(name)}\ni 1f 1 ${hex(id + 1)} 1 1\nt ${hex(id)} ${hex(parent.id)}`,
+                ),
+            ...leaves.map(({ id }, i) => `a ${hex(stacks[i].count)} ${hex(id)}\n+ ${hex(i)}`),
+            '# ips: 1',
+        ]);
+    },
+    memray: (stacks, extra) =>
+        'allocator,num_allocations,size,tid,thread_name,stack_trace\n' +
+        lines(
+            stacks.map((stack) => {
+                const trace = leafFirst(stack).map((name) => `${name};${extra};1`);
+                return `MALLOC,1,${stack.count},1,${csv(threadOf(stack))},${csv(trace.join('|'))}`;
+            }),
+        ),
+    'async-profiler-text': (stacks) =>
+        '--- Execution profile ---\n\n' +
+        lines(
+            stacks.map(
+                (stack) =>
+                    `--- ${stack.count} ns (1.00%), ${stack.count} samples\n` +
+                    lines(leafFirst(stack).map((name, i) => `  [${i}] ${inLine(name)}`)),
+            ),
+        ),
+    'async-profiler-html': (stacks) =>
+        '<!DOCTYPE html>\n<a>async-profiler</a><script>\nfunction f() {}\n' +
+        rows(
+            stacks,
+            ({ depth, start, total, name }) =>
+                `f(${depth},${start},${total},1,'${inLine(name).replace(/['\\]/g, '\\$&')}')`,
+        ) +
+        '</script>\n',
     callgrind: (stacks, extra) =>
         `# callgrind format\nevents: Ir\nob=${inLine(extra)}\nfl=${inLine(extra)}\n` +
         rows(

@@ -56,6 +56,21 @@ fsvg_status fsvg_list_frame(fsvg_reader *reader, fsvg_located_list *frames, fsvg
     return FSVG_PUSH(&reader->scratch, *frames, frame);
 }
 
+uint32_t fsvg_line_number(fsvg_str text)
+{
+    uint64_t line;
+    return fsvg_parse_uint(text, &line) && line <= UINT32_MAX ? (uint32_t)line : 0;
+}
+
+fsvg_status fsvg_name_after_module(fsvg_reader *reader, fsvg_frame_text *text)
+{
+    fsvg_str base = fsvg_str_split_last(text->module, '/').after;
+    text->name = FSVG_STR("[unknown]");
+    if (base.len == 0)
+        return FSVG_OK;
+    return fsvg_arena_print(&reader->scratch, &text->name, "[%.*s]", FSVG_SPREAD(base));
+}
+
 fsvg_split fsvg_split_offset(fsvg_str text)
 {
     fsvg_split parts = fsvg_str_split_last(text, '+');

@@ -30,6 +30,11 @@ fsvg_status fsvg_push_group(fsvg_profile *profile, fsvg_str name, uint32_t *stac
 /* Adds to a stack that is still being listed, and refuses it as soon as it is too deep. */
 fsvg_status fsvg_list_frame(fsvg_reader *reader, fsvg_located_list *frames, fsvg_located frame);
 
+/* 0 if the text is no line number. */
+uint32_t fsvg_line_number(fsvg_str text);
+/* Names code without a symbol as perf does: `[libc.so.6]`, or else `[unknown]`. */
+fsvg_status fsvg_name_after_module(fsvg_reader *reader, fsvg_frame_text *text);
+
 /* Splits `symbol+0x1f` or `symbol+31` before the plus. */
 fsvg_split fsvg_split_offset(fsvg_str text);
 

@@ -23,8 +23,10 @@ typedef struct census {
 static bool has_frames(fsvg_str stack)
 {
     for (fsvg_split parts; (parts = fsvg_str_split(stack, ';')).found; stack = parts.after) {
-        fsvg_str colour = fsvg_str_split_last(parts.before, '[').before;
-        if (!fsvg_str_starts(parts.after, " ") && !fsvg_str_ends(colour, "\033"))
+        fsvg_str colour = parts.before;
+        while (colour.len > 0 && fsvg_is_digit(colour.ptr[colour.len - 1]))
+            colour.len--;
+        if (!fsvg_str_starts(parts.after, " ") && !fsvg_str_ends(colour, "\033["))
             return true;
     }
     return false;
@@ -44,7 +46,7 @@ static bool is_function_name(fsvg_str name)
     if ((fsvg_is_digit(name.ptr[0]) && !fsvg_str_starts(name, "0x")) ||
         (fsvg_is_one_of(name.ptr[name.len - 1], ":=,|") && !fsvg_str_has(name, "operator") &&
          !fsvg_str_has(name, "#")) ||
-        fsvg_str_has(name, "  ") || fsvg_str_has(name, "\t"))
+        fsvg_str_has(name, "  ") || fsvg_str_until(name, "\t\033").len < name.len)
         return false;
     size_t words = 0;
     fsvg_str rest = fsvg_str_until(name, "(<["), word;

@@ -44,6 +44,12 @@ static bool sniff_pprof(fsvg_str head)
             return false;
         if (field.number == FSVG_PPROF_STRING)
             return field.is_bytes && field.bytes.len == 0;
+        /* A sample type holds numbers, where OpenTelemetry's first field holds messages. */
+        fsvg_str inside = field.bytes;
+        fsvg_proto_field first;
+        if (field.number == FSVG_PPROF_SAMPLE_TYPE && fsvg_proto_next_field(&inside, &first) &&
+            first.is_bytes)
+            return false;
         if (field.number < FSVG_PPROF_STRING)
             return looks_like_message(field.bytes);
     }

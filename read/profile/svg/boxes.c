@@ -48,7 +48,7 @@ static bool parse_title(fsvg_svg_boxes *boxes, fsvg_str title, fsvg_str *name, f
     if (share_at == FSVG_NOT_FOUND || (shares.found && !fsvg_parse_double(change, &box->change)))
         return false;
     boxes->is_diff |= shares.found;
-    box->is_root = fsvg_str_is(shares.before, ", 100");
+    box->is_root = fsvg_str_is(shares.before, ", 100") || fsvg_str_is(shares.before, ", 100.00");
 
     *name = title = fsvg_str_head(title, share_at);
     for (size_t at; (at = fsvg_str_find_last(*name, " (")) != FSVG_NOT_FOUND;) {

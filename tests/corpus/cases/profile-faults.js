@@ -67,7 +67,6 @@ export default [
     ...Object.entries({
         'app.log': /a log/,
         'gobench.txt': /benchmark/,
-        'memray.csv': /Memray/,
         'nm.txt': /list of symbols/,
         'perf-trace.txt': /system calls/,
     }).map(([name, seems]) =>
