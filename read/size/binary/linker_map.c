@@ -147,8 +147,8 @@ static fsvg_status read_gnu_line(parser *p, fsvg_str line)
     if (!fsvg_str_next_word(&rest, &name))
         return FSVG_OK;
     name = fsvg_str_head(line, (size_t)(name.ptr - line.ptr) + name.len);
-    return fsvg_str_trim(rest).len == 0 ? fsvg_buffer_append(p->arena, &p->wrapped, name)
-                                        : read_gnu_row(p, name, rest);
+    return rest.len == 0 ? fsvg_buffer_append(p->arena, &p->wrapped, name)
+                         : read_gnu_row(p, name, rest);
 }
 
 /* Four numbers, and a name whose indent says what it is: an output section, `INPUT:(SECTION)` or a
@@ -160,7 +160,7 @@ static fsvg_status read_llvm_line(parser *p, fsvg_str line)
     };
     uint64_t address, load_address, size, alignment;
     fsvg_str rest = line;
-    if (fsvg_str_trim(line).len == 0)
+    if (line.len == 0)
         return FSVG_OK;
     if (!take_hex(&rest, false, &address) || !take_hex(&rest, false, &load_address) ||
         !take_hex(&rest, false, &size) || !take_hex(&rest, false, &alignment))
@@ -187,6 +187,7 @@ fsvg_status fsvg_read_linker_map(fsvg_input *in, const fsvg_elf *program, fsvg_a
     FSVG_TRY(list_sections(&p, program));
     for (fsvg_str line;
          fsvg_input_next_line(in, &line) && !fsvg_str_is(line, "Cross Reference Table");) {
+        line = fsvg_str_trim_end(line);
         if (is_llvm_header(line))
             is_llvms = true;
         else

@@ -134,6 +134,8 @@ describe('a linker map', () => {
                 cd ..; strip -g ${linker} -o ${linker}.elf`);
             const alone = report(`${linker}.elf`, `${linker}.map`);
             assert.equal(alone.modules.length, 1);
+            run(`sed 's/$/ \\r/' ${linker}.map > saved.txt`);
+            assert.deepEqual(report(`${linker}.elf`, 'saved.txt'), alone);
             assert.equal(sizeUnder(alone, ['libparts.a', 'table.o']), objectBytes('table.o', /data/));
             assert.equal(sizeUnder(alone, ['libparts.a', 'names.o', '[strings and constants]']), objectBytes('names.o', /rodata/));
             assert.ok(sizeUnder(alone, ['main.o', 'main']) > 0);
@@ -153,9 +155,8 @@ describe('a linker map', () => {
         }
     });
 
-    it('may have CRLF, and may not be cut off, alone or of another build', () => {
-        run("sed 's/$/\\r/' bfd.txt > crlf.txt; sed '/^\\.rodata/,$d' bfd.txt > cut.txt");
-        assert.deepEqual(report('app', 'crlf.txt'), report('app', 'bfd.txt'));
+    it('may not be cut off, alone or of another build', () => {
+        run("sed '/^\\.rodata/,$d' bfd.txt > cut.txt");
         refuse(['size', 'app', 'cut.txt'], /cut\.txt:\d+: the map ends without section/, cwd);
         refuse(['size', 'bfd.txt'], /is a linker map; give it .* beside its program/, cwd);
         refuse(['size', 'app', fixture('binaries/board-thumb.map')], /another build/, cwd);
