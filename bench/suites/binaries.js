@@ -1,13 +1,15 @@
 // @ts-check
-// A large library beside `nm`, and a million paths beside `sort`.
+// Large libraries beside `nm`, a million paths beside `sort`, and an archive beside `tar -t`.
 
-import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 
 import { compare, dataDir, makeInput, shell } from '../measure.js';
 
 const SYMBOLS = 100_000;
 const PATHS = 1_000_000;
+const DEBUG_BUILD_BYTES = 100e6;
+const ARCHIVE_BYTES = 200e6;
 
 /** The same numbers below each limit on every run. */
 function makeRandom() {
@@ -42,6 +44,57 @@ function librarySource() {
         lines.push(`.skip ${16 + random(1600)}, 1\n.size ${name}, . - ${name}`);
     }
     return `${lines.join('\n')}\n`;
+}
+
+/** A source file that leans on the standard library, as most of a debug build does. */
+function unitSource() {
+    const classes = Array.from(
+        { length: 12 },
+        (_, i) => `
+struct Record${i} { std::string name; double weight; virtual ~Record${i}(); };
+Record${i}::~Record${i}() {}
+std::map<std::string, Record${i}> index${i};
+extern const int limits${i}[64] = {${i}};
+double total${i}(std::vector<Record${i}> &all) {
+    all.push_back(index${i}["a record of kind ${i} in part000"]);
+    return all.back().weight + limits${i}[all.size() % 64];
+}`,
+    );
+    const includes = ['map', 'string', 'vector'].map((header) => `#include <${header}>\n`);
+    return `${includes.join('')}namespace part000 {${classes.join('')}\n}\n`;
+}
+
+/** Compiles one file, and assembles it under enough other names. */
+function debugBuild() {
+    const library = path.join(dataDir, 'debug-build.so');
+    if (existsSync(library)) return library;
+    generate('part000.cpp', unitSource);
+    const assemble = (/** @type {number} */ part) =>
+        shell(`sed s/part000/part${part}/g part000.s | cc -c -x assembler - -o part${part}.o`);
+    shell('c++ -g -fPIC -S part000.cpp');
+    assemble(100);
+    shell('c++ -shared part100.o -o part100.so');
+    const count = DEBUG_BUILD_BYTES / statSync(path.join(dataDir, 'part100.so')).size;
+    // The linker merges some of what the files share.
+    for (let i = 1; i < count * 1.1; i++) assemble(100 + i);
+    shell('c++ -shared part*.o -o debug-build.so && rm part[0-9]*');
+    return library;
+}
+
+/** Files of a few bytes to 256 kB, which gzip shrinks by about half. */
+function largeArchive() {
+    const archive = path.join(dataDir, 'large.tar.gz');
+    if (existsSync(archive)) return archive;
+    const random = makeRandom();
+    const text = Buffer.from(Array.from({ length: 1 << 20 }, () => 97 + random(16)));
+    for (let i = 0, total = 0; total < ARCHIVE_BYTES * 1.7; i++) {
+        const folder = path.join(dataDir, `unpacked/part${i % 30}/sub${i % 23}`);
+        const [start, size] = [random(1 << 19), 1 + random(2 ** (8 + random(11)))];
+        mkdirSync(folder, { recursive: true });
+        writeFileSync(path.join(folder, `file${i}.txt`), text.subarray(start, start + size));
+        total += size;
+    }
+    return makeInput('large.tar.gz', 'tar -c unpacked | gzip -1 && rm -r unpacked');
 }
 
 /** What `du -ab` prints for a tree of folders that hold about twenty entries each. */
@@ -80,15 +133,26 @@ function generate(name, make) {
     return file;
 }
 
-/** @param {string} library */
-function compareOnLibrary(library) {
+/** @param {string} file */
+const describe = (file) => `${path.basename(file)}: ${(statSync(file).size / 1e6).toFixed(0)} MB`;
+
+/** @param {string} library @param {string} [options] */
+function compareOnLibrary(library, options = '') {
     const symbols = shell(`nm -S --size-sort '${library}' | wc -l`).trim();
-    const megabytes = (statSync(library).size / 1e6).toFixed(0);
-    compare(`${path.basename(library)}: ${megabytes} MB, ${symbols} symbols`, [
+    const name = `flamesvg size ${options}`.trim();
+    compare(`${describe(library)}, ${symbols} symbols`, [
         { name: 'nm -SC --size-sort', command: `nm -SC --size-sort '${library}' >nm.txt` },
-        { name: 'flamesvg size', command: `flamesvg size '${library}' >ours.txt` },
-        { name: 'flamesvg size, as JSON', command: `flamesvg size '${library}' -o ours.json` },
-        { name: 'flamesvg size, as HTML', command: `flamesvg size '${library}' -o ours.html` },
+        { name, command: `${name} '${library}' >ours.txt` },
+        { name: `${name}, as JSON`, command: `${name} '${library}' -o ours.json` },
+        { name: `${name}, as HTML`, command: `${name} '${library}' -o ours.html` },
+    ]);
+}
+
+/** @param {string} archive */
+function compareOnArchive(archive) {
+    compare(describe(archive), [
+        { name: 'tar -t', command: `tar -tzf '${archive}' >tar.txt` },
+        { name: 'flamesvg size', command: `flamesvg size '${archive}' >ours.txt` },
     ]);
 }
 
@@ -114,6 +178,8 @@ export function run() {
     compareOnLibrary(library);
     const rust = shell('ls "$(rustc --print sysroot)"/lib/librustc_driver*.so 2>/dev/null || true');
     if (rust) compareOnLibrary(rust.split('\n')[0]);
+    compareOnLibrary(debugBuild(), '--by file');
+    compareOnArchive(largeArchive());
 
     compareOnList('from du', generate('million.du', diskUsage));
     const shuffle = `awk -F '\t' '{ print rand() "\t" $2 "," $1 }' million.du | sort -n | cut -f 2`;
