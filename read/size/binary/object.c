@@ -228,10 +228,10 @@ static uint32_t next_owner(const object *o, const part *p, uint64_t *end)
         return FSVG_NONE;
     uint64_t address = section->address + p->seen;
     size_t rank = fsvg_spans_rank(&owners->spans, address);
-    const fsvg_span *span = rank > 0 ? &owners->spans.items[rank - 1] : NULL;
-    if (span && address < span->end) {
-        *end = p->seen + FSVG_MIN(*end - p->seen, span->end - address);
-        return span->id;
+    if (rank > 0 && address < owners->spans.items[rank - 1].end) {
+        fsvg_span span = owners->spans.items[rank - 1];
+        *end = p->seen + FSVG_MIN(*end - p->seen, span.end - address);
+        return span.id;
     }
     if (rank < owners->spans.len)
         *end = p->seen + FSVG_MIN(*end - p->seen, owners->spans.items[rank].start - address);
