@@ -106,6 +106,22 @@ describe('history add', () => {
         });
     });
 
+    it('keeps lines, through a prune that renumbers them', () => {
+        const costs = (file, ...lines) =>
+            `events: Ir\nfl=${file}\nfn=glaze\n${lines.map((line) => `${line}\n`).join('')}`;
+        const db = newDatabase();
+        add(db, costs('old.c', '3 1', '4 2'), 0);
+        add(db, costs('kiln.c', '17 25', '42 75'), 10);
+        add(db, costs('kiln.c', '42 5', '50 1'), 20);
+        succeed(['history', 'prune', db, '--keep', at(5)]);
+        const written = path.join(scratchDir(), 'lines.pb.gz');
+        succeed(['history', 'query', db, '-o', written]);
+        assert.equal(
+            succeed([written, '--lines', '--format', 'folded']),
+            'glaze:17 25\nglaze:42 80\nglaze:50 1\n',
+        );
+    });
+
     it('moves a label aside for a tag of the same name', () => {
         const db = newDatabase();
         add(db, pprof(CPU, [['a', [1, 10], { region: 'own' }]]), 0, { region: 'eu' });
