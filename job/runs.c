@@ -1,6 +1,8 @@
 #include "job/runs.h"
 
+#include "base/parallel.h"
 #include "job/load.h"
+#include "job/overwrite.h"
 #include "model/merge.h"
 
 #include <dirent.h>
@@ -69,13 +71,16 @@ fsvg_status fsvg_job_list_runs(fsvg_job *job, const char *const *paths, size_t c
     return FSVG_OK;
 }
 
+/* Reads one side. The two work at once, so each has a job of its own, and says nothing until both
+ * are done. */
 typedef struct loader {
-    fsvg_job *job;
-    fsvg_warnings warnings; /* the job's own */
-    fsvg_strs *cautions;
-    fsvg_status status; /* of keeping them */
-    const char *path;
+    fsvg_job job;
+    const fsvg_run_paths *side;
+    fsvg_profile *profile;
     const char *range; /* to apply to each run; may be NULL */
+    fsvg_strs warnings, cautions;
+    fsvg_status status; /* of keeping those, and in the end of all */
+    const char *path;
     fsvg_profile run;
     fsvg_arena scratch;
 } loader;
@@ -89,9 +94,11 @@ static bool removes_names(const fsvg_selection *selection)
 /* An output names no folder, and a warning may quote what a filter is to remove. */
 static fsvg_status keep_warning(loader *load, fsvg_str message)
 {
-    fsvg_job *job = load->job;
+    fsvg_job *job = &load->job;
     fsvg_str name = fsvg_str_split_last(fsvg_str_of(load->path), '/').after, text;
-    if (load->cautions->len >= MOST_CAUTIONS)
+    FSVG_TRY(fsvg_arena_copy(&job->arena, message, &text));
+    FSVG_TRY(FSVG_PUSH(&job->arena, load->warnings, text));
+    if (load->cautions.len >= MOST_CAUTIONS)
         return FSVG_OK;
     if (!fsvg_str_drop_prefix(&message, load->path))
         name = FSVG_STR("");
@@ -99,13 +106,12 @@ static fsvg_status keep_warning(loader *load, fsvg_str message)
         message = fsvg_str_head(message, FSVG_MIN(fsvg_str_until(message, "\";").len, message.len));
     FSVG_TRY(
         fsvg_arena_print(&job->arena, &text, "%.*s%.*s", FSVG_SPREAD(name), FSVG_SPREAD(message)));
-    return FSVG_PUSH(&job->arena, *load->cautions, text);
+    return FSVG_PUSH(&job->arena, load->cautions, text);
 }
 
 static void take_warning(void *context, const char *message)
 {
     loader *load = context;
-    fsvg_warn(&load->warnings, "%s", message);
     if (load->status == FSVG_OK)
         load->status = keep_warning(load, fsvg_str_of(message));
 }
@@ -113,7 +119,7 @@ static void take_warning(void *context, const char *message)
 /* A warning that is also one of the profile's notes is shown as that. */
 static void drop_noted(loader *load, size_t first)
 {
-    fsvg_strs *cautions = load->cautions;
+    fsvg_strs *cautions = &load->cautions;
     const fsvg_strs *notes = &load->run.notes;
     size_t kept = first;
     for (size_t i = first; i < cautions->len; i++) {
@@ -126,17 +132,18 @@ static void drop_noted(loader *load, size_t first)
     cautions->len = kept;
 }
 
-static fsvg_status load_run(loader *load, const fsvg_run_paths *side, size_t file,
-                            fsvg_profile *profile)
+static fsvg_status load_run(loader *load, size_t file)
 {
-    fsvg_job *job = load->job;
+    const fsvg_run_paths *side = load->side;
+    fsvg_profile *profile = load->profile;
+    fsvg_job *job = &load->job;
     load->path = side->files.items[file].ptr;
-    size_t cautions = load->cautions->len;
+    size_t cautions = load->cautions.len;
     FSVG_TRY(fsvg_job_load(job, &load->path, 1, &load->run));
     drop_noted(load, cautions);
     if (load->range) {
         size_t notes = load->run.notes.len;
-        FSVG_TRY(fsvg_select(&load->run, &(fsvg_selection){.range = load->range}, &load->warnings,
+        FSVG_TRY(fsvg_select(&load->run, &(fsvg_selection){.range = load->range}, &job->warnings,
                              &job->err));
         load->run.notes.len = notes;
         FSVG_TRY(
@@ -169,13 +176,37 @@ static fsvg_status name_side(const fsvg_run_paths *side, fsvg_profile *profile)
                                            side->files.len - 1);
 }
 
-static fsvg_status load_sides(loader *load, const fsvg_run_paths sides[2],
-                              fsvg_profile *profiles[2])
+static fsvg_status load_side(loader *load)
 {
-    for (int side = 2; side-- > 0;) {
-        for (size_t file = 0; file < sides[side].files.len; file++)
-            FSVG_TRY(load_run(load, &sides[side], file, profiles[side]));
-        FSVG_TRY(name_side(&sides[side], profiles[side]));
+    for (size_t file = 0; file < load->side->files.len; file++)
+        FSVG_TRY(load_run(load, file));
+    return name_side(load->side, load->profile);
+}
+
+static void run_loader(void *context, size_t index)
+{
+    loader *load = (loader *)context + index;
+    load->job.warnings = (fsvg_warnings){take_warning, load};
+    load->status = load_side(load);
+    fsvg_profile_release(&load->run);
+    fsvg_arena_free(&load->scratch);
+}
+
+static fsvg_status hand_over(const loader *load, fsvg_job *job, fsvg_strs *cautions)
+{
+    for (size_t i = 0; i < load->warnings.len; i++)
+        fsvg_warn(&job->warnings, "%s", load->warnings.items[i].ptr);
+    if (load->status != FSVG_OK) {
+        job->err = load->job.err;
+        return load->status;
+    }
+    for (size_t i = 0; i < load->job.inputs.len; i++)
+        FSVG_TRY(fsvg_job_protect(job, load->job.inputs.items[i].path,
+                                  load->job.inputs.items[i].is_named));
+    for (size_t i = 0; i < load->cautions.len; i++) {
+        fsvg_str copy;
+        FSVG_TRY(fsvg_arena_copy(&job->arena, load->cautions.items[i], &copy));
+        FSVG_TRY(FSVG_PUSH(&job->arena, *cautions, copy));
     }
     return FSVG_OK;
 }
@@ -183,18 +214,29 @@ static fsvg_status load_sides(loader *load, const fsvg_run_paths sides[2],
 fsvg_status fsvg_job_load_runs(fsvg_job *job, const fsvg_run_paths sides[2],
                                fsvg_profile *profiles[2], fsvg_strs *cautions)
 {
-    loader load = {job, job->warnings, .cautions = cautions};
+    const char *range = NULL;
     if (sides[0].files.len > 1 || sides[1].files.len > 1) {
         if (fsvg_picture_needs_order(&job->settings.picture))
             return fsvg_fail(&job->err, FSVG_ERR_USAGE,
                              "several runs have no one order in time; compare one run with one");
-        load.range = job->settings.selection.range;
+        range = job->settings.selection.range;
         job->settings.selection.range = NULL;
     }
-    job->warnings = (fsvg_warnings){take_warning, &load};
-    fsvg_status status = load_sides(&load, sides, profiles);
-    job->warnings = load.warnings;
-    fsvg_profile_release(&load.run);
-    fsvg_arena_free(&load.scratch);
+    size_t threads = fsvg_thread_count(job->settings.read.jobs);
+    loader loaders[] = {
+        {{.settings = job->settings}, &sides[FSVG_BEFORE], profiles[FSVG_BEFORE], .range = range},
+        {{.settings = job->settings}, &sides[FSVG_AFTER], profiles[FSVG_AFTER], .range = range},
+    };
+    for (size_t i = 0; i < 2; i++)
+        loaders[i].job.settings.read.jobs = (threads + 1) / 2;
+    if (threads > 1)
+        loaders[1].job.settings.read.progress = (fsvg_progress){0};
+    fsvg_run_parallel(threads, 2, run_loader, loaders);
+    fsvg_status status = FSVG_OK;
+    for (size_t i = 0; i < 2; i++) {
+        if (status == FSVG_OK)
+            status = hand_over(&loaders[i], job, cautions);
+        fsvg_arena_free(&loaders[i].job.arena);
+    }
     return status;
 }
