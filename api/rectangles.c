@@ -98,6 +98,8 @@ static fsvg_status lay_out(fsvg_context *context, traversal *t)
     const fsvg_profile *profile;
     if (!t->visit)
         return fsvg_fail(t->err, FSVG_ERR_USAGE, "the callback is NULL");
+    if (t->picture->layout == FSVG_LAYOUT_HEAT_MAP)
+        return fsvg_fail(t->err, FSVG_ERR_USAGE, "a heat map has no frames to lay out");
     FSVG_TRY(fsvg_context_select(context, &t->selected, &profile));
     if (fsvg_picture_needs_order(t->picture))
         FSVG_TRY(fsvg_tree_in_time_order(profile, profile->metric, &t->arena, &t->tree, t->err));

@@ -107,6 +107,7 @@ static fsvg_status diff_files(fsvg_job *job, const char *const *paths, size_t co
     size_t earlier;
     FSVG_TRY(count_earlier(job, paths, count, &earlier));
     FSVG_TRY(fsvg_job_prepare(job, "svg"));
+    job->settings.read.keep_times = false; /* a comparison has no findings */
     FSVG_TRY(start_comparison(job));
     fsvg_run_paths runs[2];
     FSVG_TRY(fsvg_job_list_runs(job, paths, earlier, &runs[FSVG_BEFORE]));

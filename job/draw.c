@@ -5,6 +5,7 @@
 
 #include "job/output.h"
 #include "render/color/palette_map.h"
+#include "render/escape.h"
 #include "render/svg/attributes.h"
 
 static fsvg_status read_attributes(fsvg_job *job, const char *path, fsvg_attributes *attributes)
@@ -50,17 +51,6 @@ static fsvg_status resolve_folder(fsvg_job *job, const char *path, fsvg_str *fol
     return status;
 }
 
-static void put_url_path(fsvg_output *out, fsvg_str path)
-{
-    for (size_t i = 0; i < path.len; i++) {
-        char lower = fsvg_to_lower(path.ptr[i]);
-        if (fsvg_is_digit(lower) || (lower >= 'a' && lower <= 'z') || strchr("/._-", lower))
-            fsvg_put_char(out, path.ptr[i]);
-        else
-            fsvg_put_format(out, "%%%02X", (unsigned char)path.ptr[i]);
-    }
-}
-
 fsvg_status fsvg_job_stylesheet_link(fsvg_job *job, const char **link)
 {
     const char *css;
@@ -80,8 +70,8 @@ fsvg_status fsvg_job_stylesheet_link(fsvg_job *job, const char **link)
     fsvg_output url = fsvg_output_to_memory(&job->arena);
     for (size_t i = shared; i < from.len; i++)
         fsvg_put(&url, from.ptr[i] == '/' ? "../" : "");
-    put_url_path(&url, fsvg_str_skip(to, shared));
-    put_url_path(&url, name);
+    fsvg_put_url_path(&url, fsvg_str_skip(to, shared));
+    fsvg_put_url_path(&url, name);
     FSVG_TRY(fsvg_output_text(&url, &path));
     *link = path.ptr;
     return FSVG_OK;

@@ -1,6 +1,7 @@
 #include "job/report.h"
 
 #include "analyze/profile/condition.h"
+#include "analyze/profile/heat.h"
 #include "analyze/profile/match.h"
 #include "job/answer.h"
 #include "job/draw.h"
@@ -29,6 +30,8 @@ static const char *quote_app(const fsvg_selection *selection)
 fsvg_status fsvg_write_report(fsvg_job *job, const fsvg_profile *profile,
                               const fsvg_report_extra *extra, fsvg_output *out)
 {
+    if (job->settings.picture.layout == FSVG_LAYOUT_HEAT_MAP)
+        FSVG_TRY(fsvg_require_heat(profile, &job->err));
     fsvg_output sheet = fsvg_output_to_memory(&job->arena);
     fsvg_report report = {
         .profile = profile,

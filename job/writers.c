@@ -2,6 +2,7 @@
 
 #include "job/annotate.h"
 #include "job/answer.h"
+#include "job/heat_map.h"
 #include "job/options/option.h"
 #include "job/picture.h"
 #include "job/report.h"
@@ -9,6 +10,13 @@
 #include "render/export/folded.h"
 #include "render/export/pprof.h"
 #include "render/export/speedscope.h"
+
+static fsvg_status write_svg(fsvg_job *job, const fsvg_profile *profile, fsvg_output *out)
+{
+    return job->settings.picture.layout == FSVG_LAYOUT_HEAT_MAP
+               ? fsvg_job_write_heat_map(job, profile, out)
+               : fsvg_job_write_picture(job, profile, out);
+}
 
 static fsvg_status write_html(fsvg_job *job, const fsvg_profile *profile, fsvg_output *out)
 {
@@ -53,7 +61,7 @@ const char *const fsvg_output_formats[] = {"svg",    "html",  "text",       "jso
 
 enum {
     HEADINGS = FSVG_PART_TITLE | FSVG_PART_SUBTITLE,
-    GRAPHS = HEADINGS | FSVG_PART_GRAPHS | FSVG_PART_ROWS | FSVG_PART_AREA,
+    GRAPHS = HEADINGS | FSVG_PART_GRAPHS | FSVG_PART_TREE | FSVG_PART_ROWS | FSVG_PART_AREA,
     PICTURE = GRAPHS | FSVG_PART_SVG_GRAPHS | FSVG_PART_SVG_FILE,
     TABLES = FSVG_PART_TABLES | FSVG_PART_COUNTS | FSVG_PART_UNIT | FSVG_PART_FUNCTIONS,
 };
@@ -62,7 +70,7 @@ const fsvg_writer fsvg_writers[] = {
     {.name = "svg",
      .extensions = {".svg"},
      .mark = " data-flamesvg=\"",
-     .write = fsvg_job_write_picture,
+     .write = write_svg,
      .write_sizes = fsvg_job_write_size_picture,
      .parts = PICTURE | FSVG_PART_COUNTS | FSVG_PART_UNIT,
      .size_parts = PICTURE},
@@ -154,6 +162,7 @@ static fsvg_status refuse_ignored(fsvg_job *job, unsigned parts, fsvg_layout lay
     layout = job->settings.picture.layout ? job->settings.picture.layout : layout;
     bool has_rows = layout == FSVG_LAYOUT_FLAME || layout == FSVG_LAYOUT_ICICLE;
     unsigned of_other_layouts = has_rows ? FSVG_PART_AREA : FSVG_PART_ROWS;
+    of_other_layouts |= layout == FSVG_LAYOUT_HEAT_MAP ? FSVG_PART_TREE : 0;
     for (size_t i = 0; i < job->given.len; i++) {
         const fsvg_option *option = job->given.items[i];
         if (option->acts_on & ~parts)
@@ -166,7 +175,7 @@ static fsvg_status refuse_ignored(fsvg_job *job, unsigned parts, fsvg_layout lay
                              "--order name is for an SVG; a report orders by weight or by time");
         if (parts & FSVG_PART_SVG_GRAPHS && option->acts_on & of_other_layouts)
             return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--%s needs --layout %s", option->name,
-                             has_rows ? "treemap" : "flame or icicle");
+                             has_rows ? "treemap or heatmap" : "flame or icicle");
     }
     return FSVG_OK;
 }
@@ -199,6 +208,7 @@ fsvg_status fsvg_job_prepare(fsvg_job *job, const char *fallback)
     settings->read.keep_lines |= job->writer->uses_lines || lists_lines;
     settings->read.keep_order |= job->writer->uses_order || settings->selection.range ||
                                  fsvg_picture_needs_order(&settings->picture);
+    settings->read.keep_times = job->writer->parts & FSVG_PART_TABLES; /* for the findings */
     settings->read.where = &settings->selection.where;
     settings->read.group_by = &settings->selection.group_by;
     return refuse_ignored(job, job->writer->parts, FSVG_LAYOUT_FLAME, "a profile");
@@ -211,6 +221,9 @@ fsvg_status fsvg_job_prepare_sizes(fsvg_job *job)
         return fsvg_fail(&job->err, FSVG_ERR_USAGE,
                          "a size report is written as text, json, md, svg or html, not as %s",
                          job->writer->name);
+    if (job->settings.picture.layout == FSVG_LAYOUT_HEAT_MAP)
+        return fsvg_fail(&job->err, FSVG_ERR_USAGE,
+                         "sizes have no times to draw as a heat map; use another --layout");
     return refuse_ignored(job, job->writer->size_parts | FSVG_PART_UNIT, FSVG_LAYOUT_TREEMAP,
                           "a size report");
 }

@@ -24,6 +24,7 @@ typedef struct fsvg_read_options {
     size_t jobs; /* 0 is one per processor */
 
     bool keep_order; /* a view or a filter needs the events */
+    bool keep_times; /* they are wanted, but only if they have times */
     bool keep_lines; /* those within functions, even without the order */
     /* An option names a label or a grouping, so a reader that by default leaves some samples out,
      * as jstack's does idle threads, can tell whether the user asked for them. */

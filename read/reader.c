@@ -19,7 +19,11 @@ fsvg_status fsvg_reader_stray(fsvg_reader *reader, const char *expected, fsvg_st
 
 void fsvg_reader_timing(fsvg_reader *reader, fsvg_timing timing)
 {
-    reader->profile->timing = reader->options->keep_order ? timing : FSVG_TIMING_NONE;
+    bool is_kept = reader->options->keep_order ||
+                   (reader->options->keep_times && timing >= FSVG_TIMING_INSTANTS);
+    reader->profile->timing = timing;
+    if (!is_kept)
+        fsvg_profile_forget_order(reader->profile);
 }
 
 fsvg_status fsvg_reader_metric(fsvg_reader *reader, const char *name, const char *unit,

@@ -288,3 +288,15 @@ void fsvg_put_markdown_code(fsvg_output *out, fsvg_str text, bool in_table)
     fsvg_put(out, padding);
     put_fence(out, longest + 1);
 }
+
+void fsvg_put_url_path(fsvg_output *out, fsvg_str path)
+{
+    for (size_t i = 0; i < path.len; i++) {
+        char lower = fsvg_to_lower(path.ptr[i]);
+        if (fsvg_is_digit(lower) || (lower >= 'a' && lower <= 'z') ||
+            (lower && strchr("/._-", lower)))
+            fsvg_put_char(out, path.ptr[i]);
+        else
+            fsvg_put_format(out, "%%%02X", (unsigned char)path.ptr[i]);
+    }
+}

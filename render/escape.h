@@ -25,4 +25,7 @@ void fsvg_put_terminal(fsvg_output *out, fsvg_str text);
 /* The same for each line, keeping tabs. */
 void fsvg_put_terminal_lines(fsvg_output *out, fsvg_str text);
 
+/* Percent-encodes all but letters, digits and `/._-`, so it suits a value in a query too. */
+void fsvg_put_url_path(fsvg_output *out, fsvg_str path);
+
 #endif

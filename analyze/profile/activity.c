@@ -1,6 +1,7 @@
 #include "analyze/profile/activity.h"
 
 #include <math.h>
+#include <stdio.h>
 
 __extension__ typedef __int128 wide;
 
@@ -85,24 +86,21 @@ static void add_event(const fsvg_heat_grid *grid, fsvg_work work, double *cells,
     steps[last] -= rate * (double)grid->cell;
 }
 
-static fsvg_status sum_cells(fsvg_activity *activity, fsvg_arena *arena)
+fsvg_status fsvg_sum_cells(const fsvg_activity *activity, const fsvg_heat_grid *grid,
+                           fsvg_arena *arena, int64_t **cells)
 {
-    size_t count = (size_t)activity->grid.columns * activity->grid.rows;
+    size_t count = fsvg_heat_cell_count(grid);
     double *sums, *steps, level = 0;
-    int64_t *cells;
     FSVG_TRY(FSVG_ALLOC(arena, sums, count));
     FSVG_TRY(FSVG_ALLOC(arena, steps, count));
-    FSVG_TRY(FSVG_ALLOC(arena, cells, count));
-    for (size_t i = 0; i < activity->work.len; i++) {
-        add_event(&activity->grid, activity->work.items[i], sums, steps);
-        activity->total += activity->work.items[i].weight;
-    }
+    FSVG_TRY(FSVG_ALLOC(arena, *cells, count));
+    for (size_t i = 0; i < activity->work.len; i++)
+        add_event(grid, activity->work.items[i], sums, steps);
     for (size_t i = 0; i < count; i++) {
         level += steps[i];
         double sum = FSVG_MAX(sums[i] + level, 0);
-        cells[i] = sum < (double)activity->total ? llround(sum) : activity->total;
+        (*cells)[i] = sum < (double)activity->total ? llround(sum) : activity->total;
     }
-    activity->cells = cells;
     return FSVG_OK;
 }
 
@@ -112,7 +110,7 @@ fsvg_status fsvg_measure_activity(const fsvg_summary *summary, fsvg_arena *arena
     const fsvg_profile *profile = summary->profile;
     const fsvg_functions *functions = &summary->functions;
     const fsvg_heat_grid *grid = &activity->grid;
-    *activity = (fsvg_activity){0};
+    *activity = (fsvg_activity){.summary = summary};
     FSVG_TRY(fsvg_plan_heat_grid(profile, arena, &activity->grid));
     if (grid->columns == 0)
         return FSVG_OK;
@@ -137,14 +135,25 @@ fsvg_status fsvg_measure_activity(const fsvg_summary *summary, fsvg_arena *arena
         work.start = (int64_t)FSVG_MIN(start, grid->span - 1);
         work.end = (int64_t)FSVG_MIN(end, grid->span);
         FSVG_TRY(FSVG_PUSH(arena, activity->work, work));
+        activity->total += work.weight;
     }
-    return sum_cells(activity, arena);
+    return fsvg_sum_cells(activity, grid, arena, &activity->cells);
 }
 
-fsvg_short_text fsvg_cell_time(const fsvg_profile *profile, const fsvg_heat_grid *grid, size_t cell)
+static fsvg_short_text seconds_text(wide nanoseconds)
 {
-    fsvg_decimal time = {(int64_t)cell * grid->cell + profile->skipped_time, 9};
-    for (int64_t step = grid->cell; step % 10 == 0 && time.scale > 0; step /= 10)
+    fsvg_decimal time = {(int64_t)FSVG_MIN(nanoseconds, INT64_MAX), 9};
+    while (time.scale > 0 && time.digits % 10 == 0)
         time = (fsvg_decimal){time.digits / 10, time.scale - 1};
     return fsvg_decimal_text(time);
+}
+
+fsvg_short_text fsvg_cells_text(const fsvg_profile *profile, const fsvg_heat_grid *grid,
+                                size_t first, size_t end)
+{
+    fsvg_short_text range;
+    snprintf(range.text, sizeof range.text, "%.30ss..%.30ss",
+             seconds_text((wide)first * grid->cell + profile->skipped_time).text,
+             seconds_text((wide)end * grid->cell + profile->skipped_time).text);
+    return range;
 }

@@ -32,9 +32,17 @@ typedef struct fsvg_work {
     uint32_t stack;
 } fsvg_work;
 
+/* Its weight from one time up to another. */
+static inline double fsvg_work_within(fsvg_work work, int64_t from, int64_t to)
+{
+    int64_t inside = FSVG_MIN(work.end, to) - FSVG_MAX(work.start, from);
+    return inside > 0 ? (double)work.weight * (double)inside / (double)(work.end - work.start) : 0;
+}
+
 typedef struct fsvg_activity {
+    const fsvg_summary *summary;
     fsvg_heat_grid grid;
-    const int64_t *cells;     /* by column * rows + row */
+    int64_t *cells;           /* by column * rows + row */
     FSVG_VEC(fsvg_work) work; /* what they are the sums of */
     int64_t total, idle;
 } fsvg_activity;
@@ -43,8 +51,12 @@ typedef struct fsvg_activity {
 fsvg_status fsvg_measure_activity(const fsvg_summary *summary, fsvg_arena *arena,
                                   fsvg_activity *activity);
 
-/* The start of a cell as --range counts it, in seconds: "1.52". */
-fsvg_short_text fsvg_cell_time(const fsvg_profile *profile, const fsvg_heat_grid *grid,
-                               size_t cell);
+/* The same as `cells`, on another grid over the same span. */
+fsvg_status fsvg_sum_cells(const fsvg_activity *activity, const fsvg_heat_grid *grid,
+                           fsvg_arena *arena, int64_t **cells);
+
+/* The cells from `first` up to `end`, as --range takes them: "1.52s..1.54s". */
+fsvg_short_text fsvg_cells_text(const fsvg_profile *profile, const fsvg_heat_grid *grid,
+                                size_t first, size_t end);
 
 #endif

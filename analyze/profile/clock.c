@@ -1,5 +1,7 @@
 #include "analyze/profile/clock.h"
 
+#include "model/quantity.h"
+
 int64_t fsvg_first_time(const fsvg_profile *profile, fsvg_side side)
 {
     int64_t first = INT64_MAX;
@@ -35,4 +37,17 @@ int64_t fsvg_event_length(fsvg_clock clock, size_t event)
         !fsvg_shift_digits(fsvg_event_weight(clock.lengths, event), clock.places, &length))
         return INT64_MAX;
     return FSVG_MAX(length, 1);
+}
+
+fsvg_short_text fsvg_round_time_text(int64_t nanoseconds)
+{
+    fsvg_short_text time =
+        fsvg_quantity_text((fsvg_decimal){nanoseconds, 0}, FSVG_UNIT_NANOSECONDS);
+    char *unit = strchr(time.text, ' '), *point = strchr(time.text, '.'), *end = unit;
+    if (!point || !unit)
+        return time;
+    while (end[-1] == '0')
+        end--;
+    memmove(end - (end - 1 == point), unit, strlen(unit) + 1);
+    return time;
 }

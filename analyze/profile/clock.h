@@ -19,4 +19,7 @@ fsvg_clock fsvg_first_time_metric(const fsvg_profile *profile);
 /* In nanoseconds, and at least 1. */
 int64_t fsvg_event_length(fsvg_clock clock, size_t event);
 
+/* To three figures, without zeros that say nothing: "2 s", "1.5 s". */
+fsvg_short_text fsvg_round_time_text(int64_t nanoseconds);
+
 #endif

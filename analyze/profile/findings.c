@@ -10,6 +10,8 @@ const char *fsvg_finding_kind_name(fsvg_finding_kind kind)
         [FSVG_FINDING_SPREAD] = "spread",
         [FSVG_FINDING_PACKAGE] = "package",
         [FSVG_FINDING_WAITING] = "waiting",
+        [FSVG_FINDING_BURSTS] = "bursts",
+        [FSVG_FINDING_PAUSES] = "pauses",
         [FSVG_FINDING_UNNAMED] = "unnamed",
         [FSVG_FINDING_TRUNCATED] = "truncated",
         [FSVG_FINDING_LOST_CALLERS] = "lost-callers",
@@ -22,12 +24,13 @@ const char *fsvg_finding_kind_name(fsvg_finding_kind kind)
 static fsvg_status detect(const fsvg_finder *finder)
 {
     const fsvg_wording *wording = fsvg_wording_of(finder->summary);
-    if (!wording->has_calls)
-        return fsvg_detect_hottest(finder);
-    FSVG_TRY(fsvg_detect_doubts(finder));
-    if (wording->is_waiting)
-        return fsvg_detect_waiters(finder);
-    FSVG_TRY(fsvg_detect_hottest(finder));
+    if (wording->has_calls)
+        FSVG_TRY(fsvg_detect_doubts(finder));
+    FSVG_TRY(wording->is_waiting ? fsvg_detect_waiters(finder) : fsvg_detect_hottest(finder));
+    FSVG_TRY(fsvg_detect_pauses(finder));
+    if (wording->is_waiting || !wording->has_calls)
+        return FSVG_OK;
+    FSVG_TRY(fsvg_detect_bursts(finder));
     return fsvg_detect_costs(finder);
 }
 

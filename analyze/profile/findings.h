@@ -14,6 +14,8 @@ typedef enum fsvg_finding_kind {
     FSVG_FINDING_SPREAD,            /* `function` is costly, though no one caller makes it so */
     FSVG_FINDING_PACKAGE,           /* `package` has a large share; `function` is its hottest */
     FSVG_FINDING_WAITING,           /* much of the waiting is under `function` */
+    FSVG_FINDING_BURSTS,            /* `function`, if any, runs only in them */
+    FSVG_FINDING_PAUSES,            /* of the garbage collector; the fraction is of wall time */
     /* The rest are reasons to doubt the profile. */
     FSVG_FINDING_UNNAMED,
     FSVG_FINDING_TRUNCATED,
@@ -29,6 +31,9 @@ typedef struct fsvg_finding {
     double fraction;   /* of the total, from 0 to 1 */
     fsvg_str text;     /* holds names from the input: escape it */
     const char *name;  /* the function or package, as `text` spells it; may be NULL */
+    int64_t from, to;  /* of the largest burst, in nanoseconds from the first event */
+    const char *range; /* the same, as --range takes it; NULL for other kinds */
+    uint32_t metric;   /* that holds the pauses */
 } fsvg_finding;
 
 typedef struct fsvg_findings {

@@ -15,6 +15,7 @@ typedef enum fsvg_output_part {
     FSVG_PART_SVG_FILE = 1 << 8,
     FSVG_PART_UNIT = 1 << 9,       /* numbers whose unit the user may name */
     FSVG_PART_FUNCTIONS = 1 << 10, /* a table of them */
+    FSVG_PART_TREE = 1 << 11,      /* the frames or cells of one, which a heat map has not */
 } fsvg_output_part;
 
 #endif

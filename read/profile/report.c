@@ -71,8 +71,7 @@ static fsvg_status read_report(fsvg_reader *reader)
     fsvg_input_close(packed);
     FSVG_TRY(status);
 
-    if (!reader->options->keep_order)
-        fsvg_profile_forget_order(reader->profile);
+    fsvg_reader_timing(reader, reader->profile->timing);
     const fsvg_strs *notes = &reader->profile->notes;
     for (size_t i = 0; i < notes->len; i++)
         if (fsvg_str_starts(notes->items[i], FSVG_LOSS_NOTE))

@@ -87,6 +87,8 @@ static void emit_findings(fsvg_json_writer *json, const fsvg_answer *answer)
                              ? FSVG_STR("")
                              : answer->summary.functions.items[finding->function].name);
         fsvg_emit_number(json, "fraction", finding->fraction, SHARE_DECIMALS);
+        if (finding->range)
+            fsvg_emit_text(json, "range", finding->range);
         fsvg_emit_string(json, "text", finding->text);
         fsvg_emit_object_end(json);
     }

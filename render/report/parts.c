@@ -108,7 +108,9 @@ fsvg_status fsvg_put_tab_graph(fsvg_tabs *tabs, const fsvg_tab_graph *graph, siz
         .width = graph->width,
         .row_height = fsvg_report_row_height(asked),
         .negate = asked->negate,
-        .image_height = asked->image_height ? asked->image_height : TREEMAP_PIXELS,
+        .image_height = asked->image_height || graph->layout != FSVG_LAYOUT_TREEMAP
+                            ? asked->image_height
+                            : TREEMAP_PIXELS,
         .min_width = asked->min_width,
         .total = {graph->fills_width, graph->tree->scale},
         .is_fragment = true,
@@ -119,6 +121,7 @@ fsvg_status fsvg_put_tab_graph(fsvg_tabs *tabs, const fsvg_tab_graph *graph, siz
     fsvg_graph drawn = {
         .tree = graph->tree,
         .callers = graph->callers,
+        .activity = graph->layout == FSVG_LAYOUT_HEAT_MAP ? &tabs->plan->activity : NULL,
         .picture = &picture,
         .is_bare = true,
         .id = id.ptr,

@@ -140,6 +140,8 @@ static fsvg_view home_view(const fsvg_report_plan *plan)
         return FSVG_VIEW_FUNCTIONS;
     if (plan->picture->layout == FSVG_LAYOUT_TREEMAP)
         return FSVG_VIEW_TREEMAP;
+    if (plan->picture->layout == FSVG_LAYOUT_HEAT_MAP && has_heat_map(plan))
+        return FSVG_VIEW_HEAT;
     if (plan->picture->order == FSVG_ORDER_TIME && plan->lanes.len > 0)
         return FSVG_VIEW_TIME;
     return FSVG_VIEW_FLAME;

@@ -1,4 +1,5 @@
-/* The tabs that are graphs: the flame graph, before beside after, time order and the treemap. */
+/* The tabs that are graphs: the flame graph, before beside after, the heat map, time order and
+ * the treemap. */
 #include "render/report/tabs.h"
 
 #include "render/document/widgets.h"
@@ -11,6 +12,7 @@ enum {
     SIDE_FRAMES = 300,
     TIME_FRAMES = 1000,
     TREEMAP_CELLS = 400,
+    HEAT_CELLS = 1000,
     FEWEST_FRAMES = 6,
     USUAL_LANES = 12,
     LONGEST_SHOWN_TRUNK = 9, /* rows that leave room for the work */
@@ -142,8 +144,19 @@ fsvg_status fsvg_put_sides_tab(fsvg_tabs *tabs)
 
 fsvg_status fsvg_put_heat_tab(fsvg_tabs *tabs)
 {
-    fsvg_put(tabs->out, "<p class=\"aside\">The heat map needs scripts.</p>\n");
-    return FSVG_OK;
+    size_t left_out = 0;
+    fsvg_tab_graph graph = {
+        .tree = &tabs->summary->tree,
+        .title = "Activity over time",
+        .layout = FSVG_LAYOUT_HEAT_MAP,
+        .frames = fsvg_tabs_budget(tabs, HEAT_CELLS, FEWEST_FRAMES),
+    };
+    fsvg_put_format(
+        tabs->out,
+        "<p class=\"aside\">Time runs down each column, then on to the next.%s Point at "
+        "a cell for its time and its hottest function.</p>\n",
+        tabs->plan->activity.idle > 0 ? " Waits do not count." : "");
+    return fsvg_put_tab_graph(tabs, &graph, &left_out);
 }
 
 /* Lanes share the frames by weight, and the heaviest one's scale. */

@@ -68,7 +68,17 @@ static fsvg_status put_stats(const fsvg_tabs *tabs)
 
 static void put_evidence_link(const fsvg_tabs *tabs, const fsvg_finding *finding)
 {
-    if (finding->kind == FSVG_FINDING_PACKAGE)
+    if (finding->kind == FSVG_FINDING_PAUSES) {
+        /* Only the script can show another metric. */
+        fsvg_put(tabs->out, "<a href=\"#summary\" data-address=\"#flame?metric=");
+        fsvg_put_url_path(tabs->out,
+                          fsvg_str_of(tabs->plan->profile->metrics.items[finding->metric].name));
+        fsvg_put(tabs->out, "\">");
+    } else if (finding->kind == FSVG_FINDING_BURSTS)
+        fsvg_put_format(tabs->out,
+                        "<a href=\"#heatmap\" data-address=\"#heatmap?range=%lld..%lld\">",
+                        (long long)finding->from, (long long)finding->to);
+    else if (finding->kind == FSVG_FINDING_PACKAGE)
         fsvg_put(tabs->out, "<a href=\"#treemap\">");
     else if (fsvg_has_sandwich(tabs, finding->function))
         fsvg_put_format(tabs->out, "<a href=\"#function-%u\">", finding->function);

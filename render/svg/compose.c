@@ -5,12 +5,14 @@
 #include "render/svg/document.h"
 #include "render/svg/flame.h"
 #include "render/svg/heading.h"
+#include "render/svg/heat.h"
 #include "render/svg/treemap.h"
 #include "render/svg/words.h"
 
 enum {
     DEFAULT_TREEMAP_BUDGET = 12000,
     DEFAULT_FLAME_BUDGET = 50000, /* about what a browser still opens readily */
+    HEAT_MAP_HEIGHT = 440,        /* with its axes and legend */
     /* For a chart's short calls: */
     TOLERABLE_LOSS = 100, /* they are merged if more than one part in this many would be blank */
     STRETCH_STEP = 6,     /* pixels */
@@ -128,6 +130,32 @@ static fsvg_status compose_treemap(fsvg_drawing *drawing, size_t budget, fsvg_ar
     return FSVG_OK;
 }
 
+static fsvg_status compose_heat_map(fsvg_drawing *drawing, size_t budget, fsvg_arena *arena,
+                                    fsvg_composition *composition)
+{
+    fsvg_plot *plot = &drawing->plots[0];
+    fsvg_svg_file document = {0};
+    fsvg_heat_map map;
+    fsvg_str note;
+    FSVG_TRY(fsvg_map_heat(drawing->graph->activity, budget, arena, &map));
+    FSVG_TRY(gather_notes(drawing, composition, arena, &document));
+    FSVG_TRY(fsvg_explain_heat(drawing, &map, arena, &note));
+    FSVG_TRY(FSVG_PUSH(arena, document.notes, note));
+    plot->top = fsvg_header_height(drawing, &document);
+    double chrome = plot->top + fsvg_footer_height(drawing);
+    double asked = (double)drawing->picture->image_height;
+    plot->height = asked > 0 ? FSVG_MAX(asked - chrome, fsvg_least_heat_height(drawing, &map))
+                             : HEAT_MAP_HEIGHT;
+    document.height = plot->height + chrome;
+    composition->spent = fsvg_heat_cell_count(&map.grid);
+    composition->result =
+        (fsvg_graph_result){.frames = composition->spent, .height = document.height};
+    FSVG_TRY(fsvg_open_document(drawing, &document));
+    FSVG_TRY(fsvg_put_heat(drawing, &map, arena));
+    fsvg_close_document(drawing, &document);
+    return FSVG_OK;
+}
+
 /* Gives each plot its place, and returns the height of the picture. In a sandwich the two plots
  * touch, and each has a caption at its far end. */
 static double stack_plots(fsvg_drawing *drawing, double top)
@@ -196,9 +224,10 @@ fsvg_status fsvg_compose(fsvg_drawing *drawing, size_t budget, fsvg_composition 
 {
     fsvg_arena arena = {0};
     *composition = (fsvg_composition){0};
-    fsvg_status status = fsvg_is_treemap(drawing)
-                             ? compose_treemap(drawing, budget, &arena, composition)
-                             : compose_flames(drawing, budget, &arena, composition);
+    fsvg_status status =
+        drawing->graph->activity   ? compose_heat_map(drawing, budget, &arena, composition)
+        : fsvg_is_treemap(drawing) ? compose_treemap(drawing, budget, &arena, composition)
+                                   : compose_flames(drawing, budget, &arena, composition);
     fsvg_arena_free(&arena);
     return status;
 }

@@ -74,7 +74,7 @@ static void put_data(const fsvg_drawing *drawing, const fsvg_svg_file *document)
 {
     fsvg_output *out = drawing->out;
     const fsvg_graph *graph = drawing->graph;
-    const char *kind = fsvg_is_treemap(drawing) ? "treemap" : "flame";
+    const char *kind = graph->activity ? "heatmap" : fsvg_is_treemap(drawing) ? "treemap" : "flame";
     fsvg_put_format(out, " data-flamesvg=\"" FORMAT_VERSION "\" data-kind=\"%s\" data-scale=\"%d\"",
                     graph->callers ? "sandwich" : kind, graph->tree->scale);
     fsvg_put_text_attribute(out, "data-unit", fsvg_str_of(graph->tree->unit));
@@ -91,7 +91,7 @@ static void put_data(const fsvg_drawing *drawing, const fsvg_svg_file *document)
         fsvg_put_format(out, " data-left-out=\"%zu\"", document->left_out);
     if (!drawing->has_script)
         return;
-    const char *name_type = drawing->picture->name_type;
+    const char *name_type = graph->activity ? "--range" : drawing->picture->name_type;
     if (name_type || !graph->path_separator)
         fsvg_put_text_attribute(out, "data-name-type",
                                 fsvg_str_of(name_type ? name_type : "Function:"));
@@ -146,7 +146,9 @@ static void put_description(const fsvg_drawing *drawing)
     const fsvg_tree *tree = plot->tree;
     fsvg_put(out, "<desc id=\"");
     fsvg_put_id(drawing, out, "", 0);
-    fsvg_put(out, fsvg_is_treemap(drawing) ? "\">A treemap of " : "\">A flame graph of ");
+    fsvg_put(out, drawing->graph->activity   ? "\">A heat map of "
+                  : fsvg_is_treemap(drawing) ? "\">A treemap of "
+                                             : "\">A flame graph of ");
     fsvg_put_xml(out, fsvg_str_of(fsvg_amount_text(drawing, tree->total[0]).text));
     if (tree->before_total) {
         fsvg_put(out, ", compared with ");
@@ -251,7 +253,7 @@ void fsvg_close_document(const fsvg_drawing *drawing, const fsvg_svg_file *docum
     }
     if (drawing->has_script) {
         fsvg_put(drawing->out, "<script><![CDATA[\n");
-        fsvg_put_script(drawing->out);
+        fsvg_put_script(drawing);
         fsvg_put(drawing->out, "]]></script>\n");
     }
     fsvg_put(drawing->out, "</svg>\n");

@@ -1,5 +1,5 @@
-/* One graph as SVG: a flame graph, an icicle graph, a sandwich or a treemap. Attributes alone draw
- * it, and its stylesheet makes it zoom without a script.
+/* One graph as SVG: a flame graph, an icicle graph, a sandwich, a treemap or a heat map. Attributes
+ * alone draw it, and its stylesheet makes it zoom without a script.
  *
  *     fsvg_graph graph = {.tree = &tree, .picture = &picture};
  *     FSVG_TRY(fsvg_write_graph(&graph, out, NULL, err));
@@ -34,7 +34,8 @@ typedef struct fsvg_graph {
     /* Its `is_fragment` gives an SVG to paste into a page, and its `max_bytes` is the budget for
      * this graph. Its files (palette.map, attributes, stylesheet) are for the caller to open. */
     const fsvg_picture *picture;
-    const fsvg_tree *callers; /* makes a sandwich, with `tree` as the callees */
+    const fsvg_tree *callers;             /* makes a sandwich, with `tree` as the callees */
+    const struct fsvg_activity *activity; /* makes a heat map; `tree` is then its summary's */
 
     /* One of many on a page of ours: only the frames, with no background, heading, legend, notes,
      * stylesheet or script. The picture's title is its accessible name. */

@@ -23,6 +23,8 @@ const char *fsvg_graph_title(const fsvg_drawing *drawing)
         return drawing->picture->title;
     if (graph->callers)
         return "Callers and Callees";
+    if (graph->activity)
+        return "Heat Map";
     if (fsvg_is_treemap(drawing))
         return "Treemap";
     if (graph->tree->start)

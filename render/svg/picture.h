@@ -10,6 +10,7 @@ typedef enum fsvg_layout {
     FSVG_LAYOUT_FLAME,
     FSVG_LAYOUT_ICICLE,
     FSVG_LAYOUT_TREEMAP,
+    FSVG_LAYOUT_HEAT_MAP,
 } fsvg_layout;
 
 typedef enum fsvg_theme {
@@ -67,7 +68,7 @@ typedef struct fsvg_picture {
     const char *encoding; /* named in the XML declaration */
 
     size_t width, row_height; /* pixels: 1200 and 16 */
-    size_t image_height;      /* of a treemap */
+    size_t image_height;      /* of a treemap or a heat map */
     fsvg_min_width min_width;
     const char *font;
     double font_size;  /* pixels: 12 */
@@ -107,7 +108,8 @@ static inline double fsvg_picture_width(const fsvg_picture *picture)
 /* Whether the picture needs the order of the samples. */
 static inline bool fsvg_picture_needs_order(const fsvg_picture *picture)
 {
-    return picture->order == FSVG_ORDER_TIME && picture->layout != FSVG_LAYOUT_TREEMAP;
+    return picture->layout == FSVG_LAYOUT_HEAT_MAP ||
+           (picture->order == FSVG_ORDER_TIME && picture->layout != FSVG_LAYOUT_TREEMAP);
 }
 
 #endif

@@ -3,7 +3,8 @@
 extern const fsvg_str fsvg_template_svg_graph_css, fsvg_template_svg_flame_css,
     fsvg_template_svg_treemap_css, fsvg_template_svg_heading_css, fsvg_template_svg_toolbar_css,
     fsvg_template_svg_frames_js, fsvg_template_svg_search_js, fsvg_template_svg_toolbar_js,
-    fsvg_template_svg_place_js, fsvg_template_svg_main_js;
+    fsvg_template_svg_place_js, fsvg_template_svg_main_js, fsvg_template_svg_heat_css,
+    fsvg_template_svg_heat_js;
 
 /* The next line that is neither blank nor a comment, without its indentation. Comments in the
  * templates have lines to themselves. */
@@ -83,8 +84,10 @@ void fsvg_put_own_style(const fsvg_drawing *drawing, fsvg_output *out, fsvg_str 
     put_rules(out, scope, fsvg_template_svg_heading_css);
     if (drawing->has_script)
         put_rules(out, scope, fsvg_template_svg_toolbar_css);
-    if (fsvg_is_treemap(drawing)) {
-        put_rules(out, scope, fsvg_template_svg_treemap_css);
+    if (drawing->graph->activity || fsvg_is_treemap(drawing)) {
+        put_rules(out, scope,
+                  drawing->graph->activity ? fsvg_template_svg_heat_css
+                                           : fsvg_template_svg_treemap_css);
         return;
     }
     int last_band = 0;
@@ -104,6 +107,7 @@ void fsvg_put_graph_style(fsvg_output *out)
 {
     put_rules(out, FSVG_STR(".fg"), fsvg_template_svg_graph_css);
     put_rules(out, FSVG_STR(".fg"), fsvg_template_svg_treemap_css);
+    put_rules(out, FSVG_STR(".fg"), fsvg_template_svg_heat_css);
     put_rules(out, FSVG_STR(".fg"), fsvg_template_svg_flame_css);
     put_band_rules(out, FSVG_STR(".fg"), FSVG_MAX_BAND);
 }
@@ -129,11 +133,14 @@ static void put_tight_code(fsvg_output *out, fsvg_str line)
     fsvg_put_char(out, '\n');
 }
 
-void fsvg_put_script(fsvg_output *out)
+void fsvg_put_script(const fsvg_drawing *drawing)
 {
-    const fsvg_str modules[] = {fsvg_template_svg_frames_js, fsvg_template_svg_search_js,
-                                fsvg_template_svg_toolbar_js, fsvg_template_svg_place_js,
-                                fsvg_template_svg_main_js};
+    fsvg_output *out = drawing->out;
+    bool is_heat_map = drawing->graph->activity;
+    const fsvg_str modules[] = {
+        fsvg_template_svg_frames_js, is_heat_map ? FSVG_STR("") : fsvg_template_svg_search_js,
+        fsvg_template_svg_toolbar_js, fsvg_template_svg_place_js,
+        is_heat_map ? fsvg_template_svg_heat_js : fsvg_template_svg_main_js};
     fsvg_put(out, "(() => {\n");
     for (size_t i = 0; i < FSVG_COUNT(modules); i++) {
         for (fsvg_str line, rest = modules[i]; next_code(&rest, &line);) {

@@ -8,6 +8,6 @@
  * picture's. */
 void fsvg_put_own_style(const fsvg_drawing *drawing, fsvg_output *out, fsvg_str scope,
                         double height);
-void fsvg_put_script(fsvg_output *out);
+void fsvg_put_script(const fsvg_drawing *drawing);
 
 #endif

@@ -27,18 +27,21 @@ export const input = make('input', {
 export const caseButton = make('button', { title: 'Ignore case (Ctrl-I)' }, 'Aa');
 const details = make('div', { class: 'fgg' }, make('span', {}, nameLine), ' ', figuresLine, ' ', moreLine);
 export const toolbar = make('div', { class: 'fgq' }, details, shareLine, ' ', counter, input, caseButton);
+const isTouch = matchMedia('(pointer: coarse)').matches;
+const hint =
+  dataset.kind === 'heatmap'
+    ? `${isTouch ? 'Tap' : 'Point at'} a cell for its time.${isTouch ? '' : ' Ctrl-C copies it.'}`
+    : `${isTouch ? 'Tap' : 'Click'} to zoom, go Back to undo.${isTouch ? '' : ' Ctrl-C copies a name.'}`;
 /** The name that Ctrl-C copies. */
 let detailedName = '';
 
 /** @param {Element} [rect] @param {Frame} [frame] */
 export function showDetails(rect, frame) {
   const about = rect && describe(rect, frame);
-  const isTouch = matchMedia('(pointer: coarse)').matches;
   detailedName = about?.name ?? '';
   nameLine.textContent = about ? `${dataset.nameType ?? ''} ${about.shown}`.trim() : '';
   figuresLine.textContent = about?.figures ?? '';
-  moreLine.textContent =
-    about?.more ?? `${isTouch ? 'Tap' : 'Click'} to zoom, go Back to undo.${isTouch ? '' : ' Ctrl-C copies a name.'}`;
+  moreLine.textContent = about?.more ?? hint;
 }
 
 /** Selects the name, for the key press to copy. The clipboard API would not work over HTTP. */

@@ -217,6 +217,10 @@ const cases = {
         ['--layout', 'treemap', '--group-by', 'thread', profileIn('pprof')],
         ['svg', 'html'],
     ],
+    'a heat map': () => [
+        ['--layout', 'heatmap', profileIn('gecko')],
+        ['svg', 'html'],
+    ],
     'a chart by package': () => [
         ['--flamechart', '--colors', 'package', profileIn('gecko')],
         ['svg', 'html'],

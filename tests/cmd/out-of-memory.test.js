@@ -9,6 +9,7 @@ import { it } from 'node:test';
 import { isDeepStrictEqual } from 'node:util';
 
 import { fixture, program, root, scratchDir, seededRandom } from '../support/program.js';
+import { saved, stalling } from '../support/reports.js';
 
 const TRIALS = Number(process.env.TRIALS ?? 16);
 
@@ -23,6 +24,7 @@ execFileSync('cc', [
 ]);
 
 const profile = fixture('profiles/perf/two-events.txt');
+const bursty = saved('stalling.cpuprofile', stalling);
 const compared = ['before', 'after'].map((side) => fixture(`pictures/${side}.folded`));
 const site = ['dist', 'meta.json'].map((part) => fixture(`bundles/esbuild/${part}`));
 const startingFiles = { out: 'old', 'v1.db': readFileSync(fixture('history/v1.db')) };
@@ -40,6 +42,8 @@ const commands = [
         `writing ${format}`,
         [profile, ...to(format)],
     ]),
+    ['a heat map', [bursty, '--layout', 'heatmap', ...to('svg')]],
+    ['finding bursts', [bursty, ...to('text')]],
     [
         'a treemap',
         [

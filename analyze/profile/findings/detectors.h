@@ -13,5 +13,8 @@ fsvg_status fsvg_detect_hottest(const fsvg_finder *finder);
 fsvg_status fsvg_detect_costs(const fsvg_finder *finder);
 /* For a metric that is all waits: the functions that they are under. */
 fsvg_status fsvg_detect_waiters(const fsvg_finder *finder);
+/* These two need the times of the samples to say all that they can. */
+fsvg_status fsvg_detect_bursts(const fsvg_finder *finder);
+fsvg_status fsvg_detect_pauses(const fsvg_finder *finder);
 
 #endif

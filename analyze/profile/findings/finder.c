@@ -47,7 +47,8 @@ fsvg_status fsvg_add_finding(const fsvg_finder *finder, fsvg_finding finding, in
     va_start(args, format);
     fsvg_status status = fsvg_arena_print_list(finder->arena, &finding.text, format, args);
     va_end(args);
-    finding.fraction = (double)weight / (double)finder->summary->tree.total[FSVG_ROOT];
+    if (weight > 0)
+        finding.fraction = (double)weight / (double)finder->summary->tree.total[FSVG_ROOT];
     findings->items[findings->len++] = finding;
     return status;
 }

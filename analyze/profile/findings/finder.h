@@ -44,7 +44,8 @@ fsvg_short_text fsvg_total_clause(const fsvg_summary *summary, uint32_t function
 /* The function's name at a length that a sentence can bear. */
 fsvg_status fsvg_brief_name(const fsvg_finder *finder, uint32_t function, const char **name);
 
-/* Completes `finding` with its share and its sentence, and adds it if there is room. */
+/* Completes `finding` with its sentence and, unless it is 0, the share of `weight`, and adds it if
+ * there is room. */
 fsvg_status fsvg_add_finding(const fsvg_finder *finder, fsvg_finding finding, int64_t weight,
                              const char *format, ...) FSVG_PRINTF(4, 5);
 

@@ -44,6 +44,9 @@ static fsvg_status open_picture(svg_reader *svg, const fsvg_element *root)
     if (fsvg_str_is(fsvg_element_get(root, "data-kind"), "sandwich"))
         return fsvg_malformed(reader, "a --sandwich picture shows each sample twice and cannot be "
                                       "read back; use a flame graph of the profile");
+    if (fsvg_str_is(fsvg_element_get(root, "data-kind"), "heatmap"))
+        return fsvg_malformed(reader, "a heat map holds no stacks and cannot be read back; use the "
+                                      "profile, or a report of it");
     if (fsvg_element_has(root, "data-scale") &&
         (!fsvg_parse_uint(fsvg_element_get(root, "data-scale"), &scale) || scale > FSVG_MAX_SCALE))
         return fsvg_malformed(reader, "expected a data-scale from 0 to %d", FSVG_MAX_SCALE);

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 
 import { answerOf } from '../../support/answers.js';
+import { pprof } from '../../support/pprof.js';
 import { fixture, flamesvg, root, succeed } from '../../support/program.js';
 
 const recording = (name) => fixture(`findings/${name}.gz`);
@@ -114,6 +115,25 @@ test('memory is neither hot nor spent', () => {
     const findings = findingsOf(['--countname', 'bytes'], 'main;load;malloc 900\nmain 100\n');
     assert.match(findings.hottest.text, /^malloc is the heaviest function/);
     assert.match(findings['dependency-caller'].text, /^load accounts for 90\.0%/);
+});
+
+test('threads, locks and files are described as what they are', () => {
+    const textsOf = (input, ...args) => answerOf(args, input).findings.map(({ text }) => text);
+    const profileOf = (type, weight) =>
+        pprof({
+            types: [type],
+            samples: [{ stack: 'main.main;main.watch;runtime.gopark', values: [weight] }],
+        });
+    assert.deepEqual(textsOf(profileOf('goroutine/count', 5000)), [
+        '5,000 goroutines (100.0%) wait under main.watch, in runtime.gopark.',
+    ]);
+    assert.deepEqual(textsOf(profileOf('delay/nanoseconds', 2e9)), [
+        'main.watch accounts for 100.0% (2.00 s) of the waiting, in runtime.gopark.',
+    ]);
+    assert.match(
+        `${textsOf('900\tlib/big.so\n100\tlib/small.so\n', '--from', 'du-ab')}`,
+        /^big\.so is the largest part, with 90\.0% \(900 B\)\.$/,
+    );
 });
 
 test("a package's figure is the sum of its rows in the table, waits included", () => {
