@@ -7,6 +7,8 @@
 #define XCTRACE_EXPORT                                                                             \
     "`xctrace export --input NAME.trace --xpath "                                                  \
     "'/trace-toc/run/data/table[@schema=\"time-profile\"]' | flamesvg -o out.svg`"
+/* For gperftools' and jemalloc's scripts, which end each name in its address. */
+#define COLLAPSED "--collapsed PROGRAM FILE | sed -E 's/<[0-9a-f]{16}>//g' | flamesvg "
 
 typedef struct clue {
     const char *text, *advice;
@@ -31,9 +33,8 @@ static const char source_map[] = "this is a source map, not a profile; run `flam
 static const char tar_archive[] =
     "this is a tar archive; run `tar -xOf FILE NAME | flamesvg -o out.svg` on the profile inside, "
     "or `flamesvg size FILE` for the sizes of its files";
-static const char legacy_pprof[] =
-    "this is a gperftools, jemalloc or Java profile in a legacy format; run `pprof -proto PROGRAM "
-    "FILE | flamesvg -o out.svg` (for jemalloc, `jeprof --collapsed PROGRAM FILE`)";
+static const char legacy_pprof[] = "this is a profile in one of pprof's legacy formats; run `go "
+                                   "tool pprof -proto FILE | flamesvg -o out.svg`";
 static const char perf_report[] =
     "this is the output of `perf report`; run `perf script | flamesvg -o out.svg` instead";
 static const char v8_log[] = "this comes from V8's --prof; record with `node --cpu-prof` instead, "
@@ -92,7 +93,8 @@ static const fsvg_signature signatures[] = {
     {FSVG_AT(0, "hdrb"),
      "this is a GHC event log; run `hs-speedscope FILE`, then draw its JSON, or "
      "record with `+RTS -pj`"},
-    {FSVG_AT(0, "\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), legacy_pprof},
+    {FSVG_AT(0, "\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"),
+     "this is a CPU profile from gperftools; run `google-pprof " COLLAPSED "-o out.svg`"},
     {FSVG_AT(0, "*version\n"), android_trace},
     {FSVG_AT(0, "SLOW\4\0"), android_trace},
     {FSVG_AT(0, "SLOW\5\0"), android_trace},
@@ -132,18 +134,23 @@ static const fsvg_signature signatures[] = {
 
 /* How other tools' text starts, and what follows anywhere. The first that fits wins. */
 static const text_sign text_signs[] = {
-    {"heap profile: ", "", legacy_pprof},
+    {"heap profile: ", "",
+     "this is a heap profile from gperftools; run `google-pprof " COLLAPSED
+     "--countname bytes -o out.svg`"},
     {"--- mutex:", "", legacy_pprof},
-    {"heap_v2/", "", legacy_pprof},
+    {"heap_v2/", "",
+     "this is a heap profile from jemalloc; run `jeprof " COLLAPSED
+     "--countname bytes -o out.svg`"},
     {"--- contention", "", legacy_pprof},
     {"--- heapz ", "", legacy_pprof},
     {"--- threadz ", "", legacy_pprof},
-    {"NYTProf ", "", "this is Perl's nytprof.out; run `nytprofcalls FILE | flamesvg -o out.svg`"},
+    {"NYTProf ", "",
+     "this is Perl's nytprof.out; run `nytprofcalls FILE | flamesvg --countname ticks -o out.svg`"},
     {"v8-version,", "", v8_log},
     {"Statistical profiling result from ", "", v8_log},
     {"desc: ", "\ntime_unit: ",
      "this is Massif's output; read it with `ms_print FILE`, or record with `valgrind "
-     "--xtree-memory=full PROGRAM` and draw the xtmemory.kcg file"},
+     "--xtree-memory=full PROGRAM` and draw xtmemory.kcg with --metric totB"},
     {"-----", "\nProfile data file '",
      "this is the output of callgrind_annotate; draw the callgrind.out file itself"},
     {"Flat profile:", "",
@@ -200,7 +207,7 @@ static const clue json_keys[] = {
     {"dataForRoots", "this is a React DevTools profile; record in the browser's Performance panel "
                      "and save that instead"},
     {"dhatFileVersion", "this is DHAT's output; record with `valgrind --xtree-memory=full PROGRAM` "
-                        "and draw the xtmemory.kcg file"},
+                        "and draw xtmemory.kcg with --metric totB"},
     {"schema", "this is JSON output, such as flamesvg's own, which holds no stacks; save a profile "
                "with `--format pprof` to read it back"},
     {"inputs", bundler_stats},
@@ -300,7 +307,8 @@ static const char *binary_advice(fsvg_str head)
     if (is_utf16(head))
         return unmarked_utf16;
     if (is_etl(head))
-        return "this is a Windows event trace (.etl); run `samply import --save-only FILE`, then "
+        return "this is a Windows event trace (.etl); on Windows, run `samply import --save-only "
+               "FILE`, then "
                "draw profile.json.gz, or save it from PerfView in speedscope's format";
     if (is_open_telemetry(head))
         return open_telemetry;
