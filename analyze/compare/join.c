@@ -130,10 +130,13 @@ static fsvg_status share_frames(fsvg_profile *before, fsvg_profile *after,
 
 /* Gives each of the earlier profile's samples the ids that it has in the later one. */
 static fsvg_status translate_samples(fsvg_profile *before, fsvg_profile *after,
-                                     const fsvg_join_options *options, fsvg_arena *scratch)
+                                     const fsvg_join_options *options, fsvg_arena *scratch,
+                                     fsvg_seam *seam)
 {
     uint32_t *frames, *stacks, *labels;
+    seam->frame = (uint32_t)after->frames.list.len;
     FSVG_TRY(share_frames(before, after, options, scratch, &frames));
+    seam->stack = (uint32_t)after->stacks.parent.len;
     FSVG_TRY(fsvg_import_stacks(after, before, frames, scratch, &stacks));
     FSVG_TRY(fsvg_import_labels(after, before, scratch, &labels));
     fsvg_sample *samples = before->samples.items;
@@ -143,6 +146,26 @@ static fsvg_status translate_samples(fsvg_profile *before, fsvg_profile *after,
     /* Stacks that became equal add up now, before any rounding. */
     return options->normalizing == FSVG_NORMALIZE_NOT ? FSVG_OK
                                                       : fsvg_replace_samples(before, samples);
+}
+
+/* Samples are added fastest in the order of their stacks. Sorted inputs have that order both before
+ * the seam and after it. */
+static fsvg_status add_samples(const fsvg_profile *before, fsvg_profile *after, fsvg_seam seam,
+                               const uint32_t *metrics, fsvg_arena *scratch)
+{
+    if (after->timing != FSVG_TIMING_NONE)
+        return fsvg_import_samples(after, before, before->samples.items, metrics);
+    fsvg_sample *samples;
+    FSVG_TRY(FSVG_ALLOC(scratch, samples, before->samples.len));
+    for (int is_added = 0; is_added <= 1; is_added++) {
+        for (size_t i = 0; i < before->samples.len; i++) {
+            samples[i] = before->samples.items[i];
+            if ((samples[i].stack >= seam.stack) != is_added)
+                samples[i].stack = FSVG_NONE;
+        }
+        FSVG_TRY(fsvg_import_samples(after, before, samples, metrics));
+    }
+    return FSVG_OK;
 }
 
 static fsvg_status join_facts(const fsvg_profile *before, fsvg_profile *after, bool is_normalized)
@@ -192,7 +215,8 @@ static fsvg_status join(fsvg_profile *before, fsvg_profile *after, const fsvg_jo
     after->timing = FSVG_MIN(before->timing, after->timing);
     if (after->timing == FSVG_TIMING_NONE && after->events.len > 0)
         FSVG_TRY(fsvg_replace_samples(after, after->samples.items)); /* without their events */
-    FSVG_TRY(translate_samples(before, after, options, scratch));
+    fsvg_seam seam;
+    FSVG_TRY(translate_samples(before, after, options, scratch, &seam));
 
     sides->is_normalized = options->normalizing != FSVG_NORMALIZE_NOT;
     describe_sides(fsvg_shown_metric(before), fsvg_shown_metric(after), sides);
@@ -200,10 +224,10 @@ static fsvg_status join(fsvg_profile *before, fsvg_profile *after, const fsvg_jo
         if (metrics[i] != FSVG_NONE)
             normalize(&before->metrics.items[i], &after->metrics.items[metrics[i]],
                       options->normalizing);
-    FSVG_TRY(fsvg_import_samples(after, before, before->samples.items, metrics));
+    FSVG_TRY(add_samples(before, after, seam, metrics, scratch));
     FSVG_TRY(join_facts(before, after, sides->is_normalized));
     fsvg_arena_free(scratch);
-    return options->keeps_names ? FSVG_OK : fsvg_pair_renamed(after, sides, scratch);
+    return options->keeps_names ? FSVG_OK : fsvg_pair_renamed(after, seam, sides, scratch);
 }
 
 fsvg_status fsvg_join_profiles(fsvg_profile *before, fsvg_profile *after,

@@ -42,13 +42,18 @@ typedef struct finder {
     const fsvg_profile *profile;
     const fsvg_sides *sides;
     fsvg_arena *arena;
-    double totals[2];
+    fsvg_tree tree;
     uint32_t *function; /* by frame */
     uint32_t *partner;  /* by function: itself, or its later name */
     bool *is_paired;
     double *weights[2]; /* by side and function; a recursive one counts several times */
     FSVG_VEC(stranger) strangers;
 } finder;
+
+static double side_total(const finder *f, fsvg_side side, size_t node)
+{
+    return (double)(side == FSVG_AFTER ? f->tree.total : f->tree.before_total)[node];
+}
 
 static double period_of(const finder *f, fsvg_side side)
 {
@@ -68,7 +73,8 @@ static int heavier_first(const void *context, uint32_t a, uint32_t b)
 static fsvg_status find_strangers(finder *f, fsvg_side side)
 {
     const double *own = f->weights[side];
-    double least = fmax(LEAST_SHARE * f->totals[side], FEWEST_SAMPLES * period_of(f, side));
+    double least =
+        fmax(LEAST_SHARE * side_total(f, side, FSVG_ROOT), FEWEST_SAMPLES * period_of(f, side));
     fsvg_ids found = {0};
     for (uint32_t function = 1; function < f->profile->frames.list.len; function++)
         if (own[function] > 0 && own[function] >= least && f->weights[!side][function] == 0)
@@ -126,10 +132,9 @@ static void keep_heaviest(neighbours *list)
 
 static fsvg_status find_neighbours(finder *f)
 {
-    fsvg_tree merged, *tree = &merged;
+    const fsvg_tree *tree = &f->tree;
     uint32_t *place; /* by function: its stranger, plus one */
     fsvg_map known = {0};
-    FSVG_TRY(fsvg_tree_merged(f->profile, f->profile->metric, f->arena, tree));
     FSVG_TRY(FSVG_ALLOC(f->arena, place, f->profile->frames.list.len));
     for (uint32_t i = 0; i < f->strangers.len; i++)
         place[f->strangers.items[i].function] = i + 1;
@@ -187,7 +192,8 @@ static double closeness(const finder *f, const stranger *gone, const stranger *f
     for (int by_share = 0; by_share < 2; by_share++) {
         double values[2], variance = 0;
         for (int side = 0; side < 2; side++) {
-            double whole = by_share ? f->totals[side] : (double)f->sides->by_side[side].divisor;
+            double whole =
+                by_share ? side_total(f, side, FSVG_ROOT) : (double)f->sides->by_side[side].divisor;
             values[side] = f->weights[side][(side == FSVG_AFTER ? fresh : gone)->function] / whole;
             variance += period_of(f, side) * values[side] / whole;
         }
@@ -254,54 +260,30 @@ static size_t pair_mutual_matches(finder *f)
     return count;
 }
 
-typedef struct load {
-    double by_side[2];
-} load;
-
-/* The weight that waits at a stack for the walk to get there. Few stacks have any. */
-typedef struct waiting {
-    uint32_t *by_stack; /* 0 for none */
-    FSVG_VEC(load) loads;
-} waiting;
-
-static fsvg_status leave_at(fsvg_arena *arena, waiting *all, uint32_t stack, load left)
+/* Most comparisons have no rename, which shows without a tree: a function that is gone lies wholly
+ * in the stacks that joining added, and those are their own subtrees. */
+static fsvg_status is_any_gone(const finder *f, fsvg_seam seam, bool *is_gone)
 {
-    if (all->by_stack[stack] == 0) {
-        FSVG_TRY(FSVG_PUSH(arena, all->loads, (load){0}));
-        all->by_stack[stack] = (uint32_t)all->loads.len - 1;
-    }
-    for (int side = 0; side < 2; side++)
-        all->loads.items[all->by_stack[stack]].by_side[side] += left.by_side[side];
-    return FSVG_OK;
-}
-
-/* Most comparisons have no rename, so this makes do without a tree's totals. */
-static fsvg_status add_up_frames(finder *f, load *by_frame)
-{
-    const fsvg_stacks *stacks = &f->profile->stacks;
-    const fsvg_int64s *weights = &fsvg_shown_metric(f->profile)->by_sample;
-    waiting all = {0};
-    FSVG_TRY(FSVG_ALLOC(f->arena, all.by_stack, stacks->parent.len));
-    FSVG_TRY(FSVG_EXTEND(f->arena, all.loads, 1));
+    const fsvg_profile *profile = f->profile;
+    const fsvg_stacks *stacks = &profile->stacks;
+    const fsvg_int64s *weights = &fsvg_shown_metric(profile)->by_sample;
+    double whole = 0, *by_stack, *by_function;
+    FSVG_TRY(FSVG_ALLOC(f->arena, by_stack, stacks->parent.len - seam.stack + 1));
+    FSVG_TRY(FSVG_ALLOC(f->arena, by_function, profile->frames.list.len));
     for (size_t i = 0; i < weights->len; i++) {
-        fsvg_sample sample = f->profile->samples.items[i];
-        load own = {0};
-        own.by_side[sample.side] = (double)weights->items[i];
-        f->totals[sample.side] += own.by_side[sample.side];
-        FSVG_TRY(leave_at(f->arena, &all, sample.stack, own));
+        fsvg_sample sample = profile->samples.items[i];
+        whole += sample.side == FSVG_BEFORE ? (double)weights->items[i] : 0;
+        if (sample.stack >= seam.stack)
+            by_stack[sample.stack - seam.stack] += (double)weights->items[i];
     }
-    load carried = {0};
-    for (size_t stack = stacks->parent.len - 1; stack > 0; stack--) {
-        const load *found = &all.loads.items[all.by_stack[stack]];
-        load *sum = &by_frame[stacks->frame.items[stack]];
-        for (int side = 0; side < 2; side++) {
-            carried.by_side[side] += found->by_side[side];
-            sum->by_side[side] += carried.by_side[side];
-        }
-        if (stacks->parent.items[stack] != stack - 1) {
-            FSVG_TRY(leave_at(f->arena, &all, stacks->parent.items[stack], carried));
-            carried = (load){0};
-        }
+    *is_gone = false;
+    for (size_t stack = stacks->parent.len; stack-- > seam.stack && !*is_gone;) {
+        uint32_t parent = stacks->parent.items[stack];
+        uint32_t function = f->function[stacks->frame.items[stack]];
+        if (parent >= seam.stack)
+            by_stack[parent - seam.stack] += by_stack[stack - seam.stack];
+        by_function[function] += by_stack[stack - seam.stack];
+        *is_gone = function >= seam.frame && by_function[function] >= LEAST_SHARE * whole;
     }
     return FSVG_OK;
 }
@@ -309,25 +291,28 @@ static fsvg_status add_up_frames(finder *f, load *by_frame)
 static fsvg_status weigh(finder *f)
 {
     size_t count = f->profile->frames.list.len;
-    load *by_frame;
-    FSVG_TRY(FSVG_ALLOC(f->arena, by_frame, count));
-    FSVG_TRY(add_up_frames(f, by_frame));
-    FSVG_TRY(fsvg_identify_functions(&f->profile->frames, f->arena, &f->function));
+    FSVG_TRY(fsvg_tree_merged(f->profile, f->profile->metric, f->arena, &f->tree));
     FSVG_TRY(FSVG_ALLOC(f->arena, f->partner, count));
     FSVG_TRY(FSVG_ALLOC(f->arena, f->is_paired, count));
     FSVG_TRY(FSVG_ALLOC(f->arena, f->weights[0], count));
     FSVG_TRY(FSVG_ALLOC(f->arena, f->weights[1], count));
-    for (uint32_t frame = 0; frame < count; frame++) {
+    for (uint32_t frame = 0; frame < count; frame++)
         f->partner[frame] = frame;
+    for (size_t node = 1; node < f->tree.count; node++)
         for (int side = 0; side < 2; side++)
-            f->weights[side][f->function[frame]] += by_frame[frame].by_side[side];
-    }
+            f->weights[side][f->function[f->tree.frame[node]]] += side_total(f, side, node);
     return FSVG_OK;
 }
 
-fsvg_status fsvg_pair_renamed(fsvg_profile *profile, fsvg_sides *sides, fsvg_arena *scratch)
+fsvg_status fsvg_pair_renamed(fsvg_profile *profile, fsvg_seam seam, fsvg_sides *sides,
+                              fsvg_arena *scratch)
 {
     finder f = {profile, sides, .arena = scratch};
+    bool is_gone;
+    FSVG_TRY(fsvg_identify_functions(&profile->frames, scratch, &f.function));
+    FSVG_TRY(is_any_gone(&f, seam, &is_gone));
+    if (!is_gone)
+        return FSVG_OK;
     FSVG_TRY(weigh(&f));
     FSVG_TRY(find_strangers(&f, FSVG_BEFORE));
     size_t gone = f.strangers.len, paired = 0;
