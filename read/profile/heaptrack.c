@@ -234,7 +234,7 @@ static fsvg_status read_version(heaptrack *file, fsvg_str rest)
 
 static fsvg_status read_line(heaptrack *file, fsvg_str line)
 {
-    fsvg_str rest = fsvg_str_skip(line, 2);
+    fsvg_str rest = fsvg_str_trim_end(fsvg_str_skip(line, 2));
     switch (line.len > 0 ? line.ptr[0] : '#') {
     case '+':
     case '-':

@@ -123,7 +123,7 @@ static fsvg_status read_reference(parser *p, char type, value *found)
 static fsvg_status read_content(parser *p, char type, value *found)
 {
     uint64_t length;
-    *found = (value){KIND_OTHER};
+    *found = (value){.kind = KIND_OTHER};
     switch (type) {
     case 'i':
     case 'I':
@@ -168,7 +168,8 @@ static fsvg_status read_value(parser *p, value *found, size_t *slot)
     if (*slot == FSVG_NOT_FOUND)
         return FSVG_OK;
     bool is_whole = found->kind == KIND_NUMBER || found->kind == KIND_TEXT;
-    return FSVG_PUSH(&p->reader->scratch, p->remembered, is_whole ? *found : (value){KIND_OTHER});
+    return FSVG_PUSH(&p->reader->scratch, p->remembered,
+                     is_whole ? *found : (value){.kind = KIND_OTHER});
 }
 
 static fsvg_status expect(parser *p, value_kind kind, const char *what, value *found)

@@ -4,6 +4,7 @@
 #include "model/labels.h"
 #include "read/formats.h"
 #include "read/profile/dumps/printed_frames.h"
+#include "read/profile/tables/local_number.h"
 
 enum {
     COUNT,
@@ -49,7 +50,7 @@ static fsvg_str field(const memray *table, size_t column)
 
 static bool parse_amount(fsvg_str text, fsvg_weight *weight)
 {
-    return fsvg_parse_int(text, &weight->amount.digits) && weight->amount.digits >= 0;
+    return fsvg_take_local_number(&text, FSVG_NUMBER_WHOLE, &weight->amount) && text.len == 0;
 }
 
 static fsvg_status read_row(memray *table)
@@ -60,6 +61,8 @@ static fsvg_status read_row(memray *table)
         !parse_amount(field(table, SIZE), &table->bytes) ||
         !parse_amount(field(table, COUNT), &table->allocations))
         return fsvg_reader_stray(reader, "a count, a size and a stack", table->csv.line);
+    if (field(table, STACK).len == 0 && field(table, TID).len == 0) /* a spreadsheet's total */
+        return FSVG_OK;
     table->leaf_first.len = 0;
     for (fsvg_str rest = field(table, STACK), text; fsvg_str_next_field(&rest, '|', &text);) {
         fsvg_located frame;

@@ -140,6 +140,7 @@ describe('heaptrack', () => {
 
 it("Memray's CSV has stacks and threads", () => {
     const input = saved('memray/kiln.csv');
+    assert.equal(folded(`${input.replace('3000', '"3,000"')}Total,4,3512,,,\n`), folded(input));
     assert.equal(folded(input), '<module>;glaze 512\n<module>;load 3000\n');
     assert.equal(
         folded(input, '--metric', 'allocations', '--where', 'tid=7', '--lines'),
@@ -236,6 +237,15 @@ describe('backtraces', () => {
             folded(gdb, '--where', 'thread=stoker', '--lines'),
             '[libstdc++.so.6];Oven::idle:17;pthread_cond_wait 1\n',
         );
+    });
+
+    it('reads a session in a terminal', () => {
+        const coloured = gdb.replace(/0x\w+|fire|oven\.cpp/g, '\x1b[33m$&\x1b[m');
+        assert.equal(
+            folded(`${coloured}(gdb) frame 1\n#1  <signal handler called>\n`),
+            folded(gdb),
+        );
+        assert.match(warnings(gdb.replace('#1  <signal handler called>\n', '')), /frame before/);
     });
 
     it('does not count the frame that gdb shows on opening a core dump', () => {
