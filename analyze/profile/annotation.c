@@ -186,3 +186,9 @@ fsvg_str fsvg_listing_file(const fsvg_summary *summary, uint32_t function,
     uint32_t own = frames->list.items[summary->functions.items[function].frame].file;
     return fsvg_frames_string(frames, listing->file ? listing->file : own);
 }
+
+bool fsvg_listing_is_elsewhere(const fsvg_summary *summary, uint32_t function,
+                               const fsvg_listing *listing)
+{
+    return listing->file != 0 && fsvg_listing_file(summary, function, &(fsvg_listing){0}).len > 0;
+}

@@ -53,5 +53,8 @@ fsvg_status fsvg_add_source(fsvg_listing *listing, const fsvg_strs *source, uint
 /* The path of the listing's file; may be empty. */
 fsvg_str fsvg_listing_file(const fsvg_summary *summary, uint32_t function,
                            const fsvg_listing *listing);
+/* Whether that is known to be another than the function's own. */
+bool fsvg_listing_is_elsewhere(const fsvg_summary *summary, uint32_t function,
+                               const fsvg_listing *listing);
 
 #endif

@@ -74,7 +74,9 @@ static fsvg_status add_listing(const fsvg_summary *summary, uint32_t row,
         return table.status;
     if (file.len > 0) {
         fsvg_document_add(document, FSVG_BLOCK_PARAGRAPH,
-                          fsvg_str_of(listing->file ? "Inlined from " : "In "));
+                          fsvg_str_of(fsvg_listing_is_elsewhere(summary, row, listing)
+                                          ? "Inlined from "
+                                          : "In "));
         fsvg_document_phrase(document, (fsvg_phrase){.text = file, .is_code = true});
     }
     if (listing->has_source)

@@ -63,7 +63,9 @@ static void put_listing(const fsvg_tabs *tabs, uint32_t function, const fsvg_lis
     fsvg_str file = fsvg_listing_file(tabs->summary, function, listing);
     if (file.len > 0) {
         fsvg_put(tabs->out, "\n<tr class=\"file\"><td colspan=\"4\">");
-        fsvg_put(tabs->out, listing->file ? "Inlined from " : "");
+        fsvg_put(tabs->out, fsvg_listing_is_elsewhere(tabs->summary, function, listing)
+                                ? "Inlined from "
+                                : "");
         fsvg_put_tab_name(tabs, file);
     }
     for (size_t i = 0; i < listing->lines.len; i++) {
