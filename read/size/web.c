@@ -186,7 +186,8 @@ static void count_left_out(const fsvg_site *site, fsvg_folder_entries entries)
         left->raw += (int64_t)entries.items[i].size;
     for (size_t i = 0; i < site->files.len; i++) {
         const fsvg_site_file *file = &site->files.items[i];
-        if (file->id == FSVG_NONE && !file->is_report)
+        if ((file->id == FSVG_NONE && !file->is_report) ||
+            fsvg_str_starts(file->stored.name, "../"))
             continue;
         left->files--;
         left->raw -= file->stored.is_link ? 0 : (int64_t)file->stored.size;

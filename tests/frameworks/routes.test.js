@@ -20,13 +20,13 @@ for (const app of [...next, ...sveltekit, ...nuxt, ...reactRouter, ...astro]) {
     it(app.name, async () => {
         const { dir, fetched } = await buildAndVisit(app);
         const report = weigh([app.folder ?? '.'], { cwd: dir });
-        assert.deepEqual(names(report.routes), Object.keys(fetched).sort());
-        for (const { name, modules } of report.routes) {
-            const want = baseNames(fetched[name]);
-            const isBound = app.upperBounds?.includes(name);
-            const got = baseNames(modules).filter((file) => !isBound || want.includes(file));
-            assert.deepEqual(got, want, name);
-        }
+        const want = Object.entries(fetched).map(([name, files]) => [name, baseNames(files)]);
+        const got = report.routes.map(({ name, modules, upper_bound: isMarked }) => {
+            const isBound = isMarked && app.upperBounds?.includes(name);
+            const isFetched = (file) => baseNames(fetched[name]).includes(file);
+            return [name, baseNames(modules).filter((file) => !isBound || isFetched(file))];
+        });
+        assert.deepEqual(Object.fromEntries(got), Object.fromEntries(want));
         const sources = allModules(report).flatMap((module) => names(module.sources));
         assert.ok(!sources.some((name) => name.includes('secret')), 'no server code is counted');
     });

@@ -10,17 +10,22 @@ bool fsvg_entries_have(fsvg_folder_entries entries, const char *name)
            (fsvg_str_ends(fsvg_str_of(name), "/") || fsvg_str_is(found.items[0].name, name));
 }
 
+const fsvg_folder_entry *fsvg_app_entry(const fsvg_app *app, fsvg_str name)
+{
+    fsvg_folder_entries listed = fsvg_entries_under(app->entries, name);
+    return listed.len > 0 && listed.items[0].name.len == name.len ? listed.items : NULL;
+}
+
 fsvg_status fsvg_app_read(const fsvg_app *app, fsvg_str name, fsvg_arena *arena,
                           fsvg_script *script)
 {
-    fsvg_folder_entries listed = fsvg_entries_under(app->entries, name);
+    const fsvg_folder_entry *entry = fsvg_app_entry(app, name);
     fsvg_folder_file found = {0};
     *script = (fsvg_script){.arena = arena};
-    if (listed.len == 0 || listed.items[0].name.len != name.len)
+    if (!entry)
         return FSVG_OK;
-    FSVG_TRY(listed.items[0].is_link
-                 ? fsvg_folder_find(&app->site->folder, name, arena, &found)
-                 : fsvg_folder_path(&app->site->folder, name, arena, &found.path));
+    FSVG_TRY(entry->is_link ? fsvg_folder_find(&app->site->folder, name, arena, &found)
+                            : fsvg_folder_path(&app->site->folder, name, arena, &found.path));
     if (!found.path)
         return FSVG_OK;
     return fsvg_read_served_file(found.path, arena, &script->text, &(bool){0},
@@ -45,7 +50,7 @@ fsvg_status fsvg_app_append(fsvg_app *app, fsvg_ids *list, fsvg_ids more)
     return FSVG_OK;
 }
 
-static const fsvg_site_file *find_by_ending(const fsvg_app *app, fsvg_str path)
+const fsvg_site_file *fsvg_app_file_by_ending(const fsvg_app *app, fsvg_str path)
 {
     const fsvg_site_file *file;
     do
@@ -57,10 +62,10 @@ static const fsvg_site_file *find_by_ending(const fsvg_app *app, fsvg_str path)
 fsvg_status fsvg_app_load(fsvg_app *app, fsvg_str from, fsvg_str address, fsvg_ids *list)
 {
     fsvg_str path = fsvg_url_parse(address).path;
-    const fsvg_site_file *file = find_by_ending(app, path);
+    const fsvg_site_file *file = fsvg_app_file_by_ending(app, path);
     if (!file) {
         FSVG_TRY(fsvg_percent_decode(app->arena, path, &path));
-        file = find_by_ending(app, path);
+        file = fsvg_app_file_by_ending(app, path);
     }
     if (file && file->role == FSVG_SITE_CODE)
         return FSVG_PUSH(&app->bundle->arena, *list, file->id);

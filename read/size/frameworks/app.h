@@ -13,6 +13,7 @@ typedef struct fsvg_app_layout {
     const char *prefix;   /* the part of `client` that its files' addresses start with */
     const char *pages[2]; /* of prerendered pages that lie elsewhere */
     const char *server;
+    const char *public_beside; /* the project's folder of public files, if the build lacks them */
 } fsvg_app_layout;
 
 typedef struct fsvg_framework {
@@ -23,6 +24,11 @@ typedef struct fsvg_framework {
     /* Runs once the browser's files are read and linked. */
     fsvg_status (*read_routes)(fsvg_app *app);
 } fsvg_framework;
+
+typedef struct fsvg_named_files {
+    bool is_known;
+    fsvg_ids files;
+} fsvg_named_files;
 
 struct fsvg_app {
     fsvg_site *site;
@@ -36,6 +42,9 @@ struct fsvg_app {
     fsvg_ids file_of_module;
     fsvg_ids visits; /* by module: the last walk that reached it */
     uint32_t walk;
+    fsvg_str public_folder; /* that holds the public files, if it is named after the base path */
+    bool has_public_code;
+    FSVG_VEC(fsvg_named_files) named_by_entry; /* the public files that each of `entries` names */
 };
 
 bool fsvg_entries_have(fsvg_folder_entries entries, const char *name);
@@ -45,6 +54,10 @@ bool fsvg_entries_have(fsvg_folder_entries entries, const char *name);
     fsvg_fail((app)->site->reader->err, FSVG_ERR_SYNTAX,                                           \
               "%s: %s's %s is not in a shape that flamesvg knows: expected %s",                    \
               (app)->site->folder.path, (app)->framework->name, (file), (expected))
+
+/* Each is NULL if there is no such file. */
+const fsvg_folder_entry *fsvg_app_entry(const fsvg_app *app, fsvg_str name);
+const fsvg_site_file *fsvg_app_file_by_ending(const fsvg_app *app, fsvg_str path);
 
 /* Reads a file of the build into `arena`. The text's pointer is NULL if there is no such file. */
 fsvg_status fsvg_app_read(const fsvg_app *app, fsvg_str name, fsvg_arena *arena,

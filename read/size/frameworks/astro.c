@@ -2,6 +2,7 @@
  * and the code that renders a page names the islands and scripts that it may write. */
 #include "read/size/frameworks/frameworks.h"
 #include "read/size/frameworks/prerendered.h"
+#include "read/size/frameworks/public_files.h"
 #include "read/size/web/build.h"
 #include "read/size/web/lexer.h"
 #include "read/size/web/url.h"
@@ -125,7 +126,7 @@ static fsvg_status read_server_file(astro *a, uint32_t id, fsvg_arena *arena)
         }
     }
     file->is_read = true;
-    return FSVG_OK;
+    return fsvg_public_files_in(a->app, script.text, &file->at_start);
 }
 
 static fsvg_status add_rendered(astro *a, uint32_t first, fsvg_route *route, fsvg_arena *arena)

@@ -4,12 +4,15 @@
 #include "read/size/frameworks/frameworks.h"
 #include "read/size/frameworks/next_parts.h"
 #include "read/size/frameworks/prerendered.h"
+#include "read/size/frameworks/public_files.h"
+#include "read/size/web/url.h"
 
 #include <cJSON.h>
 
 typedef struct route_facts {
     bool is_app, is_on_demand;
     bool has_client_only_part; /* a page of it left something for the browser to render */
+    fsvg_str server_path;      /* of its code, without the extension */
     fsvg_prerendered pages;
     fsvg_ids components; /* under Turbopack, in `imports` */
 } route_facts;
@@ -19,7 +22,9 @@ typedef struct next_reader {
     fsvg_app *app;
     const cJSON *build;
     FSVG_VEC(route_facts) facts; /* by route */
-    fsvg_ids later;        /* what any route may load: polyfills, error pages, interceptions */
+    /* What any route may load, in the pages router and in the app router: polyfills, error pages
+     * and interceptions. */
+    fsvg_ids later[2];
     fsvg_ids import_walks; /* by import: 1 + the last route that took it */
 } next_reader;
 
@@ -32,7 +37,8 @@ static fsvg_app_layout recognise(fsvg_folder_entries entries)
     return (fsvg_app_layout){.client = "static/",
                              .prefix = "static/",
                              .pages = {"server/app/", "server/pages/"},
-                             .server = "server/"};
+                             .server = "server/",
+                             .public_beside = "../public"};
 }
 
 static const cJSON *get(const cJSON *object, const char *key)
@@ -49,14 +55,13 @@ static fsvg_status add_route(next_reader *r, const char *name, const char *folde
                              fsvg_route **route)
 {
     fsvg_app *app = r->app;
-    fsvg_str path;
     FSVG_TRY(fsvg_app_route(app, fsvg_str_of(name), route));
     FSVG_TRY(FSVG_EXTEND(app->arena, r->facts, app->route_names.texts.len));
     route_facts *facts = &r->facts.items[fsvg_intern_find(&app->route_names, fsvg_str_of(name))];
     facts->is_app = strcmp(folder, "app") == 0;
-    FSVG_TRY(fsvg_arena_print(app->arena, &path, "server/%s%s", folder,
+    FSVG_TRY(fsvg_arena_print(app->arena, &facts->server_path, "server/%s%s", folder,
                               strcmp(page, "/") == 0 ? "/index" : page));
-    return fsvg_next_read_components(&r->next, path, &facts->components);
+    return fsvg_next_read_components(&r->next, facts->server_path, &facts->components);
 }
 
 static fsvg_status add_app_routes(next_reader *r)
@@ -76,7 +81,7 @@ static fsvg_status add_app_routes(next_reader *r)
             return fsvg_app_unknown_shape(r->app, "build-manifest.json", "\"rootMainFiles\"");
         if (fsvg_str_is(page, "/_not-found/page") || fsvg_str_is(page, "/_global-error/page") ||
             fsvg_str_has(page, "/(.")) {
-            FSVG_TRY(fsvg_next_load_page(&r->next, page, page, &r->later));
+            FSVG_TRY(fsvg_next_load_page(&r->next, page, page, &r->later[1]));
             continue;
         }
         FSVG_TRY(add_route(r, row->valuestring, "app", row->string, &route));
@@ -96,7 +101,7 @@ static fsvg_status add_pages_routes(next_reader *r)
         if (!cJSON_IsArray(row))
             return fsvg_app_unknown_shape(r->app, "build-manifest.json", "files for each page");
         if (strcmp(row->string, "/_error") == 0)
-            FSVG_TRY(fsvg_next_load_all(&r->next, FSVG_STR("/_error"), row, &r->later));
+            FSVG_TRY(fsvg_next_load_all(&r->next, FSVG_STR("/_error"), row, &r->later[0]));
         if (row == common || strcmp(row->string, "/_error") == 0)
             continue;
         FSVG_TRY(add_route(r, row->string, "pages", row->string, &route));
@@ -157,11 +162,31 @@ static fsvg_status add_components(next_reader *r, size_t index, fsvg_ids imports
     for (size_t i = 0; i < imports.len; i++) {
         const fsvg_next_import *import = &r->next.imports.items[imports.items[i]];
         if (r->import_walks.items[imports.items[i]] == index + 1 || import->files.len == 0 ||
-            !(takes_all || (takes_client_only && import->is_client_only)))
+            !(takes_all || import->is_never_named || (takes_client_only && import->is_client_only)))
             continue;
         r->import_walks.items[imports.items[i]] = (uint32_t)index + 1;
         route->is_upper_bound = true;
         FSVG_TRY(fsvg_app_append(r->app, &route->modules, import->files));
+    }
+    return FSVG_OK;
+}
+
+/* Next.js traces the files that the server needs for each page. */
+static fsvg_status find_public_files(next_reader *r, fsvg_str page, fsvg_ids *named)
+{
+    fsvg_app *app = r->app;
+    fsvg_str name;
+    const cJSON *trace;
+    FSVG_TRY(fsvg_arena_print(app->arena, &name, "%s.js", page.ptr));
+    FSVG_TRY(fsvg_public_files_of(app, name, named));
+    FSVG_TRY(fsvg_arena_print(app->arena, &name, "%s.js.nft.json", page.ptr));
+    FSVG_TRY(fsvg_next_read_json(&r->next, name, false, &trace));
+    for (const cJSON *file = first_of(get(trace, "files")); file; file = file->next) {
+        name = fsvg_str_of(cJSON_GetStringValue(file));
+        if (!fsvg_str_has(name, "/chunks/") || !fsvg_str_ends(name, ".js"))
+            continue;
+        FSVG_TRY(fsvg_path_join(app->arena, fsvg_path_folder(page), name, &name));
+        FSVG_TRY(fsvg_public_files_of(app, name, named));
     }
     return FSVG_OK;
 }
@@ -183,7 +208,11 @@ static fsvg_status finish_route(next_reader *r, size_t index, bool pages_name_co
     for (size_t i = 0; i < route->modules.len; i++)
         FSVG_TRY(add_components(r, index, r->next.chunks[route->modules.items[i]].components,
                                 takes_all, takes_client_only));
-    return fsvg_app_append(app, &route->lazy, r->later);
+    fsvg_ids named = {0};
+    if (app->has_public_code && !is_prerendered)
+        FSVG_TRY(find_public_files(r, facts->server_path, &named));
+    FSVG_TRY(fsvg_add_public_files(app, named, route));
+    return fsvg_app_append(app, &route->lazy, r->later[facts->is_app]);
 }
 
 static fsvg_status read_manifests(next_reader *r)
@@ -196,12 +225,14 @@ static fsvg_status read_manifests(next_reader *r)
                          app->site->folder.path);
     FSVG_TRY(fsvg_next_read_json(&r->next, FSVG_STR("build-manifest.json"), true, &r->build));
     FSVG_TRY(fsvg_next_read_chunks(&r->next));
-    FSVG_TRY(fsvg_next_load_all(&r->next, FSVG_STR("an old browser"),
-                                get(r->build, "polyfillFiles"), &r->later));
     FSVG_TRY(add_pages_routes(r));
     FSVG_TRY(add_app_routes(r));
     FSVG_TRY(add_prerendered(r));
-    FSVG_TRY(fsvg_app_complete(app, &r->later));
+    for (size_t i = 0; i < FSVG_COUNT(r->later); i++) {
+        FSVG_TRY(fsvg_next_load_all(&r->next, FSVG_STR("an old browser"),
+                                    get(r->build, "polyfillFiles"), &r->later[i]));
+        FSVG_TRY(fsvg_app_complete(app, &r->later[i]));
+    }
     FSVG_TRY(FSVG_EXTEND(app->arena, r->import_walks, r->next.imports.len));
     /* Version 15 began both to write this file and to preload components. */
     bool is_recent = fsvg_entries_have(app->entries, "diagnostics/framework.json");

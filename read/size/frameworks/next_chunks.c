@@ -1,5 +1,5 @@
 /* Next.js's lazy imports. Its loadable manifests list every `import()`, but only the text of a
- * chunk tells those that next/dynamic renders from those that wait for a click. */
+ * chunk tells those that next/dynamic or React.lazy renders from those that wait for a click. */
 #include "read/size/frameworks/next_parts.h"
 
 #include "base/json/json.h"
@@ -141,6 +141,23 @@ static bool skip_past(fsvg_str *text, const char *mark)
     return at != FSVG_NOT_FOUND;
 }
 
+/* Whether an import is all that `lazy(() => ...)` holds so far. */
+static bool is_in_lazy(fsvg_str before)
+{
+    size_t arrow = fsvg_str_find_last(before, "(()=>");
+    if (arrow == FSVG_NOT_FOUND || fsvg_str_has(fsvg_str_skip(before, arrow), ".then("))
+        return false;
+    before = fsvg_str_head(before, arrow);
+    fsvg_str_drop_suffix(&before, "(");
+    fsvg_str_drop_suffix(&before, ")");
+    return fsvg_str_ends(before, ".lazy");
+}
+
+static fsvg_str last_bytes(fsvg_str text, size_t end, size_t count)
+{
+    return fsvg_str_skip(fsvg_str_head(text, end), end - FSVG_MIN(end, count));
+}
+
 static bool is_client_only(fsvg_str options)
 {
     options = fsvg_str_head(options, LOOK_AROUND);
@@ -152,6 +169,7 @@ static fsvg_status find_import(fsvg_next *next, const import_index *index, fsvg_
 {
     uint32_t key = fsvg_intern_find(&index->keys, id);
     if (key == FSVG_NONE) {
+        before = last_bytes(before, before.len, 40);
         size_t at = fsvg_str_find_last(before, ".e(");
         fsvg_str chunk = digits_of(fsvg_str_skip(fsvg_str_skip(before, at), strlen(".e(")));
         FSVG_TRY(fsvg_arena_print(next->app->arena, &chunk, "chunk %.*s", FSVG_SPREAD(chunk)));
@@ -170,7 +188,7 @@ static fsvg_status scan_webpack(fsvg_next *next, const import_index *index, uint
     for (fsvg_str rest = text; skip_past(&rest, ".bind(");) {
         size_t at = text.len - rest.len;
         fsvg_str id = digits_of(fsvg_str_split(fsvg_str_head(rest, 32), ',').after);
-        fsvg_str before = fsvg_str_skip(fsvg_str_head(text, at), at - FSVG_MIN(at, 64));
+        fsvg_str before = last_bytes(text, at, LOOK_AROUND);
         size_t then = fsvg_str_find_last(before, ".then(");
         if (id.len == 0 || then == FSVG_NOT_FOUND || before.len - then > 24)
             continue;
@@ -186,6 +204,10 @@ static fsvg_status scan_webpack(fsvg_next *next, const import_index *index, uint
             continue;
         FSVG_TRY(fsvg_app_append(app, &app->bundle->modules.items[module].loads_lazily,
                                  next->imports.items[import].files));
+        if (is_in_lazy(before)) {
+            next->imports.items[import].is_never_named = true;
+            FSVG_TRY(FSVG_PUSH(app->arena, next->chunks[module].components, import));
+        }
         fsvg_str after = fsvg_str_head(rest, LOOK_AROUND);
         if (fsvg_str_find(after, GENERATED) >= fsvg_str_find(after, ".bind("))
             continue;
@@ -197,7 +219,63 @@ static fsvg_status scan_webpack(fsvg_next *next, const import_index *index, uint
     return FSVG_OK;
 }
 
-static fsvg_status read_chunk(fsvg_next *next, const import_index *index,
+/* A module of Turbopack's that fetches the files of one import. */
+typedef struct loader {
+    uint32_t chunk;
+    fsvg_str id, files;
+} loader;
+
+typedef struct loaders {
+    FSVG_VEC(loader) all;
+    fsvg_intern rendered; /* the ids of those that React.lazy is given */
+} loaders;
+
+/* Turbopack writes an import as `a.A(ID)`, and that module as `ID,a=>{a.v(b=>Promise.all([FILES]`.
+ */
+static fsvg_status scan_turbopack(fsvg_next *next, loaders *found, uint32_t module, fsvg_str text)
+{
+    fsvg_arena *arena = next->app->arena;
+    uint32_t id;
+    for (fsvg_str rest = text; skip_past(&rest, GENERATED "modules:[");)
+        if (is_client_only(rest))
+            FSVG_TRY(fsvg_intern_add(arena, &next->client_only, digits_of(rest), &id));
+    for (fsvg_str rest = text; skip_past(&rest, ".A(");)
+        if (is_in_lazy(last_bytes(text, text.len - rest.len, 32)))
+            FSVG_TRY(fsvg_intern_add(arena, &found->rendered, digits_of(rest), &id));
+    for (fsvg_str rest = text; skip_past(&rest, "=>Promise.all([\"");) {
+        fsvg_str before =
+            fsvg_str_split_last(last_bytes(text, text.len - rest.len, 48), ',').before;
+        loader new = {.chunk = module};
+        size_t start = before.len;
+        while (start > 0 && fsvg_is_digit(before.ptr[start - 1]))
+            start--;
+        FSVG_TRY(fsvg_arena_copy(arena, fsvg_str_skip(before, start), &new.id));
+        FSVG_TRY(fsvg_arena_copy(arena, fsvg_str_until(rest, "]"), &new.files));
+        rest = fsvg_str_skip(rest, new.files.len);
+        FSVG_TRY(FSVG_PUSH(arena, found->all, new));
+    }
+    return FSVG_OK;
+}
+
+static fsvg_status add_rendered_loaders(fsvg_next *next, const loaders *found)
+{
+    fsvg_app *app = next->app;
+    for (size_t i = 0; i < found->all.len; i++) {
+        loader l = found->all.items[i];
+        fsvg_next_import import = {.is_never_named = true};
+        if (l.id.len == 0 || fsvg_intern_find(&found->rendered, l.id) == FSVG_NONE)
+            continue;
+        for (fsvg_str file; fsvg_str_next_field(&l.files, '"', &file);)
+            if (fsvg_str_starts(file, "static/"))
+                FSVG_TRY(fsvg_app_load(app, FSVG_STR("React.lazy"), file, &import.files));
+        FSVG_TRY(
+            FSVG_PUSH(app->arena, next->chunks[l.chunk].components, (uint32_t)next->imports.len));
+        FSVG_TRY(FSVG_PUSH(app->arena, next->imports, import));
+    }
+    return FSVG_OK;
+}
+
+static fsvg_status read_chunk(fsvg_next *next, const import_index *index, loaders *found,
                               const fsvg_site_file *file, fsvg_arena *arena)
 {
     fsvg_app *app = next->app;
@@ -205,18 +283,15 @@ static fsvg_status read_chunk(fsvg_next *next, const import_index *index,
     FSVG_TRY(fsvg_lookup_add(app->arena, &next->entries,
                              fsvg_str_split_last(file->address, '-').before, file->address));
     FSVG_TRY(fsvg_app_read(app, file->stored.name, arena, &script));
-    if (file->is_chunk)
-        return scan_webpack(next, index, file->id, script.text);
-    for (uint32_t id; skip_past(&script.text, GENERATED "modules:[");)
-        if (is_client_only(script.text))
-            FSVG_TRY(fsvg_intern_add(app->arena, &next->client_only, digits_of(script.text), &id));
-    return FSVG_OK;
+    return file->is_chunk ? scan_webpack(next, index, file->id, script.text)
+                          : scan_turbopack(next, found, file->id, script.text);
 }
 
 fsvg_status fsvg_next_read_chunks(fsvg_next *next)
 {
     fsvg_app *app = next->app;
     import_index index = {0};
+    loaders found = {0};
     FSVG_TRY(FSVG_ALLOC(app->arena, next->chunks, app->bundle->modules.len));
     FSVG_TRY(read_webpack_imports(next, &index));
     for (size_t i = 0; i < app->site->files.len; i++) {
@@ -224,9 +299,9 @@ fsvg_status fsvg_next_read_chunks(fsvg_next *next)
         if (fsvg_module_kind_of(file->address) != FSVG_MODULE_SCRIPT)
             continue;
         fsvg_arena arena = {0};
-        fsvg_status status = read_chunk(next, &index, file, &arena);
+        fsvg_status status = read_chunk(next, &index, &found, file, &arena);
         fsvg_arena_free(&arena);
         FSVG_TRY(status);
     }
-    return FSVG_OK;
+    return add_rendered_loaders(next, &found);
 }

@@ -8,12 +8,13 @@
 typedef struct fsvg_next_import {
     fsvg_ids files;
     bool is_client_only; /* `ssr: false` */
+    bool is_never_named; /* by a page that rendered it, as with React.lazy */
 } fsvg_next_import;
 
 /* What the text of a chunk says. */
 typedef struct fsvg_next_chunk {
     fsvg_strs modules;   /* the ids of the client components of a webpack entry */
-    fsvg_ids components; /* under webpack: the imports that it gives to next/dynamic */
+    fsvg_ids components; /* the imports that it gives to React.lazy, or webpack's to next/dynamic */
 } fsvg_next_chunk;
 
 typedef struct fsvg_next {

@@ -2,8 +2,11 @@
  * says which file each source became, and so finds a route's layout, its middleware and the lazy
  * components that it may render. */
 #include "read/size/frameworks/frameworks.h"
+#include "read/size/frameworks/nuxt_config.h"
 #include "read/size/frameworks/prerendered.h"
+#include "read/size/frameworks/public_files.h"
 #include "read/size/web/build.h"
+#include "read/size/web/lexer.h"
 #include "read/size/web/url.h"
 
 enum {
@@ -20,7 +23,8 @@ typedef struct nuxt {
     bool *is_component; /* by module */
     fsvg_ids *with;     /* by module: the stylesheets that a dynamic import of it loads */
     fsvg_ids entry, layouts;
-    fsvg_prerendered rendered; /* what a page that the server renders only links */
+    fsvg_nuxt_config config;
+    fsvg_ids inlined; /* the stylesheets whose rules the server writes into a page */
 } nuxt;
 
 /* What a record inherits from those above it. */
@@ -42,21 +46,6 @@ static fsvg_app_layout recognise(fsvg_folder_entries entries)
         return (fsvg_app_layout){.client = "public/", .server = "server/"};
     bool is_public = fsvg_entries_have(entries, "_nuxt/builds/latest.json");
     return (fsvg_app_layout){.client = is_public ? "" : NULL};
-}
-
-/* The text is NULL if the server has no file of that name. */
-static fsvg_status read_server_file(nuxt *n, const char *ending, fsvg_script *script,
-                                    const char **name)
-{
-    fsvg_folder_entries files = fsvg_entries_under(n->app->entries, FSVG_STR("server/chunks/"));
-    *script = (fsvg_script){0};
-    for (size_t i = 0; i < files.len; i++) {
-        if (fsvg_str_ends(files.items[i].name, ending)) {
-            *name = files.items[i].name.ptr;
-            return fsvg_app_read(n->app, files.items[i].name, n->app->arena, script);
-        }
-    }
-    return FSVG_OK;
 }
 
 static fsvg_status load(nuxt *n, fsvg_str file, fsvg_ids *list)
@@ -128,11 +117,11 @@ static fsvg_status read_manifest(nuxt *n)
     fsvg_script script;
     fsvg_literal sources = {0};
     const char *name = NULL;
-    FSVG_TRY(read_server_file(n, "precomputed.mjs", &script, &name));
+    FSVG_TRY(fsvg_nuxt_read_server_file(n->app, "precomputed.mjs", &script, &name));
     if (script.text.ptr) {
         FSVG_TRY(read_precomputed(n, &script, &sources));
     } else {
-        FSVG_TRY(read_server_file(n, "/client.manifest.mjs", &script, &name));
+        FSVG_TRY(fsvg_nuxt_read_server_file(n->app, "/client.manifest.mjs", &script, &name));
         FSVG_TRY(fsvg_script_read_after(&script, "client_manifest = ", &sources));
     }
     n->has_manifest = script.text.ptr != NULL;
@@ -163,19 +152,19 @@ static fsvg_status read_inlined_styles(nuxt *n)
     fsvg_script styles, renderer;
     fsvg_literal inlined;
     const char *name;
-    FSVG_TRY(read_server_file(n, "/styles.mjs", &styles, &name));
+    FSVG_TRY(fsvg_nuxt_read_server_file(n->app, "/styles.mjs", &styles, &name));
     FSVG_TRY(fsvg_script_read_after(&styles, " inlinedCSS = ", &inlined));
     for (size_t i = 0; i < inlined.count; i++) {
         const fsvg_site_file *file =
             fsvg_site_file_at(app->site, fsvg_lookup_get(&n->files, inlined.items[i].key));
         if (file && file->role == FSVG_SITE_CODE)
-            FSVG_TRY(FSVG_PUSH(app->arena, n->rendered.loads.lazy, file->id));
+            FSVG_TRY(FSVG_PUSH(app->arena, n->inlined, file->id));
     }
-    FSVG_TRY(read_server_file(n, "renderer.mjs", &renderer, &name));
+    FSVG_TRY(fsvg_nuxt_read_server_file(n->app, "renderer.mjs", &renderer, &name));
     if (styles.text.ptr || renderer.text.ptr || !n->has_manifest)
         return FSVG_OK;
     for (size_t i = 0; i < app->bundle->modules.len; i++)
-        FSVG_TRY(fsvg_app_append(app, &n->rendered.loads.lazy, n->with[i]));
+        FSVG_TRY(fsvg_app_append(app, &n->inlined, n->with[i]));
     return fsvg_bundle_note(app->bundle,
                             "Nuxt's renderer is not in the folder, so the styles of components are "
                             "taken to be inlined, as they are by default");
@@ -229,6 +218,32 @@ static fsvg_status load_named(nuxt *n, const char *folder, fsvg_str name, fsvg_i
     return file ? load_lazily_imported(n, file->id, list) : FSVG_OK;
 }
 
+static fsvg_status load_layouts_in(nuxt *n, const fsvg_site_file *file, fsvg_arena *arena,
+                                   fsvg_ids *list)
+{
+    fsvg_script script;
+    FSVG_TRY(fsvg_app_read(n->app, file->stored.name, arena, &script));
+    for (fsvg_lexer lex = {.rest = script.text}; fsvg_next_token(&lex).kind != FSVG_TOKEN_END;)
+        if (lex.token.kind == FSVG_TOKEN_STRING && fsvg_is_word(lex.second_last, "name"))
+            FSVG_TRY(load_named(n, "layouts/", lex.token.text, list));
+    return FSVG_OK;
+}
+
+/* A page that turns its layout off may render `<NuxtLayout name="...">` itself. */
+static fsvg_status add_own_layouts(nuxt *n, fsvg_ids files, fsvg_route *route)
+{
+    size_t known = route->modules.len;
+    for (size_t i = 0; i < files.len; i++) {
+        fsvg_arena arena = {0};
+        fsvg_status status =
+            load_layouts_in(n, fsvg_app_file(n->app, files.items[i]), &arena, &route->modules);
+        fsvg_arena_free(&arena);
+        FSVG_TRY(status);
+    }
+    route->is_upper_bound |= route->modules.len > known;
+    return FSVG_OK;
+}
+
 static fsvg_status add_route(nuxt *n, const branch *b)
 {
     fsvg_app *app = n->app;
@@ -239,11 +254,15 @@ static fsvg_status add_route(nuxt *n, const branch *b)
     if (route->modules.len > 0)
         return FSVG_OK; /* a child with an empty path has taken its place */
     FSVG_TRY(fsvg_app_append(app, &route->modules, b->files));
-    if (b->layout.kind == FSVG_LITERAL_ABSENT || b->layout.kind == FSVG_LITERAL_STRING)
-        return load_named(n, "layouts/",
-                          b->layout.text.len > 0 ? b->layout.text : FSVG_STR("default"),
+    fsvg_literal layout = b->layout.kind == FSVG_LITERAL_ABSENT
+                              ? fsvg_nuxt_rule(&n->config, name, "appLayout")
+                              : b->layout;
+    if (layout.kind == FSVG_LITERAL_ABSENT || layout.kind == FSVG_LITERAL_STRING)
+        return load_named(n, "layouts/", layout.text.len > 0 ? layout.text : FSVG_STR("default"),
                           &route->modules);
-    for (size_t i = 0; b->layout.kind != FSVG_LITERAL_WORD && i < n->layouts.len; i++) {
+    if (layout.kind == FSVG_LITERAL_WORD)
+        return add_own_layouts(n, b->files, route);
+    for (size_t i = 0; i < n->layouts.len; i++) {
         route->is_upper_bound = true;
         FSVG_TRY(load_lazily_imported(n, n->layouts.items[i], &route->modules));
     }
@@ -317,20 +336,23 @@ static fsvg_status finish_routes(nuxt *n)
         is_common[n->entry.items[i]] = true;
     bool *is_inlined;
     FSVG_TRY(FSVG_ALLOC(app->arena, is_inlined, app->bundle->modules.len));
-    for (size_t i = 0; i < n->rendered.loads.lazy.len; i++)
-        is_inlined[n->rendered.loads.lazy.items[i]] = true;
+    for (size_t i = 0; i < n->inlined.len; i++)
+        is_inlined[n->inlined.items[i]] = true;
     for (size_t i = 0; i < count; i++) {
         fsvg_route *route = &app->bundle->routes.items[app->first_route + i];
         FSVG_TRY(fsvg_app_append(app, &route->modules, n->entry));
         if (pages[i].pages == 0)
             FSVG_TRY(add_lazy_components(n, is_common, route));
+        bool has_ssr = !fsvg_literal_is(fsvg_nuxt_rule(&n->config, route->name, "ssr"), "false");
         size_t kept = 0;
         for (size_t j = 0; j < route->modules.len; j++)
-            if (pages[i].pages > 0 || !is_inlined[route->modules.items[j]])
+            if (pages[i].pages > 0 || !has_ssr || !is_inlined[route->modules.items[j]])
                 route->modules.items[kept++] = route->modules.items[j];
         route->modules.len = kept;
         fsvg_drop_inlined_styles(app, &pages[i], route);
         FSVG_TRY(fsvg_prerendered_give(app, &pages[i], route));
+        FSVG_TRY(fsvg_app_append(app, &route->modules, n->config.head));
+        FSVG_TRY(fsvg_add_public_files(app, (fsvg_ids){0}, route));
     }
     return FSVG_OK;
 }
@@ -360,6 +382,7 @@ static fsvg_status read_routes(fsvg_app *app)
     fsvg_literal table = {0};
     FSVG_TRY(index_files(&n));
     FSVG_TRY(read_manifest(&n));
+    FSVG_TRY(fsvg_nuxt_read_config(app, &n.config));
     if (!n.has_manifest)
         FSVG_TRY(take_entry_from_shell(&n));
     FSVG_TRY(read_inlined_styles(&n));

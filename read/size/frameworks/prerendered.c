@@ -59,8 +59,7 @@ static bool next_segment(fsvg_str *pattern, fsvg_str *segment, segment_kind *kin
     return true;
 }
 
-/* How well a path fits: 0 if it does not, and more for a pattern that leaves less open. */
-static size_t fit(fsvg_str pattern, fsvg_str path)
+size_t fsvg_route_fit(fsvg_str pattern, fsvg_str path)
 {
     fsvg_str after_any = {0}, resume = {0}, segment, part;
     segment_kind kind;
@@ -114,7 +113,7 @@ static uint32_t find_route(const fsvg_app *app, const route_index *index, fsvg_s
         uint32_t id = fsvg_intern_find(&index->starts, start);
         for (size_t i = 0; id < index->routes.len && i < index->routes.items[id].len; i++) {
             uint32_t route = index->routes.items[id].items[i];
-            size_t score = fit(app->route_names.texts.items[route], path);
+            size_t score = fsvg_route_fit(app->route_names.texts.items[route], path);
             if (score > best_fit) {
                 best = route;
                 best_fit = score;

@@ -16,6 +16,10 @@ fsvg_status fsvg_prerendered_add(fsvg_app *app, fsvg_prerendered *so_far,
 /* Adds what the pages load to the route. */
 fsvg_status fsvg_prerendered_give(fsvg_app *app, const fsvg_prerendered *pages, fsvg_route *route);
 
+/* How well a path, without its first slash, fits: 0 if it does not, and more for a pattern that
+ * leaves less open. */
+size_t fsvg_route_fit(fsvg_str pattern, fsvg_str path);
+
 /* Finds the route of each page, whose address may start with `base`, among those added so far.
  * `*by_route` is in their order. A page that fits none becomes a route itself, after them. */
 fsvg_status fsvg_match_prerendered(fsvg_app *app, fsvg_str base, fsvg_prerendered **by_route);

@@ -2,6 +2,7 @@
  * page loads the files of every route from the root down to its own. */
 #include "read/size/frameworks/frameworks.h"
 #include "read/size/frameworks/prerendered.h"
+#include "read/size/frameworks/public_files.h"
 #include "read/size/web/url.h"
 
 enum {
@@ -12,6 +13,7 @@ enum {
 /* What a script may load while a page renders, beyond its imports. */
 typedef struct extras {
     bool is_known;
+    bool may_skip_styles; /* it may pick one of several, or only prefetch them */
     fsvg_ids styles, components;
 } extras;
 
@@ -125,6 +127,10 @@ static fsvg_status find_extras(fsvg_app *app, const fsvg_site_file *file, fsvg_a
             fsvg_map_get(&preloaded, to.module) == FSVG_NONE)
             FSVG_TRY(FSVG_PUSH(app->arena, found->styles, to.module));
     }
+    if (found->styles.len == 1 && !script.text.ptr)
+        FSVG_TRY(fsvg_app_read(app, file->stored.name, arena, &script));
+    found->may_skip_styles =
+        found->styles.len > 1 || (found->styles.len == 1 && fsvg_str_has(script.text, "prefetch"));
     return FSVG_OK;
 }
 
@@ -146,7 +152,7 @@ static fsvg_status add_extras(router *r, fsvg_route *route)
             fsvg_arena_free(&arena);
             FSVG_TRY(status);
             found->is_known = true;
-            route->is_upper_bound |= found->components.len > 0 || found->styles.len > 1;
+            route->is_upper_bound |= found->components.len > 0 || found->may_skip_styles;
             FSVG_TRY(fsvg_app_append(app, &route->modules, found->styles));
             FSVG_TRY(fsvg_app_append(app, &route->modules, found->components));
         }
@@ -233,9 +239,11 @@ static fsvg_status read_routes(fsvg_app *app)
     fsvg_str url = fsvg_url_parse(fsvg_literal_get(manifest, "url").text).path;
     FSVG_TRY(fsvg_match_prerendered(app, fsvg_str_skip(fsvg_path_folder(fsvg_path_folder(url)), 1),
                                     &pages));
-    for (size_t i = 0; i < count; i++)
-        FSVG_TRY(fsvg_prerendered_give(app, &pages[i],
-                                       &app->bundle->routes.items[app->first_route + i]));
+    for (size_t i = 0; i < count; i++) {
+        fsvg_route *route = &app->bundle->routes.items[app->first_route + i];
+        FSVG_TRY(fsvg_prerendered_give(app, &pages[i], route));
+        FSVG_TRY(fsvg_add_public_files(app, (fsvg_ids){0}, route));
+    }
     return FSVG_OK;
 }
 

@@ -1,14 +1,16 @@
 /* SvelteKit. Whatever the adapter, the browser's `entry/app.js` has the routes, each as the numbers
  * of its layouts, error pages and page, and what each of those nodes imports. The server's nodes
- * add which pages run no script, and which styles are inlined. */
+ * add which pages run no script, which styles are inlined, and what a `load` function imports. */
 #include "read/size/frameworks/frameworks.h"
 #include "read/size/frameworks/prerendered.h"
+#include "read/size/frameworks/public_files.h"
 #include "read/size/web/url.h"
 
 #define ENTRIES "/immutable/entry/"
 
 typedef struct node {
     fsvg_ids files, inlined;
+    fsvg_ids imported_by_load;
     bool sets_csr, has_csr;
 } node;
 
@@ -19,6 +21,7 @@ typedef struct kit {
     size_t node_count;
     bool loads_error_pages;
     fsvg_ids start;
+    fsvg_ids named_by_template;
 } kit;
 
 static bool is_app_entry(fsvg_str name)
@@ -75,6 +78,24 @@ static void read_csr(fsvg_str text, node *into)
     }
 }
 
+/* A node's script starts with its `+page.js` or `+layout.js`, and so with that file's imports. */
+static fsvg_status read_load_imports(kit *k, fsvg_str text, node *into, fsvg_arena *arena)
+{
+    fsvg_references own = {0};
+    size_t count = 0;
+    FSVG_TRY(fsvg_scan_script(text, arena, &own));
+    for (size_t i = 0; i < own.len; i++)
+        count += own.items[i].kind == FSVG_REFERENCE_DYNAMIC;
+    if (count == 0 || into->files.len == 0)
+        return FSVG_OK;
+    const fsvg_site_file *script = fsvg_app_file(k->app, into->files.items[0]);
+    fsvg_literal start = {.end = SIZE_MAX};
+    for (size_t i = 0; i < script->references.len && start.end == SIZE_MAX; i++)
+        if (script->references.items[i].kind == FSVG_REFERENCE_DYNAMIC && count-- == 0)
+            start.end = script->references.items[i].offset;
+    return fsvg_app_imports_in(k->app, script, start, &into->imported_by_load);
+}
+
 static fsvg_status read_server_node(kit *k, fsvg_str name, node *into, fsvg_arena *arena)
 {
     fsvg_script script, options;
@@ -91,6 +112,8 @@ static fsvg_status read_server_node(kit *k, fsvg_str name, node *into, fsvg_aren
         FSVG_TRY(fsvg_path_join(arena, fsvg_path_folder(name), path, &path));
         FSVG_TRY(fsvg_app_read(k->app, path, arena, &options));
         read_csr(options.text, into);
+        if (!fsvg_str_has(path, ".server."))
+            FSVG_TRY(read_load_imports(k, options.text, into, arena));
     }
     read_csr(script.text, into);
     fsvg_str inlined = fsvg_str_skip(script.text, fsvg_str_find(script.text, " inline_styles = "));
@@ -115,6 +138,28 @@ static fsvg_status read_server_nodes(kit *k)
             continue;
         fsvg_arena arena = {0};
         fsvg_status status = read_server_node(k, name, &k->nodes[number], &arena);
+        fsvg_arena_free(&arena);
+        FSVG_TRY(status);
+    }
+    return FSVG_OK;
+}
+
+/* `app.html` is one line of some file of the server's. */
+static fsvg_status read_template(kit *k)
+{
+    fsvg_folder_entries files = fsvg_entries_under(k->app->entries, FSVG_STR("server/"));
+    bool is_found = !k->app->has_public_code;
+    for (size_t i = 0; i < files.len && !is_found; i++) {
+        if (!fsvg_str_ends(files.items[i].name, ".js") || files.items[i].is_apart)
+            continue;
+        fsvg_arena arena = {0};
+        fsvg_script script;
+        fsvg_status status = fsvg_app_read(k->app, files.items[i].name, &arena, &script);
+        fsvg_str rest = fsvg_str_skip(script.text, fsvg_str_find(script.text, "app: ({ head"));
+        is_found = rest.len > 0;
+        if (status == FSVG_OK && is_found)
+            status =
+                fsvg_public_files_in(k->app, fsvg_str_until(rest, "\n"), &k->named_by_template);
         fsvg_arena_free(&arena);
         FSVG_TRY(status);
     }
@@ -175,6 +220,9 @@ static fsvg_status fill_route(kit *k, fsvg_literal row, const fsvg_prerendered *
         for (size_t j = 0; j < files.len; j++)
             if (has_csr || app->bundle->modules.items[files.items[j]].kind == FSVG_MODULE_STYLE)
                 FSVG_TRY(FSVG_PUSH(&app->bundle->arena, route->modules, files.items[j]));
+        files = has_csr ? k->nodes[branch.items[i]].imported_by_load : (fsvg_ids){0};
+        route->is_upper_bound |= files.len > 0;
+        FSVG_TRY(fsvg_app_append(app, &route->modules, files));
     }
     for (size_t i = 0; has_csr && i < errors.len; i++)
         FSVG_TRY(fsvg_app_append(app, &route->modules, k->nodes[errors.items[i]].files));
@@ -183,7 +231,9 @@ static fsvg_status fill_route(kit *k, fsvg_literal row, const fsvg_prerendered *
     else if (pages->pages > 0)
         route->modules.len = 0;
     fsvg_drop_inlined_styles(app, pages->pages > 0 ? pages : &rendered, route);
-    return fsvg_prerendered_give(app, pages, route);
+    FSVG_TRY(fsvg_app_append(app, &route->modules, k->named_by_template));
+    FSVG_TRY(fsvg_prerendered_give(app, pages, route));
+    return fsvg_add_public_files(app, (fsvg_ids){0}, route);
 }
 
 static fsvg_status read_routes(fsvg_app *app)
@@ -207,12 +257,14 @@ static fsvg_status read_routes(fsvg_app *app)
     for (size_t i = 0; i < nodes.count; i++)
         FSVG_TRY(fsvg_app_imports_in(app, k.file, nodes.items[i], &k.nodes[i].files));
     FSVG_TRY(read_server_nodes(&k));
+    fsvg_str own = fsvg_str_head(k.file->address, fsvg_str_find_last(k.file->address, ENTRIES));
+    app->public_folder = fsvg_path_folder(own);
+    FSVG_TRY(read_template(&k));
     fsvg_route *route;
     for (size_t i = 0; i < rows.count; i++)
         FSVG_TRY(fsvg_app_route(app, rows.items[i].key, &route));
     fsvg_prerendered *pages;
-    fsvg_str own = fsvg_str_head(k.file->address, fsvg_str_find_last(k.file->address, ENTRIES));
-    FSVG_TRY(fsvg_match_prerendered(app, fsvg_path_folder(own), &pages));
+    FSVG_TRY(fsvg_match_prerendered(app, app->public_folder, &pages));
     for (size_t i = 0; i < rows.count; i++) {
         uint32_t id = fsvg_intern_find(&app->route_names, rows.items[i].key);
         FSVG_TRY(fill_route(&k, rows.items[i], &pages[id],

@@ -20,6 +20,10 @@ static fsvg_status refer(const page_visit *visit, fsvg_reference_kind kind, fsvg
 
 static fsvg_status refer_to_asset(const page_visit *visit, fsvg_str url)
 {
+    /* Next.js resizes an image on request; the original stands for it. */
+    if (fsvg_str_has(url, "/_next/image") && fsvg_str_has(url, "?url="))
+        FSVG_TRY(fsvg_percent_decode(visit->arena,
+                                     fsvg_str_until(fsvg_str_split(url, '=').after, "&"), &url));
     if (fsvg_str_starts(url, "data:") || !fsvg_is_image_or_font(fsvg_url_parse(url).path))
         return FSVG_OK;
     return refer(visit, FSVG_REFERENCE_ASSET, url);
@@ -135,6 +139,8 @@ static bool is_eager_island(const fsvg_element *element)
 static fsvg_status visit_attribute(const page_visit *visit, const fsvg_element *element,
                                    fsvg_str name, fsvg_str value)
 {
+    if (fsvg_str_is(name, "component-url") && !is_eager_island(element))
+        return refer(visit, FSVG_REFERENCE_DYNAMIC, value);
     /* Islands and consent managers keep a script's address in an attribute of their own. */
     if (fsvg_str_has(name, "-") &&
         fsvg_module_kind_of(fsvg_url_parse(value).path) != FSVG_MODULE_OTHER)

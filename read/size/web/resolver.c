@@ -122,8 +122,7 @@ static fsvg_status find_by_ending(fsvg_resolver *r, fsvg_str from, fsvg_str path
         do
             FSVG_TRY(find_file(r, folder, path, file));
         while (!*file && next_ancestor(from, &folder));
-    } while (!*file && (fsvg_hash_in_name(path).len > 0 || r->site->has_only_hashed_code) &&
-             fsvg_path_descend(&path));
+    } while (!*file && fsvg_site_is_hashed(r->site, path) && fsvg_path_descend(&path));
     return FSVG_OK;
 }
 
@@ -138,12 +137,15 @@ fsvg_status fsvg_resolve(fsvg_resolver *r, const fsvg_site_file *from, fsvg_str 
         return FSVG_OK;
     if (to->is_remote) {
         /* Only a hash proves that a file on another host is this build's. */
-        if (fsvg_hash_in_name(url.path).len > 0 || r->site->has_only_hashed_code)
+        if (fsvg_site_is_hashed(r->site, url.path))
             FSVG_TRY(find_by_ending(r, from->address, url.path, &to->file));
     } else if (fsvg_str_starts(url.path, "/")) {
         FSVG_TRY(choose_mount(r, from->address, url.path, true, &mount));
         if (fsvg_str_drop_prefix(&url.path, mount.prefix.ptr))
             FSVG_TRY(find_file(r, mount.folder, url.path, &to->file));
+        /* Next.js serves its own files and the public ones under two prefixes. */
+        while (!to->file && r->site->hashed_folder && fsvg_path_descend(&url.path))
+            to->file = fsvg_site_file_at(r->site, url.path);
     } else {
         FSVG_TRY(find_file(r, fsvg_path_folder(from->address), url.path, &to->file));
     }

@@ -50,7 +50,7 @@ typedef struct fsvg_site {
     fsvg_intern addresses; /* by index in `files` */
     fsvg_intern missing;   /* the addresses that have had a warning */
     bool has_links;
-    bool has_only_hashed_code; /* in whatever form, so the end of an address is proof enough */
+    const char *hashed_folder; /* all of whose files have hashes, in whatever form; or NULL */
 } fsvg_site;
 
 static inline fsvg_module *fsvg_site_module(const fsvg_site *site, const fsvg_site_file *file)
@@ -63,6 +63,13 @@ static inline fsvg_site_file *fsvg_site_file_at(const fsvg_site *site, fsvg_str 
 {
     uint32_t index = fsvg_intern_find(&site->addresses, fsvg_unpacked_name(address));
     return index == FSVG_NONE ? NULL : &site->files.items[index];
+}
+
+/* Whether an address has a hash, so that its end is proof enough of which file it is. */
+static inline bool fsvg_site_is_hashed(const fsvg_site *site, fsvg_str path)
+{
+    return fsvg_hash_in_name(path).len > 0 ||
+           (site->hashed_folder && fsvg_str_has(path, site->hashed_folder));
 }
 
 /* What reports call a file: its path in the folder, or with several folders its whole path. */

@@ -1,4 +1,4 @@
-import { library, picture, serving, sheet } from './parts.js';
+import { library, picture, publicFiles, serving, sheet } from './parts.js';
 
 const island = (name) => `import { ${name} } from '../lib/${name}.js';
 export default function Island() { return <p>{${name}()}</p>; }`;
@@ -85,7 +85,51 @@ const served = (name, dependencies) => ({
     },
 });
 
+// Every page on demand, with public files, view transitions and a content collection.
+const blog = {
+    ...served('astro-7-blog', { ...astro7, '@astrojs/node': '11.1.14' }),
+    files: {
+        ...Object.fromEntries(Object.entries(files).filter(([name]) => !/post/.test(name))),
+        ...publicFiles('public'),
+        'astro.config.mjs': config(
+            "import node from '@astrojs/node';",
+            "output: 'server', adapter: node({ mode: 'standalone' })",
+        ),
+        'src/Frame.astro': files['src/Frame.astro']
+            .replace('import', "import { ClientRouter } from 'astro:transitions'; import")
+            .replace(
+                '<head>',
+                `<head><ClientRouter /><link rel="stylesheet" href="/css/reset.css">
+                <script is:inline src="/theme.js"></script>`,
+            ),
+        'src/pages/only.astro': page('<Only client:only="preact" />', importing('Only')),
+        'src/pages/widget.astro': page('<script is:inline src="/widget.js"></script>'),
+        'src/pages/terms.md': '# Terms',
+        'src/pages/404.astro': page('Lost'),
+        'src/content.config.js': `import { defineCollection } from 'astro:content';
+            import { glob } from 'astro/loaders';
+            export const collections = { posts: defineCollection({ loader: glob({ pattern: '*.md', base: 'src/posts' }) }) };`,
+        'src/posts/one.md': '# One',
+        'src/pages/post/[id].astro': page(
+            '<Content />',
+            `import { getEntry, render } from 'astro:content';
+            const { Content } = await render(await getEntry('posts', Astro.params.id));`,
+        ),
+    },
+    routes: {
+        '/': '/',
+        '/about': '/about',
+        '/chart': '/chart',
+        '/only': '/only',
+        '/widget': '/widget',
+        '/terms': '/terms',
+        '/404': '/404',
+        '/post/[id]': '/post/one',
+    },
+};
+
 export default [
+    blog,
     served('astro-7-node', { ...astro7, '@astrojs/node': '11.1.14' }),
     served('astro-5-node', {
         astro: '5.18.2',

@@ -1,4 +1,4 @@
-import { library, picture, serving, sheet } from './parts.js';
+import { library, picture, publicFiles, serving, sheet } from './parts.js';
 
 const client = (name) => `'use client';
 import { ${name} } from '@/lib/${name}';
@@ -111,7 +111,118 @@ const app = (name, next, react, options) => ({
     routes,
 });
 
+const heading = (text) => `export default function Page() { return <h1>${text}</h1>; }`;
+const showing = (name, more = '') => `import Part from '@/parts/${name}'; ${more}
+    export default function Page() { return <Part />; }`;
+const onDemand = "export const dynamic = 'force-dynamic';";
+
+// A src folder, public files, next/script, a template, an interception and a global error page.
+const blog = (name, options) => ({
+    ...app(name, '16.5.3', '19.3.1', options),
+    files: {
+        ...Object.fromEntries(
+            Object.entries(files)
+                .filter(([file]) => /^(lib|parts)\//.test(file))
+                .map(([file, text]) => [`src/${file}`, text]),
+        ),
+        ...publicFiles('public'),
+        'next.config.mjs': `export default { trailingSlash: true, deploymentId: 'one',
+            output: 'standalone', experimental: { cpus: 1 } };`,
+        'jsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }',
+        'src/app/global.css': sheet('global'),
+        'src/app/cover.svg': picture.replace('<svg', '<svg width="9" height="9"'),
+        'src/app/layout.js': `import './global.css'; import Script from 'next/script';
+            export default function Layout({ children, modal }) {
+                return <html><head><link rel="stylesheet" href="/css/reset.css" /></head>
+                    <body>{children}{modal}<Script src="/theme.js" /></body></html>;
+            }`,
+        'src/app/global-error.js': client('oops'),
+        'src/app/@modal/default.js': 'export default function Empty() { return null; }',
+        'src/app/@modal/(.)photo/[id]/page.js': showing('Side'),
+        'src/app/photo/[id]/page.js': showing('Chart'),
+        'src/app/page.js': `import Image from 'next/image'; import cover from './cover.svg';
+            export default function Page() { return <><Image src={cover} alt="" /><img src="/logo.svg" /></>; }`,
+        'src/app/shop/template.js': `import Nav from '@/parts/Nav';
+            export default function Template({ children }) { return <><Nav />{children}</>; }`,
+        'src/app/shop/[[...path]]/page.js': showing('Counter', onDemand),
+        'src/app/widget/page.js': `import Script from 'next/script'; ${onDemand}
+            export default function Page() { return <Script src="/widget.js" />; }`,
+        'src/app/split/page.js': `import split from 'next/dynamic'; ${onDemand}
+            const Shown = split(() => import('@/parts/Shown'));
+            export default function Page() { return <Shown />; }`,
+        'src/app/live/page.js': showing('NoServer', onDemand),
+        'src/parts/Suspended.js': `'use client'; import { lazy } from 'react';
+            const Spin = lazy(() => import('./Spin'));
+            export default function Suspended() { return <Spin />; }`,
+        'src/app/lazy/page.js': showing('Suspended'),
+        'src/app/_private/page.js': heading('Private'),
+        'src/app/robots.js': 'export default function robots() { return { rules: [] }; }',
+    },
+    routes: {
+        '/': '/',
+        '/photo/[id]': '/photo/1/',
+        '/shop/[[...path]]': '/shop/',
+        '/widget': '/widget/',
+        '/split': '/split/',
+        '/live': '/live/',
+        '/lazy': '/lazy/',
+    },
+});
+
+const parts = Object.fromEntries(
+    Object.entries(files).filter(([file]) => /^(lib|parts|jsconfig)/.test(file)),
+);
+
+// Each page is a prerendered shell, and the server fills its holes.
+const shells = {
+    ...app('next-16-shells', '16.5.3', '19.3.1', ''),
+    files: {
+        ...parts,
+        'next.config.mjs': 'export default { cacheComponents: true, experimental: { cpus: 1 } };',
+        'app/layout.js': `import { Suspense } from 'react';
+            export default function Layout({ children }) {
+                return <html><body><Suspense>{children}</Suspense></body></html>;
+            }`,
+        'app/page.js': showing('Nav'),
+        'app/cart/page.js': `import { cookies } from 'next/headers'; import Part from '@/parts/Dynamic';
+            export default async function Page() { await cookies(); return <Part />; }`,
+        'app/product/[id]/page.js': `import Part from '@/parts/Chart';
+            export default async function Page({ params }) { await params; return <Part />; }`,
+    },
+    routes: { '/': '/', '/cart': '/cart', '/product/[id]': '/product/1' },
+};
+
+// Only the pages router, in two languages.
+const locales = {
+    ...app('next-16-locales', '16.5.3', '19.3.1', ''),
+    files: {
+        ...parts,
+        'next.config.mjs': `export default { i18n: { locales: ['en', 'fr'], defaultLocale: 'en' },
+            assetPrefix: '/cdn', experimental: { cpus: 1 } };`,
+        'pages/index.js': showing('Nav'),
+        'pages/404.js': showing('Lost'),
+        'pages/map.js': showing('NoServer'),
+        'pages/click.js': showing('OnClick'),
+        'pages/post/[id].js': showing(
+            'Dynamic',
+            `export const getStaticProps = () => ({ props: {} });
+            export const getStaticPaths = () => ({ paths: ['/post/a'], fallback: false });`,
+        ),
+    },
+    routes: {
+        '/': '/fr',
+        '/404': '/404',
+        '/map': '/map',
+        '/click': '/click',
+        '/post/[id]': '/post/a',
+    },
+};
+
 export default [
+    shells,
+    locales,
+    blog('next-16-blog-turbopack', ''),
+    blog('next-16-blog-webpack', '--webpack'),
     app('next-16-turbopack', '16.5.3', '19.3.1', ''),
     app('next-16-webpack', '16.5.3', '19.3.1', '--webpack'),
     app('next-15-turbopack', '15.5.31', '19.3.1', '--turbopack'),

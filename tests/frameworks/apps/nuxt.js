@@ -1,4 +1,4 @@
-import { library, picture, serving, sheet } from './parts.js';
+import { library, picture, publicFiles, serving, sheet } from './parts.js';
 
 const using = (name, template = '', more = '') => `<script setup>
 import { ${name} } from '~/lib/${name}.js';
@@ -78,4 +78,42 @@ const generated = {
     routes: Object.fromEntries(urls),
 };
 
-export default [four, generated, app('nuxt-3', '3.13.2', '')];
+// Public files, a layout that a page picks, a route that the server does not render, and an alias.
+const blog = {
+    ...four,
+    name: 'nuxt-4-blog',
+    files: {
+        ...Object.fromEntries(Object.entries(four.files).filter(([name]) => !/pages/.test(name))),
+        ...publicFiles('public'),
+        'nuxt.config.js': `export default defineNuxtConfig({ css: ['~/assets/global.css'],
+            app: { head: { link: [{ rel: 'stylesheet', href: '/css/reset.css' }],
+                           script: [{ src: '/theme.js' }] } },
+            routeRules: { '/desk/**': { ssr: false }, '/staff': { appLayout: 'admin' } } });`,
+        'app/error.vue': using('later'),
+        'app/components/Clock.client.vue': using('side') + scoped('navy'),
+        'app/components/global/Note.vue': using('home') + scoped('gold'),
+        'app/pages/index.vue': using('price', '<Badge />', "definePageMeta({ alias: '/home' });"),
+        'app/pages/(news)/post/[[id]].vue': using('price', '<Clock />') + scoped('blue'),
+        'app/pages/desk/mail.vue': using('price', '<Badge />') + scoped('red'),
+        'app/pages/staff.vue': using('price'),
+        'app/pages/note.vue': using('price', '<Note />'),
+        'app/pages/widget.vue': using('price', '', "useHead({ script: [{ src: '/widget.js' }] });"),
+        'app/pages/framed.vue': using(
+            'price',
+            '<NuxtLayout name="admin" />',
+            'definePageMeta({ layout: false });',
+        ),
+        'app/pages/old.vue': using('price', '', "definePageMeta({ redirect: '/' });"),
+    },
+    routes: {
+        '/': '/',
+        '/post/:id?': '/post/1',
+        '/desk/mail': '/desk/mail',
+        '/staff': '/staff',
+        '/note': '/note',
+        '/widget': '/widget',
+        '/framed': '/framed',
+    },
+};
+
+export default [four, blog, generated, app('nuxt-3', '3.13.2', '')];

@@ -12,5 +12,14 @@ export const library = (name) => `export const ${name} = () => '${filler(name)}'
 export const sheet = (name) => `.${name} { --text: '${filler(name)}'; }`;
 export const picture = `<svg xmlns="http://www.w3.org/2000/svg"><desc>${filler('p')}</desc></svg>`;
 
+// Files that a bundler never sees, and that pages name by their address.
+export const publicFiles = (folder) => ({
+    [`${folder}/theme.js`]: `window.theme = '${filler('theme')}';`,
+    [`${folder}/widget.js`]: `window.widget = '${filler('widget')}';`,
+    [`${folder}/css/reset.css`]: sheet('reset'),
+    [`${folder}/unused.js`]: 'window.unused = 1;',
+    [`${folder}/logo.svg`]: picture,
+});
+
 // A command that serves a folder of files.
 export const serving = (folder) => `node ${path.join(root, 'tests/frameworks/serve.js')} ${folder}`;

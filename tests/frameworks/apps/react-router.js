@@ -1,4 +1,4 @@
-import { library, picture, serving, sheet } from './parts.js';
+import { library, picture, publicFiles, serving, sheet } from './parts.js';
 
 const page = (name, more = '', child = '') => `import { Outlet } from 'react-router';
 import { ${name} } from './lib/${name}.js';
@@ -109,4 +109,41 @@ const withoutServer = {
     ),
 };
 
-export default [eight, withoutServer, app('react-router-7', '7.18.7', '7.3.8')];
+// Public files, prerendered pages, optional segments and a stylesheet that is only prefetched.
+const blog = {
+    ...eight,
+    name: 'react-router-8-blog',
+    files: {
+        ...files,
+        ...publicFiles('public'),
+        'vite.config.js': withoutServer.files['vite.config.js'],
+        'react-router.config.js': "export default { prerender: ['/about'] };",
+        'app/root.jsx': files['app/root.jsx'].replace(
+            '<Links />',
+            '<Links /><link rel="stylesheet" href="/css/reset.css" /><script src="/theme.js" />',
+        ),
+        'app/routes.js': `import { index, prefix, route } from '@react-router/dev/routes';
+            export default [
+                index('home.jsx'),
+                route('about', 'about.jsx'),
+                ...prefix(':lang?/shop', [index('overview.jsx'), route(':id/edit?', 'product.jsx')]),
+                route('orders', 'orders.jsx'),
+            ];`,
+        'app/overview.jsx': page(
+            'side',
+            `import next from './linked.css?url';
+            export const links = () => [{ rel: 'prefetch', href: next }];`,
+        ),
+    },
+    routes: {
+        '/': '/',
+        '/about': '/about',
+        '/:lang?/shop': '/en/shop',
+        '/:lang?/shop/:id/edit?': '/en/shop/1',
+        '/orders': '/orders',
+    },
+    // One only prefetches its stylesheet; the server renders no <script> for the other.
+    upperBounds: ['/:lang?/shop', '/orders'],
+};
+
+export default [eight, blog, withoutServer, app('react-router-7', '7.18.7', '7.3.8')];

@@ -1,4 +1,4 @@
-import { library, picture, serving, sheet } from './parts.js';
+import { library, picture, publicFiles, serving, sheet } from './parts.js';
 
 const page = (name, more = '') =>
     `<script>import { ${name} } from '/src/lib/${name}.js';</script><p>{${name}()}</p>${more}`;
@@ -58,7 +58,53 @@ const kit3 = {
     vite: '8.4.6',
 };
 
+// Static files, a layout reset, inlined styles, and imports made while a page renders.
+const blog = {
+    name: 'sveltekit-3-blog',
+    dependencies: { ...kit3, '@sveltejs/adapter-node': '6.0.6' },
+    files: {
+        ...Object.fromEntries(Object.entries(files).filter(([name]) => !/routes\/[^+]/.test(name))),
+        ...publicFiles('static'),
+        'src/app.html': files['src/app.html'].replace(
+            '<head>',
+            `<head><link rel="stylesheet" href="%sveltekit.assets%/css/reset.css">
+            <script src="/theme.js"></script>`,
+        ),
+        'vite.config.js': viteConfig(
+            '@sveltejs/adapter-node',
+            '{ adapter: adapter(), inlineStyleThreshold: 1000 }',
+        ),
+        'src/hooks.client.js': `import { oops } from '/src/lib/oops.js';
+            export const handleError = () => ({ message: oops() });`,
+        'src/routes/news/+layout.svelte': '<nav><slot /></nav><style>nav { color: red; }</style>',
+        'src/routes/news/[[page]]/+page.svelte': page('price'),
+        'src/routes/news/print/+page@.svelte': page('price', '<style>p { color: blue; }</style>'),
+        'src/routes/desk/+page.svelte': page('price', '<style>p { color: green; }</style>'),
+        'src/routes/desk/+page.js': 'export const ssr = false;',
+        'src/routes/widget/+page.svelte':
+            '<svelte:head><script src="/widget.js"></script></svelte:head>',
+        'src/posts/one.svelte': page('load'),
+        'src/routes/post/[slug]/+page.svelte': '<h1>Post</h1>',
+        'src/routes/post/[slug]/+page.js':
+            'export const load = async ({ params }) => ({ post: (await import(`../../../posts/${params.slug}.svelte`)).default });',
+        'src/routes/terms/+page.svelte': '<h1>Terms</h1>',
+        'src/routes/terms/+page.js': 'export const prerender = true;',
+    },
+    build: 'vite build',
+    start: 'node build',
+    routes: {
+        '/': '/',
+        '/news/[[page]]': '/news',
+        '/news/print': '/news/print',
+        '/desk': '/desk',
+        '/widget': '/widget',
+        '/post/[slug]': '/post/one',
+        '/terms': '/terms',
+    },
+};
+
 export default [
+    blog,
     {
         name: 'sveltekit-3-node',
         dependencies: { ...kit3, '@sveltejs/adapter-node': '6.0.6' },

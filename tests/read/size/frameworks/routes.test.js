@@ -93,6 +93,38 @@ describe('Next.js', () => {
         assert.deepEqual(names(weigh([folderWith(files)]).lazy_entries), ['print']);
     });
 
+    it('counts what React.lazy renders, which no page names', () => {
+        const main = `x=(0,r.lazy)(()=>a.A(5));click(()=>a.A(6))},
+            5,a=>{a.v(b=>Promise.all(["static/chart.js"].map(l)))},6,a=>{a.v(b=>Promise.all(["static/old.js"].map(l)))}`;
+        check(
+            { ...turbopack, 'static/main.js': main },
+            { ...want, '/': '~chart.js main.js', '/pot/[id]': '~chart.js main.js pot.css pot.js' },
+        );
+    });
+
+    it('has the public files of its project, under a base path', () => {
+        const page = 'server/app/(shop)/pot/[id]/page.js';
+        const build = {
+            ...turbopack,
+            'server/app/index.html': `${scripts('/shop/_next/static/main.js', '/shop/theme.js', '//cdn.example/chat.js')}
+                <img src="/shop/_next/image?url=%2Fshop%2Flogo.png&amp;w=64">`,
+            [`${page}.nft.json`]: { files: ['../../../../chunks/1.js'] },
+            'server/chunks/1.js': 'h(Script,{src:"/shop/chat.js"});h("a",{href:"/theme.js"});s.src="/theme.js"',
+        };
+        const dir = folderWith({
+            'package.json': {},
+            ...empty('public', 'theme.js chat.js logo.png'),
+            ...Object.fromEntries(Object.entries(build).map(([name, text]) => [`.next/${name}`, text])),
+        });
+        const report = weigh([dir]);
+        const publicOf = (route) => routesOf(report)[route].filter((name) => name.includes('public'));
+        assert.deepEqual(publicOf('/'), ['../public/theme.js']);
+        assert.deepEqual(publicOf('/pot/[id]'), ['../public/chat.js']);
+        assert.deepEqual(names(report.assets), ['../public/logo.png']);
+        assert.deepEqual(weigh([path.join(dir, '.next')]), report);
+        refuse(['size', path.join(dir, '.next'), '--format=md', '-o', path.join(dir, 'public/theme.js')], /overwrite/);
+    });
+
     it('is refused in another shape, or from `next dev`', () => {
         refuses(
             { ...turbopack, [manifestOf('/page')]: 'm["/page"] = load();' },
@@ -125,6 +157,25 @@ describe('SvelteKit', () => {
             '/plain': '3.css',
             '/terms': '',
         }));
+
+    it("has its template's files, and what a load function imports", () =>
+        check(
+            {
+                ...files,
+                'server/chunks/internal.js': String.raw`app: ({ head, assets }) => "<link href=\"" + assets + "/reset.css\">",
+                    assets: { src: "/unused.js" }`,
+                'server/nodes/3.js': 'import * as u from "../entries/_page.js"; export const stylesheets = [];',
+                'server/entries/_page.js': 'const load = () => import("./post.js");',
+                [`${root}/nodes/3.js`]: 'l=()=>import("./post.js");click=()=>import("./print.js")',
+                ...empty(`${root}/nodes`, 'post.js print.js'),
+                ...empty('client/shop', 'reset.css unused.js'),
+            },
+            {
+                '/(a)/pot/[id]': '~0.js 1.js 2.js 3.css 3.js app.1.js post.js reset.css start.1.js',
+                '/plain': '3.css reset.css',
+                '/terms': '',
+            },
+        ));
 
     it('is refused in another shape', () => {
         for (const dictionary of ['{}', 'routes()', '{"/":[9]}'])
@@ -167,6 +218,22 @@ describe('Nuxt', () => {
             '/pot': 'back.js entry.js list.js pot.js',
             '/pot/:id()': '~chart.js entry.js guard.js one.js pot.js',
         }));
+
+    it('follows its head, its route rules and the layout that a page names', () =>
+        check(
+            {
+                ...files,
+                'server/chunks/nitro/nitro.mjs': `const appHead = {"script":[{"src":"/theme.js"}]};
+                    c = {"routeRules": {"/**": {"ssr": true}, "/": {"ssr": false, "appLayout": "back-room"}}}`,
+                'public/_nuxt/one.js': 'h(Layout,{name:"back-room"})',
+                'public/theme.js': '',
+            },
+            {
+                '/': 'a.css b.css back.js entry.js home.js theme.js',
+                '/pot': 'back.js entry.js list.js pot.js theme.js',
+                '/pot/:id()': '~back.js entry.js guard.js one.js pot.js theme.js',
+            },
+        ));
 
     it('takes the word of a prerendered page', () => {
         const prerendered = { ...files, 'public/pot/7/index.html': scripts('/_nuxt/entry.js') };
@@ -240,6 +307,13 @@ describe('Astro', () => {
             '/pot/[id]': '~cart.js client.js menu.js pot.css',
             '/news/[...slug]': '~map.js menu.js',
         }));
+
+    it('has a lazy entry for an island that waits to be seen', () => {
+        const page = '<astro-island client="visible" component-url="/_astro/map.js"></astro-island>';
+        const report = weigh([folderWith({ 'index.html': page, '_astro/map.js': 'map()' })]);
+        assert.deepEqual(routesOf(report), { 'index.html': [] });
+        assert.deepEqual(names(report.lazy_entries), ['_astro/map.js']);
+    });
 
     it('is refused in another shape', () =>
         refuses({ ...files, 'server/entry.mjs': 'deserializeManifest({})' }, /Astro's server\/entry.mjs/));
