@@ -13,6 +13,7 @@
 
 enum {
     MOST_STEPS = 8000000,
+    LOOKS_FOR_A_STEP = 16,
 };
 
 /* Bits, to ask for several. */
@@ -27,7 +28,8 @@ typedef struct piece {
     uint32_t node, innermost; /* in the graph, and the function that it stands for */
     uint32_t entry, end;      /* functions */
     piece_state state;
-    uint32_t next;
+    uint32_t next, origin; /* pieces: in its list, and the one that it was cut from */
+    bool holds_caller;     /* of the function at hand */
 } piece;
 
 /* Piece 0 is none. */
@@ -153,6 +155,7 @@ static piece cut(flattener *f, size_t id, int64_t most)
 {
     piece part = f->pieces.items[id];
     part.amount = FSVG_MIN(part.amount, most);
+    part.origin = (uint32_t)id;
     f->pieces.items[id].amount -= part.amount;
     return part;
 }
@@ -211,6 +214,39 @@ static fsvg_status mark_pieces(flattener *f, demand wanted)
     return FSVG_OK;
 }
 
+/* Finds the pieces that hold the placed function which calls this one longest. */
+static void find_caller(flattener *f, uint32_t id, size_t end)
+{
+    const fsvg_pstats_function *function = &f->stats->functions.items[id];
+    fsvg_pstats_call best = {.caller = FSVG_NONE};
+    for (size_t i = 0; i < function->call_count; i++) {
+        const fsvg_pstats_call *call = &f->stats->calls.items[function->first_call + i];
+        if (call->caller != id && stays_inside(f, call) && f->members[call->caller].is_placed &&
+            call->total > best.total)
+            best = *call;
+    }
+    piece *pieces = f->pieces.items;
+    for (size_t i = 1; i < end; i++)
+        pieces[i].holds_caller =
+            pieces[i].innermost == best.caller || pieces[pieces[i].origin].holds_caller;
+}
+
+/* Takes what was promised to others or is finished, below the function's caller if it can. */
+static fsvg_status take_any(flattener *f, uint32_t id, size_t end)
+{
+    int64_t *missing = &f->members[id].missing;
+    f->steps += end / LOOKS_FOR_A_STEP;
+    find_caller(f, id, end);
+    for (int round = 0; round < 4; round++) {
+        demand wanted = {id, round % 2 ? SEALED : UNMARKED | OPEN, 0, missing};
+        for (size_t i = end - 1; i > 0 && *missing > 0; i--)
+            if (f->pieces.items[i].amount > 0 && f->pieces.items[i].holds_caller == (round < 2) &&
+                (f->pieces.items[i].state & wanted.states))
+                FSVG_TRY(take_piece(f, wanted, i));
+    }
+    return FSVG_OK;
+}
+
 /* Pieces from `first_own` on hold the function already. */
 static fsvg_status reach_total(flattener *f, uint32_t id, size_t first_own)
 {
@@ -221,9 +257,8 @@ static fsvg_status reach_total(flattener *f, uint32_t id, size_t first_own)
         FSVG_TRY(take_from(f, wanted, &f->spare_open));
         FSVG_TRY(take_from(f, wanted, &f->spare));
     }
-    for (int round = 0; round < 2; round++, wanted.states = SEALED)
-        for (size_t i = 1; i < first_own && m->missing > 0 && f->steps < MOST_STEPS; i++)
-            FSVG_TRY(take_piece(f, wanted, i));
+    if (m->missing > 0 && f->steps < MOST_STEPS)
+        FSVG_TRY(take_any(f, id, first_own));
     f->graph->is_short |= m->missing > 0;
     return FSVG_OK;
 }
@@ -336,9 +371,17 @@ static fsvg_status add_entry(flattener *f, uint32_t id, int64_t group_total)
     int64_t sealed = FSVG_MIN(at_once, m->to_seal);
     m->to_seal -= sealed;
     m->to_open -= at_once - sealed;
-    FSVG_TRY(add_piece(f, (piece){sealed, id, id, id, id, SEALED, 0}, NULL));
-    FSVG_TRY(add_piece(f, (piece){at_once - sealed, id, id, id, id, OPEN, 0}, &m->offers));
-    return add_piece(f, (piece){m->entering - at_once, id, id, id, id, UNMARKED, 0}, &m->offers);
+    const int64_t amounts[] = {m->entering - at_once, at_once - sealed, sealed};
+    for (size_t i = 0; i < FSVG_COUNT(amounts); i++) {
+        piece added = {.amount = amounts[i],
+                       .node = id,
+                       .innermost = id,
+                       .entry = id,
+                       .end = id,
+                       .state = (piece_state)(UNMARKED << i)};
+        FSVG_TRY(add_piece(f, added, added.state == SEALED ? NULL : &m->offers));
+    }
+    return FSVG_OK;
 }
 
 static fsvg_status make_tree(flattener *f, const uint32_t *ids, size_t count, int64_t total)

@@ -43,10 +43,26 @@ static fsvg_status add_frames(fsvg_reader *reader, fsvg_pstats *stats)
     return FSVG_OK;
 }
 
+/* Whether own times and gaps together are no longer than the run, give or take a little. */
+static bool fit_in_run(const fsvg_pstats *stats, const int64_t *gaps)
+{
+    double own = 0, gap = 0, uncalled = 0, longest = 0;
+    for (size_t id = 0; id < stats->functions.len; id++) {
+        const fsvg_pstats_function *function = &stats->functions.items[id];
+        own += (double)function->own;
+        gap += (double)FSVG_MAX(gaps[id], 0);
+        uncalled += function->call_count == 0 ? (double)function->total : 0;
+        if (function->is_root)
+            longest = FSVG_MAX(longest, (double)function->total);
+    }
+    return own + gap <= 1.05 * FSVG_MAX(FSVG_MAX(uncalled, longest), own);
+}
+
 /* Of functions with one file, line and name, such as the methods that dataclasses generate,
  * cProfile saves only one. The time of the others is left in the totals of their callers. */
-static fsvg_status add_unsaved_calls(fsvg_arena *arena, fsvg_pstats *stats)
+static fsvg_status add_unsaved_calls(fsvg_reader *reader, fsvg_pstats *stats)
 {
+    fsvg_arena *arena = &reader->scratch;
     fsvg_pstats_function unsaved = {.name = FSVG_STR("[unsaved calls]"),
                                     .name_key = UINT64_MAX,
                                     .first_call = stats->calls.len};
@@ -60,6 +76,10 @@ static fsvg_status add_unsaved_calls(fsvg_arena *arena, fsvg_pstats *stats)
         if (call->caller != call->callee && gaps[call->caller] > 0)
             gaps[call->caller] -= call->total;
     }
+    if (!fit_in_run(stats, gaps))
+        return fsvg_reader_caveat(
+            reader, "The totals of this profile do not add up, as when several threads ran under "
+                    "Python 3.12 or later; they are worked out from own times.");
     for (uint32_t id = 0; id < count; id++) {
         if (gaps[id] <= MOST_ROUNDING)
             continue;
@@ -111,9 +131,9 @@ static fsvg_status record_times(fsvg_reader *reader, fsvg_pstats *stats)
         return fsvg_reader_caveat(
             reader, "The profile module does not time calls: own times are exact, but the tree and "
                     "the totals are an estimate. Record with cProfile.");
-    return fsvg_profile_note(reader->profile,
-                             "cProfile records calls, not stacks: each function's figures are "
-                             "exact, and the tree is an estimate from who called whom.");
+    return fsvg_profile_note(
+        reader->profile,
+        "cProfile records calls, not stacks, so the tree is an estimate from who called whom.");
 }
 
 /* Sets `stacks`, by function, to the shortest way to it from a function that nothing calls. */
@@ -185,7 +205,7 @@ static fsvg_status read_pstats(fsvg_reader *reader)
     fsvg_pstats stats = {0};
     FSVG_TRY(fsvg_pstats_parse(reader, &stats));
     if (!stats.has_untimed_calls)
-        FSVG_TRY(add_unsaved_calls(&reader->scratch, &stats));
+        FSVG_TRY(add_unsaved_calls(reader, &stats));
     FSVG_TRY(add_frames(reader, &stats));
     FSVG_TRY(index_by_caller(&reader->scratch, &stats));
     FSVG_TRY(record_times(reader, &stats));

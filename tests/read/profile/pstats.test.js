@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { fixture, refuse, seededRandom, succeed } from '../../support/program.js';
+import { fixture, flamesvg, refuse, seededRandom, succeed } from '../../support/program.js';
 import { figuresOf, pstats } from '../../support/pstats.js';
 
 const saved = (name) => readFileSync(fixture(`profiles/pstats/kiln-${name}.prof`));
@@ -94,6 +94,16 @@ test('time in functions that cProfile did not save stays in their callers', () =
     );
     const input = Buffer.concat([whole.subarray(0, part.length - 1), Buffer.from('0')]);
     assert.equal(folded(input), 'main 2000\nmain;[unsaved calls] 5000\n');
+});
+
+test('totals that outgrow the run, as those of threads do, add no time', () => {
+    const input = pstats(stacksOf('main 2', 'main;fire 5'));
+    const total = Buffer.alloc(8);
+    total.writeDoubleLE(5e-6);
+    input.writeDoubleLE(1, input.indexOf(total) + 9);
+    const { stdout, stderr } = flamesvg(['--format', 'folded'], { input });
+    assert.equal(stdout, 'main 2000\nmain;fire 5000\n');
+    assert.match(stderr, /do not add up/);
 });
 
 test('anything but a profile is refused', () => {
