@@ -126,12 +126,13 @@ static fsvg_status find_first(fsvg_size_reader *reader, const char *const *names
 }
 
 /* A build has a framework's manifests or a page. A library's has only code, as does an unpacked
- * package, which lacks the signs of work. `*build` stays zero if there is none. */
+ * package, which lacks the signs of work. Only a framework's build counts in a folder that is no
+ * project, such as `.svelte-kit`. `*build` stays zero if there is none. */
 static fsvg_status find_build(fsvg_size_reader *reader, listed_folder *build)
 {
     static const char *const projects[] = {"package.json", "deno.json", "Gemfile", NULL};
-    static const char *const builds[] = {".next", ".output",           "dist", "build", "out",
-                                         "_site", ".svelte-kit/output"};
+    static const char *const builds[] = {
+        ".next", ".output", "dist", "build", "out", "_site", ".svelte-kit/output", "output"};
     static const char *const signs_of_work[] = {
         "node_modules",   ".git", "package-lock.json", "yarn.lock", "bun.lock",
         "pnpm-lock.yaml", NULL};
@@ -140,13 +141,14 @@ static fsvg_status find_build(fsvg_size_reader *reader, listed_folder *build)
     FSVG_TRY(find_first(reader, signs_of_work, false, &work));
     FSVG_TRY(find_first(reader, (const char *const[]){"index.html", NULL}, false, &page));
     int best = 0;
-    for (size_t i = 0; project && i < FSVG_COUNT(builds) && best < 3; i++) {
+    for (size_t i = 0; (project || !page) && i < FSVG_COUNT(builds) && best < 3; i++) {
         listed_folder listed;
         FSVG_TRY(find_first(reader, (const char *const[]){builds[i], NULL}, true, &path));
         if (!path)
             continue;
         FSVG_TRY(list_build(reader, path, &listed));
         int rank = listed.framework                                    ? 3
+                   : !project                                          ? 0
                    : has_any(listed.entries, is_site_page)             ? 2
                    : work && !page && has_any(listed.entries, is_code) ? 1
                                                                        : 0;

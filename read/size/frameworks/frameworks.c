@@ -53,6 +53,20 @@ static fsvg_status add_files_beside(fsvg_app *app, const char *name)
     return FSVG_OK;
 }
 
+static fsvg_status note_server_beside(fsvg_app *app)
+{
+    const char *path;
+    struct stat facts;
+    fsvg_str real = app->site->folder.real;
+    FSVG_TRY(fsvg_folder_path(&app->site->folder, FSVG_STR("../server"), app->arena, &path));
+    if (app->layout.server || !fsvg_str_ends(real, "/client/") || lstat(path, &facts) != 0)
+        return FSVG_OK;
+    return fsvg_bundle_note(app->bundle,
+                            "Routes may be missing or too light, as %s's server is not in this "
+                            "folder; give the folder above it",
+                            app->framework->name);
+}
+
 static void weigh_server(fsvg_app *app)
 {
     fsvg_folder_entries files = fsvg_entries_under(app->entries, fsvg_str_of(app->layout.server));
@@ -80,6 +94,7 @@ fsvg_status fsvg_read_app(fsvg_site *site, const fsvg_framework *framework,
         FSVG_TRY(add_files(&app, layout->pages[i], fsvg_str_of(layout->pages[i]).len, true));
     if (layout->public_beside)
         FSVG_TRY(add_files_beside(&app, layout->public_beside));
+    FSVG_TRY(note_server_beside(&app));
     weigh_server(&app);
     FSVG_TRY(fsvg_site_read(site));
     FSVG_TRY(FSVG_EXTEND(app.arena, app.file_of_module, app.bundle->modules.len));

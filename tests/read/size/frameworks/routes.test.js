@@ -158,6 +158,15 @@ describe('SvelteKit', () => {
             '/terms': '',
         }));
 
+    it('is found in .svelte-kit, and asks for its server when given only the client', () => {
+        const inside = Object.entries(files).map(([name, text]) => [`output/${name}`, text]);
+        const dir = folderWith({ ...Object.fromEntries(inside), 'generated/root.js': 'secret()' });
+        assert.deepEqual(routesOf(weigh([dir])), routesOf(weigh([folderWith(files)])));
+        const flat = Object.entries(files).map(([name, text]) => [name.replace('/shop', ''), text]);
+        const client = path.join(folderWith(Object.fromEntries(flat)), 'client');
+        assert.match(warningsOf(client), /SvelteKit's server is not in this folder/);
+    });
+
     it("has its template's files, and what a load function imports", () =>
         check(
             {
