@@ -92,7 +92,7 @@ static fsvg_status read_table(fsvg_elf *elf, Elf_Scn *table, const GElf_Shdr *pl
     return FSVG_OK;
 }
 
-/* Of aliases, prefers the longest reach, then `malloc` to `__libc_malloc`. */
+/* Of aliases, prefers the longest reach, then `free` to `__libc_free` and to `cfree`. */
 static int compare_symbols(const void *left, const void *right)
 {
     const fsvg_elf_symbol *a = left;
@@ -111,6 +111,9 @@ static int compare_symbols(const void *left, const void *right)
         return FSVG_COMPARE(a_underscores, b_underscores);
     if (a->is_weak != b->is_weak)
         return FSVG_COMPARE(a->is_weak, b->is_weak);
+    size_t a_length = strcspn(a->name.ptr, "@"), b_length = strcspn(b->name.ptr, "@");
+    if (a_length != b_length)
+        return FSVG_COMPARE(a_length, b_length);
     int order = fsvg_str_compare(a->name, b->name);
     return order ? order : FSVG_COMPARE(a->section, b->section);
 }

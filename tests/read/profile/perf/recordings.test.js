@@ -74,10 +74,10 @@ function comparable(text, own) {
 
 // perf's text goes through our reader of that, whose tests stand on stackcollapse-perf.pl's output.
 // Its unwinder has succeeded where a stack starts at `root`.
-function assertStacksMatchScript(file, own, root = '') {
-    writeFileSync(`${folder}/script.txt`, perf('script', '-i', file, '--no-inline'));
+function assertStacksMatchScript(file, own, root = '', inlining = '--no-inline') {
+    writeFileSync(`${folder}/script.txt`, perf('script', '-i', file, inlining));
     const theirs = comparable(folded('script.txt'), own);
-    const ours = comparable(folded(file, '--no-inline'), own);
+    const ours = comparable(folded(file, inlining), own);
     assert.equal(sum(ours), sum(theirs));
     const whole = new Map([...theirs].filter(([stack]) => stack.includes(root)));
     assert.ok(sum(whole) > sum(theirs) / 2);
@@ -147,6 +147,8 @@ describe('recordings', { skip: cannotRecord() }, () => {
         assertTotalsMatchReport(file);
         assert.match(folded(file), /ledger::main;.*;ledger::parse;.*to_uppercase/);
         assertStacksMatchScript(file, /^(ledger::\w+|_start)$/, ';_start;');
+        assertStacksMatchScript(file, /^(ledger::.+|_start)$/, ';_start;', '--inline');
+        assert.doesNotMatch(folded(file), /;cfree\b/);
     });
 
     it('Go', { skip: lacks('go') }, () => {
