@@ -13,6 +13,8 @@ typedef struct fsvg_arena_block {
 } block;
 
 #define SHARED_BLOCK_SIZE ((size_t)32 << 10)
+/* A JIT compiler leaves a file for each function, and each file has arenas that hold little. */
+#define FIRST_BLOCK_SIZE ((size_t)2 << 10)
 #define LARGEST_REQUEST (SIZE_MAX / 4)
 
 /* AddressSanitizer sees an overrun only of an object that has a block to itself. */
@@ -69,11 +71,12 @@ void *fsvg_arena_alloc(fsvg_arena *arena, size_t count, size_t size)
     const size_t alignment = alignof(max_align_t);
     bytes = (FSVG_MAX(bytes, 1) + alignment - 1) / alignment * alignment;
     if (bytes > arena->room) {
-        char *shared = zeroed_block(arena, SHARED_BLOCK_SIZE);
+        size_t room = arena->next ? SHARED_BLOCK_SIZE : FSVG_MAX(bytes, FIRST_BLOCK_SIZE);
+        char *shared = zeroed_block(arena, room);
         if (!shared)
             return NULL;
         arena->next = shared;
-        arena->room = SHARED_BLOCK_SIZE;
+        arena->room = room;
     }
     void *object = arena->next;
     arena->next += bytes;
