@@ -16,7 +16,8 @@ typedef struct fsvg_perf_block {
     fsvg_str text;
     FSVG_VEC(fsvg_perf_line) lines;
     FSVG_VEC(uint32_t) records; /* each known by its index here */
-    fsvg_map record_by_key;
+    fsvg_map record_by_key;     /* a hash of its text */
+    uint32_t *guesses;          /* the record last met, by a hash of its address and length */
 } fsvg_perf_block;
 
 fsvg_status fsvg_perf_split_block(fsvg_perf_block *block, fsvg_arena *arena, fsvg_str text);

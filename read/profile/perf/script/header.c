@@ -198,7 +198,8 @@ static void parse_after_time(fsvg_str text, fsvg_perf_header *header)
         text = text_from(text, (fsvg_str){word.ptr + word.len, 0});
     }
     header->details = text;
-    header->frame = find_frame(text);
+    if (text.len > 0)
+        header->frame = find_frame(text);
 }
 
 bool fsvg_perf_parse_timed_header(fsvg_str line, fsvg_perf_header *header)
