@@ -37,12 +37,14 @@ function compareOn(title, input) {
     ]);
 }
 
-/** Records TypeScript checking Node's type declarations: deep stacks of JIT, C++ and kernel code. */
+const modules = path.resolve('node_modules');
+
+/** TypeScript checks Node's type declarations: deep stacks of JIT, C++ and kernel code. */
+export const compiler = `"${process.execPath}" --perf-basic-prof --interpreted-frames-native-stack \
+    --no-logfile-per-isolate --logfile=/dev/null "${modules}/typescript/bin/tsc" \
+    --noEmit --lib esnext,dom --types node --typeRoots "${modules}/@types" empty.ts`;
+
 function recordCompiler() {
-    const modules = path.resolve('node_modules');
-    const compiler = `'${process.execPath}' --perf-basic-prof --interpreted-frames-native-stack \
-        --no-logfile-per-isolate --logfile=/dev/null '${modules}/typescript/bin/tsc' \
-        --noEmit --lib esnext,dom --types node --typeRoots '${modules}/@types' empty.ts`;
     if (!existsSync(path.join(dataDir, 'compiler.perf'))) {
         // The compiler's own verdict does not matter; `perf script` fails if nothing was recorded.
         shell(`: >empty.ts; perf record -q -N -F 2999 -g -o compiler.data -- ${compiler} || true`);

@@ -187,6 +187,15 @@ const shapes = {
             ),
         commands: LABELLED,
     },
+    'perf events': {
+        // 1,000 names over 20,000 samples at the default size.
+        make: (size) =>
+            times(size / 50, (i) => {
+                const header = `app 7 ${i + 1}.000000: 1 probe:e${i % (size / 1000)}:`;
+                return `${header}\n\t1f f${i} (/app)\n\t2f main (/app)\n\n`;
+            }).join(''),
+        commands: [...LABELLED, '--metric probe:e99 in'],
+    },
     metrics: {
         make: (size) =>
             pprofWith(
