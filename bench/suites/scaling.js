@@ -118,6 +118,16 @@ const shapes = {
         make: (size, mark) => formats.folded(times(size, (i) => stack([`f${mark}${i}`]))),
         commands: ALL,
     },
+    'pstats, one circle of calls': {
+        make: (size) => formats.pstats([stack([...times(size / 10, (i) => `f${i}`), 'f0'])]),
+        commands: ['--format text in'],
+    },
+    'goroutines, after a log': {
+        make: (size) =>
+            '2026-01-02T10:00:00Z GET /cart 200\n'.repeat(size) +
+            formats.goroutines([stack([])], 'a.go'),
+        commands: ['--format text in'],
+    },
     'long names': {
         make: (size, mark) =>
             formats.folded(
