@@ -132,6 +132,18 @@ static void drop_noted(loader *load, size_t first)
     cautions->len = kept;
 }
 
+/* A picture or a report that was saved beside the runs would count as one more. */
+static fsvg_status check_format(loader *load)
+{
+    const char *first = load->profile->format, *own = load->run.format;
+    if (!load->side->folder || !first || !own || strcmp(first, own) == 0)
+        return FSVG_OK;
+    return fsvg_fail(&load->job.err, FSVG_ERR_USAGE,
+                     "each file in a folder is a run, but %s is %s and %s is %s; move the other "
+                     "one away, or name the runs around --vs",
+                     load->side->files.items[0].ptr, first, load->path, own);
+}
+
 static fsvg_status load_run(loader *load, size_t file)
 {
     const fsvg_run_paths *side = load->side;
@@ -140,6 +152,7 @@ static fsvg_status load_run(loader *load, size_t file)
     load->path = side->files.items[file].ptr;
     size_t cautions = load->cautions.len;
     FSVG_TRY(fsvg_job_load(job, &load->path, 1, &load->run));
+    FSVG_TRY(check_format(load));
     drop_noted(load, cautions);
     if (load->range) {
         size_t notes = load->run.notes.len;

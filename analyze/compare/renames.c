@@ -15,9 +15,11 @@
 #define LEAST_SHARE 0.005
 #define LEAST_OVERLAP 0.5
 #define WEIGHT_TOLERANCE 0.35
+#define WIDEST_TOLERANCE 0.5 /* with counting error */
 
 enum {
     FEWEST_SAMPLES = 5, /* a rarer function may be missing from one side by chance */
+    FEWEST_FOR_A_SHARE = 20,
     MOST_STRANGERS = 64,
     MOST_NEIGHBOURS = 8,
     MOST_ROUNDS = 16,
@@ -185,19 +187,24 @@ static overlap overlap_of(const finder *f, const neighbours *a, const neighbours
     return found;
 }
 
-/* From 0 to 1, by means or by shares, whichever agree better; 0 past the tolerance. */
+/* From 0 to 1, by means or beside all other work, whichever agree better; 0 past the tolerance. */
 static double closeness(const finder *f, const stranger *gone, const stranger *fresh)
 {
     double best = 0;
-    for (int by_share = 0; by_share < 2; by_share++) {
+    for (int by_rest = 0; by_rest < 2; by_rest++) {
         double values[2], variance = 0;
         for (int side = 0; side < 2; side++) {
-            double whole =
-                by_share ? side_total(f, side, FSVG_ROOT) : (double)f->sides->by_side[side].divisor;
-            values[side] = f->weights[side][(side == FSVG_AFTER ? fresh : gone)->function] / whole;
+            double own = f->weights[side][(side == FSVG_AFTER ? fresh : gone)->function];
+            double whole = by_rest ? side_total(f, side, FSVG_ROOT) - own
+                                   : (double)f->sides->by_side[side].divisor;
+            if (whole <= 0 || (by_rest && own < FEWEST_FOR_A_SHARE * period_of(f, side)))
+                return best;
+            values[side] = own / whole;
             variance += period_of(f, side) * values[side] / whole;
         }
-        double allowed = WEIGHT_TOLERANCE * fmax(values[0], values[1]) + 2 * sqrt(variance);
+        double larger = fmax(values[0], values[1]);
+        double allowed =
+            fmin(WEIGHT_TOLERANCE * larger + 2 * sqrt(variance), WIDEST_TOLERANCE * larger);
         best = fmax(best, 1 - fabs(values[0] - values[1]) / allowed);
     }
     return best;

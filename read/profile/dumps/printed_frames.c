@@ -4,6 +4,7 @@
 
 void fsvg_warn_of_cut_line(const fsvg_reader *reader)
 {
+    reader->profile->is_partial = true;
     fsvg_warn(reader->warnings, "%s: ends within a line, so it may have been cut short",
               fsvg_input_name(reader->in));
 }

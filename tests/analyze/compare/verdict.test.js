@@ -5,7 +5,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 
-import { answerOf, diffOf, stacksOf } from '../../support/answers.js';
+import { answerOf, diffOf, perfScriptOf, stacksOf } from '../../support/answers.js';
 import { framesOf } from '../../support/pictures.js';
 import { flamesvg, refuse, scratchDir, succeed } from '../../support/program.js';
 
@@ -166,6 +166,11 @@ describe('nothing fails for', () => {
     });
 });
 
+test('a leaf with another name and twice the weight is no rename', () => {
+    const { functions } = judge(diffOf('a;b 30\na;gone 10\n', 'a;b 60\na;fresh 20\n'));
+    assert.deepEqual(namesOf(functions), ['b', 'fresh', 'gone', 'a']);
+});
+
 describe('runs', () => {
     test('are the files of a folder, or stand around --vs, and weights are their means', () => {
         const [before, after] = [folderOf(['a 10\n', 'a 20\nb 3\n', 'a 30\n']), folderOf(['a 5\n', 'a 6\n'])];
@@ -178,6 +183,12 @@ describe('runs', () => {
         assert.deepEqual(stacksOf(['diff', before, after]), ['a 20 5.5', 'b 1 0']);
         for (const format of ['text', 'html', 'pprof', 'speedscope'])
             assert.doesNotMatch(succeed(['diff', before, after, '--format', format]), /By .?run\b/);
+    });
+
+    test('do not include a picture that was saved beside them', () => {
+        const folder = runsAt(STEADY);
+        succeed([path.join(folder, '0.folded'), '-o', path.join(folder, 'flame.svg')]);
+        refuse(['diff', folder, runsAt(STEADY)], /0\.folded is folded and .*flame\.svg is svg/);
     });
 
     test('may be many', () => {
@@ -293,6 +304,12 @@ describe('a gate', () => {
         const { stdout } = flamesvg([...args, '--format=md']);
         assert.match(stdout, /^Warning: after:.*3: skipped 1 line/m);
         assert.match(stdout, /Part of the later side is missing/);
+    });
+
+    test("refuses perf's text that ends within a frame", () => {
+        const whole = perfScriptOf(Array(50).fill(['web', 1, 'main;serve']));
+        const cut = whole.slice(0, whole.indexOf('serve', whole.length / 2) + 3);
+        refuse([...diffOf(whole, cut), '--fail-above', '5'], /is cut off/);
     });
 
     test('keeps its list short', () => {
