@@ -83,6 +83,8 @@ static bool parse_numbered(fsvg_str line, numbered *found)
 static bool sniff_backtraces(fsvg_str head)
 {
     fsvg_str rest = head, before, line, tid, name;
+    if (!fsvg_str_has(head, "#")) /* much the quicker search */
+        return false;
     for (size_t at; (at = fsvg_str_find(rest, "#0  ")) != FSVG_NOT_FOUND;) {
         fsvg_split start = fsvg_str_split_last(fsvg_str_head(rest, at), '\n');
         numbered first;

@@ -101,6 +101,8 @@ static bool sniff_bcc(fsvg_str head)
     fsvg_str line;
     int64_t bytes;
     for (size_t i = 0; i < MOST_LINES && fsvg_str_next_line(&head, &line); i++) {
+        if (line.len == 0 || !fsvg_is_one_of(line.ptr[0], " \t0123456789ST"))
+            continue;
         if (fsvg_str_starts(line, "    " PROCESS_MARK))
             return true;
         line = fsvg_str_trim(line);

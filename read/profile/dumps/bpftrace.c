@@ -34,6 +34,8 @@ static bool parse_opening(fsvg_str line, fsvg_str *map, fsvg_str *keys)
 
 static bool sniff_bpftrace(fsvg_str head)
 {
+    if (!fsvg_str_has(head, "@"))
+        return false;
     for (fsvg_str line, map, keys; fsvg_str_next_line(&head, &line);) {
         if (parse_opening(fsvg_str_trim(line), &map, &keys) &&
             (!keys.len || fsvg_str_ends(keys, ",")))

@@ -57,6 +57,8 @@ static bool parse_header(fsvg_str line, fsvg_str *name, fsvg_str *rest)
 static bool sniff_jstack(fsvg_str head)
 {
     bool after_header = false;
+    if (!fsvg_str_has(head, "\""))
+        return false;
     for (fsvg_str line, name, rest; fsvg_str_next_line(&head, &line);) {
         line = fsvg_str_trim(line);
         if (!line.len)
