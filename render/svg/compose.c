@@ -83,7 +83,7 @@ static fsvg_status gather_notes(const fsvg_drawing *drawing, const fsvg_composit
     if (plot->widths.total != plot->tree->total)
         FSVG_TRY(add_note(
             arena, document,
-            "Sizes follow the larger of before and after, so what was removed still shows."));
+            "Sizes are the larger of before and after, so removals show."));
     if (plot->has_stretches)
         FSVG_TRY(add_note(arena, document,
                           "Calls too short to draw are merged in stretches, with what dominates "

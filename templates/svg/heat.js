@@ -1,10 +1,9 @@
 // Takes the place of main.js in a heat map, which has details but no zoom or search.
 import { isAlone, root } from './frames.js';
 import { startPlacing } from './place.js';
-import { caseButton, input, selectName, showDetails } from './toolbar.js';
+import { finder, selectName, showDetails } from './toolbar.js';
 
-input.remove();
-caseButton.remove();
+finder.remove();
 root.onmousemove = root.onclick = ({ target }) =>
   showDetails(/** @type {Element} */ (target).closest('.fg-heat rect:has(title)') ?? undefined);
 addEventListener('keydown', ({ key, ctrlKey, metaKey }) => {

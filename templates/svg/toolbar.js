@@ -25,8 +25,9 @@ export const input = make('input', {
   'aria-label': 'Search by name or regular expression; Enter shows the next match',
 });
 export const caseButton = make('button', { title: 'Ignore case (Ctrl-I)' }, 'Aa');
+export const finder = make('div', {}, input, caseButton);
 const details = make('div', { class: 'fgg' }, make('span', {}, nameLine), ' ', figuresLine, ' ', moreLine);
-export const toolbar = make('div', { class: 'fgq' }, details, shareLine, ' ', counter, input, caseButton);
+export const toolbar = make('div', { class: 'fgq' }, details, shareLine, ' ', counter, finder);
 const isTouch = matchMedia('(pointer: coarse)').matches;
 const hint =
   dataset.kind === 'heatmap'

@@ -61,6 +61,23 @@ inEachBrowser((session) => {
         await comesIntoView(await open('middle.svg', draw(stacks, '--sandwich', '^f69$'), ''), 'f69');
     });
 
+    it('stays where it opened, and where it is scrolled to', async () => {
+        const settled = (page) =>
+            page.evaluate(async () => {
+                for (let i = 0; i < 10; i++) await new Promise(requestAnimationFrame);
+                return scrollY;
+            });
+        for (const args of [['--sandwich', '^f120$'], ['--inverted'], []]) {
+            const page = await open('still.svg', draw(stacks, ...args), '');
+            await settled(page);
+            assert.ok(isInView(await frameBox(page, args.length > 1 ? 'f120' : 'all')), `${args}`);
+            for (const y of [0, 200, 600]) {
+                await page.evaluate((top) => scrollTo(0, top), y);
+                assert.equal(await settled(page), y, `${args}`);
+            }
+        }
+    });
+
     it('the total, the reset control and the toolbar follow the window', async () => {
         const svg = draw(stacks);
         // Only Chromium's CSS can follow a scroll.
