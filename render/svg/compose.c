@@ -81,9 +81,8 @@ static fsvg_status gather_notes(const fsvg_drawing *drawing, const fsvg_composit
     for (size_t i = 0; i < graph->notes.len; i++)
         FSVG_TRY(FSVG_PUSH(arena, document->notes, graph->notes.items[i]));
     if (plot->widths.total != plot->tree->total)
-        FSVG_TRY(add_note(
-            arena, document,
-            "Sizes are the larger of before and after, so removals show."));
+        FSVG_TRY(add_note(arena, document,
+                          "Sizes are the larger of before and after, so removals show."));
     if (plot->has_stretches)
         FSVG_TRY(add_note(arena, document,
                           "Calls too short to draw are merged in stretches, with what dominates "

@@ -4,7 +4,7 @@ import { startPlacing } from './place.js';
 import { finder, selectName, showDetails } from './toolbar.js';
 
 finder.remove();
-root.onmousemove = root.onclick = ({ target }) =>
+root.onclick = root.onmousemove = ({ target }) =>
   showDetails(/** @type {Element} */ (target).closest('.fg-heat rect:has(title)') ?? undefined);
 addEventListener('keydown', ({ key, ctrlKey, metaKey }) => {
   const isInUse = isAlone || root.matches(':hover');
