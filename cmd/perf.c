@@ -117,39 +117,72 @@ static fsvg_status fail_for_permission(fsvg_job *job)
                      job->settings.record.pid ? "another user's process takes root, and " : "");
 }
 
-static fsvg_status explain(fsvg_job *job, int messages)
+static bool is_denial(fsvg_str complaint)
 {
-    char storage[4096];
-    ssize_t len = pread(messages, storage, sizeof storage, 0);
-    fsvg_str said = {storage, len > 0 ? (size_t)len : 0}, word;
-    if (fsvg_str_has(said, "perf_event_paranoid") || fsvg_str_has(said, "No permission"))
-        return fail_for_permission(job);
-    fsvg_output line = fsvg_output_to_memory(&job->arena);
-    while (fsvg_str_next_word(&said, &word))
-        fsvg_put_format(&line, " %.*s", FSVG_SPREAD(word));
-    FSVG_TRY(fsvg_output_text(&line, &said));
-    return fsvg_fail(&job->err, FSVG_ERR_USAGE, "perf cannot record here; it says:%.*s",
-                     FSVG_SPREAD(said));
+    return fsvg_str_has(complaint, "perf_event_paranoid") ||
+           fsvg_str_has(complaint, "No permission");
 }
 
-/* Trial runs keep perf's complaints apart from the command's, which shares its standard error. */
-static fsvg_status add_comforts(cmd_perf *perf, int messages)
+static fsvg_status explain(fsvg_job *job, fsvg_str complaint)
+{
+    if (is_denial(complaint))
+        return fail_for_permission(job);
+    fsvg_output line = fsvg_output_to_memory(&job->arena);
+    for (fsvg_str word; fsvg_str_next_word(&complaint, &word);)
+        fsvg_put_format(&line, " %.*s", FSVG_SPREAD(word));
+    FSVG_TRY(fsvg_output_text(&line, &complaint));
+    return fsvg_fail(&job->err, FSVG_ERR_USAGE, "perf cannot record here; it says:%.*s",
+                     FSVG_SPREAD(complaint));
+}
+
+/* A trial run keeps perf's complaints apart from the command's, which shares its standard error. */
+typedef struct trial {
+    int messages;
+    bool has_passed;
+    fsvg_str complaint;
+    char storage[4096];
+} trial;
+
+static fsvg_status try_options(cmd_perf *perf, trial *t)
+{
+    cmd_ending ending;
+    FSVG_TRY(ADD(perf, "true"));
+    FSVG_TRY(empty(t->messages, &perf->job->err));
+    FSVG_TRY(run(perf, (cmd_child){.messages = t->messages}, &ending));
+    perf->words.len--;
+    if (ending.was_interrupted)
+        return fsvg_fail(&perf->job->err, FSVG_ERR_USAGE, "interrupted before the start");
+    t->has_passed = ending.exit_status == 0 && ending.signal == 0;
+    ssize_t len = pread(t->messages, t->storage, sizeof t->storage, 0);
+    t->complaint = (fsvg_str){t->storage, len > 0 ? (size_t)len : 0};
+    return FSVG_OK;
+}
+
+static fsvg_status add_comforts(cmd_perf *perf, trial *t)
 {
     size_t plain = perf->words.len;
     for (size_t i = 0; i < FSVG_COUNT(comforts); i++) {
-        cmd_ending ending;
-        perf->words.len = plain;
         FSVG_TRY(add_words(perf, comforts[i]));
-        FSVG_TRY(ADD(perf, "true"));
-        FSVG_TRY(empty(messages, &perf->job->err));
-        FSVG_TRY(run(perf, (cmd_child){.messages = messages}, &ending));
-        perf->words.len--;
-        if (ending.was_interrupted)
-            return fsvg_fail(&perf->job->err, FSVG_ERR_USAGE, "interrupted before the start");
-        if (ending.exit_status == 0 && ending.signal == 0)
-            return FSVG_OK;
+        FSVG_TRY(try_options(perf, t));
+        if (t->has_passed)
+            break;
+        perf->words.len = plain;
+        if (is_denial(t->complaint))
+            break;
     }
-    return explain(perf->job, messages);
+    return FSVG_OK;
+}
+
+static fsvg_status settle_options(cmd_perf *perf, trial *t)
+{
+    FSVG_TRY(add_comforts(perf, t));
+    /* For a user who may not see the kernel, an older perf still asks for its part of each stack,
+     * which a newer kernel refuses. */
+    if (!t->has_passed && is_denial(t->complaint) && !perf->job->settings.record.off_cpu) {
+        FSVG_TRY(ADD(perf, "--user-callchains"));
+        FSVG_TRY(add_comforts(perf, t));
+    }
+    return t->has_passed ? FSVG_OK : explain(perf->job, t->complaint);
 }
 
 static fsvg_status check_target(fsvg_job *job, const char *command)
@@ -180,10 +213,10 @@ fsvg_status cmd_open_perf(cmd_perf *perf, fsvg_job *job, const char *const *comm
     fsvg_unwinding method = job->settings.record.call_graph;
     FSVG_TRY(add_options(perf, method ? method == FSVG_UNWINDING_DWARF : can_unwind() && !runtime));
 
-    int messages;
-    FSVG_TRY(fsvg_open_nameless_file(&messages, &job->err));
-    fsvg_status status = add_comforts(perf, messages);
-    close(messages);
+    trial t = {0};
+    FSVG_TRY(fsvg_open_nameless_file(&t.messages, &job->err));
+    fsvg_status status = settle_options(perf, &t);
+    close(t.messages);
     FSVG_TRY(status);
 
     FSVG_TRY(ADD(perf, "--quiet", "--"));

@@ -82,6 +82,14 @@ describe('with perf', { skip: cannotRecord() }, () => {
         assert.match(stacks, /^(glaze.* \d+\n)+$/);
     });
 
+    it('leaves the kernel out where only that is refused', () => {
+        const at = withPerfThat(
+            `case "$*" in *--user-callchains*) PATH='${process.env.PATH}' exec perf "$@" ;; esac
+            echo "Consider adjusting /proc/sys/kernel/perf_event_paranoid" >&2; exit 255`,
+        );
+        assert.match(succeed(['record', '--format=folded', kiln], at), /main;fire;stir/);
+    });
+
     it('draws a command that fails, and reports it', () => {
         for (const [end, message] of [
             ['exit 3', /sh exited with status 3/],

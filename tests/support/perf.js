@@ -35,7 +35,7 @@ export const recordToPipe = (...args) => perf('record', ...QUICKLY, '-o', '-', .
 // The reason to skip a test that records with these options, or false.
 export function cannotRecord(...args) {
     try {
-        record('-B', ...args, 'true');
+        record('-B', '-g', ...args, 'true');
         return false;
     } catch {
         return `perf is missing, or may not record here: ${['perf record', ...args].join(' ')}`;
