@@ -12,7 +12,7 @@ const toolbarBox = document.createElementNS(root.namespaceURI, 'foreignObject');
 /** @param {Element} element */
 const heightOf = (element) => Number(element.getAttribute('height'));
 const drawn = { height: heightOf(root), heading: heightOf(headingBox) };
-let room = { width: 0, toolbar: 0 };
+let room = { width: 0, toolbar: 0, more: 0 };
 
 /** The top and bottom of what the window, and every scrolling element around the graph, let show. */
 function visibleRange() {
@@ -49,12 +49,14 @@ function fit() {
   const { width } = root.getBoundingClientRect();
   toolbar.classList.toggle('fgq1', width < NARROW);
   // Its room never shrinks at one width, or the graph would shake as the details change.
-  room = { width, toolbar: Math.max(width === room.width ? room.toolbar : TOOLBAR, toolbar.offsetHeight) };
+  const bar = Math.max(width === room.width ? room.toolbar : TOOLBAR, toolbar.offsetHeight);
   const more = Math.max(0, headingText.offsetHeight - drawn.heading);
-  const height = drawn.height + more + room.toolbar - TOOLBAR;
-  root.querySelector('.fgy')?.setAttribute('transform', `translate(0 ${more})`);
+  const height = drawn.height + more + bar - TOOLBAR;
+  // Setting this or the height, even to what it is, has every frame laid out again.
+  if (more !== room.more) root.querySelector('.fgy')?.setAttribute('transform', `translate(0 ${more})`);
+  room = { width, toolbar: bar, more };
   const wasAtFoot = isAlone && scrollY > 0 && scrollY + innerHeight >= heightOf(root) - 1;
-  root.setAttribute('height', `${height}`);
+  if (height !== heightOf(root)) root.setAttribute('height', `${height}`);
   if (root.style.height) root.style.height = `${height}px`;
   if (wasAtFoot) scrollTo(0, height);
   // An <object> keeps the shape that these two give it.
