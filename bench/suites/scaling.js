@@ -108,7 +108,7 @@ const shapes = {
     },
     'a staircase': {
         make: (size, mark) => staircase(size / 2, (i) => `f${mark}${i}`),
-        commands: VIEWS,
+        commands: [...VIEWS, '--layout heatmap in'],
     },
     'a recursive staircase': {
         make: (size) => staircase(size / 2, (i) => `f${i % 3}`),

@@ -91,7 +91,7 @@ const double fsvg_heat_shades[FSVG_HEAT_SHADES] = {0.16, 0.28, 0.4, 0.52, 0.64, 
     }
 
 /* Blue against red, each darkening away from the middle, survives every common colour blindness. */
-static const fsvg_legend_entry change_steps[] = {
+static const fsvg_legend_entry change_steps[FSVG_CHANGE_STEPS] = {
     STEP(0x2563a8, "removed"), STEP(0x5b9fd3, "−50%"), STEP(0x93c2e4, "−20%"),
     STEP(0xc6def0, "−5%"),     STEP(0xe0deda, "same"), STEP(0xfbd3bc, "+5%"),
     STEP(0xf6a680, "+20%"),    STEP(0xe8704f, "+50%"), STEP(0xb3262e, "new"),
@@ -112,12 +112,15 @@ int fsvg_change_step(int64_t before, int64_t after)
     return after > before ? steps : -steps;
 }
 
-fsvg_color fsvg_change_color(int64_t before, int64_t after)
+fsvg_color fsvg_unchanged_color(void)
 {
-    return change_steps[(int)FSVG_COUNT(change_steps) / 2 + fsvg_change_step(before, after)].color;
+    return change_steps[FSVG_CHANGE_STEPS / 2].color;
 }
 
-fsvg_legend fsvg_change_legend(void)
+fsvg_legend fsvg_change_legend(bool negate, fsvg_legend_entry steps[FSVG_CHANGE_STEPS])
 {
-    return (fsvg_legend){"Change, callees included", change_steps, FSVG_COUNT(change_steps)};
+    for (size_t i = 0; i < FSVG_CHANGE_STEPS; i++)
+        steps[i] = (fsvg_legend_entry){change_steps[negate ? FSVG_CHANGE_STEPS - 1 - i : i].color,
+                                       change_steps[i].label};
+    return (fsvg_legend){FSVG_CHANGE_TITLE, steps, FSVG_CHANGE_STEPS};
 }

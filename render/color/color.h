@@ -32,11 +32,11 @@ fsvg_color fsvg_category_color(size_t index);
 
 /* From -4 for "removed" to 4 for "new". */
 int fsvg_change_step(int64_t before, int64_t after);
-/* The colour of a change, relative to `before`: blue for less, red for more. */
-fsvg_color fsvg_change_color(int64_t before, int64_t after);
-/* The changes at which it darkens. */
+fsvg_color fsvg_unchanged_color(void);
+/* The changes at which a step darkens. */
 enum {
-    FSVG_CHANGE_SHADES = 3
+    FSVG_CHANGE_SHADES = 3,
+    FSVG_CHANGE_STEPS = 2 * FSVG_CHANGE_SHADES + 3,
 };
 extern const int fsvg_change_percents[FSVG_CHANGE_SHADES];
 
@@ -58,8 +58,10 @@ typedef struct fsvg_legend {
     size_t len;
 } fsvg_legend;
 
-/* The steps of fsvg_change_color. */
-fsvg_legend fsvg_change_legend(void);
+#define FSVG_CHANGE_TITLE "Change, callees included"
+
+/* Fills `steps`, which it points to: blue for less and red for more, or the other way round. */
+fsvg_legend fsvg_change_legend(bool negate, fsvg_legend_entry steps[FSVG_CHANGE_STEPS]);
 /* For its middle entry, where a change within noise is drawn as none. */
 #define FSVG_NOISE_LABEL "same, or noise"
 

@@ -32,17 +32,11 @@ static fsvg_status explain_own_change(fsvg_painter *painter, fsvg_arena *arena)
 
 static fsvg_status explain_change(fsvg_painter *painter, fsvg_arena *arena)
 {
-    fsvg_legend usual = fsvg_change_legend();
-    fsvg_legend_entry *entries;
-    FSVG_TRY(FSVG_ALLOC(arena, entries, usual.len));
-    for (size_t i = 0; i < usual.len; i++) {
-        entries[i] = usual.items[i];
-        if (painter->graph->picture->negate)
-            entries[i].color = usual.items[usual.len - 1 - i].color;
-    }
+    fsvg_legend_entry *steps;
+    FSVG_TRY(FSVG_ALLOC(arena, steps, FSVG_CHANGE_STEPS));
+    painter->legend = fsvg_change_legend(painter->graph->picture->negate, steps);
     if (painter->graph->noise)
-        entries[usual.len / 2].label = FSVG_STR(FSVG_NOISE_LABEL);
-    painter->legend = (fsvg_legend){usual.title, entries, usual.len};
+        steps[FSVG_CHANGE_STEPS / 2].label = FSVG_STR(FSVG_NOISE_LABEL);
     return FSVG_OK;
 }
 

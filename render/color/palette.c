@@ -225,7 +225,7 @@ fsvg_color fsvg_width_color(double share)
 fsvg_color fsvg_own_change_color(int64_t change, int64_t largest)
 {
     if (change == 0)
-        return fsvg_change_color(0, 0);
+        return fsvg_unchanged_color();
     unsigned pale = (unsigned)(210 * ((double)largest - fabs((double)change)) / (double)largest);
     return change > 0 ? fsvg_rgb(255, pale, pale) : fsvg_rgb(pale, pale, 255);
 }

@@ -352,7 +352,7 @@ static void emit_constants(fsvg_json_writer *json)
     fsvg_emit_object_end(json);
     fsvg_emit_object(json, "words");
     fsvg_emit_string(json, "unnamed", fsvg_function_label(&(fsvg_function){0}));
-    fsvg_emit_text(json, "totalChange", fsvg_change_legend().title);
+    fsvg_emit_text(json, "totalChange", FSVG_CHANGE_TITLE);
     fsvg_emit_text(json, "selfChange", FSVG_SELF_CHANGE_TITLE);
     fsvg_emit_object_end(json);
 }

@@ -99,19 +99,6 @@ static fsvg_status choose_colors(fsvg_report_plan *plan, fsvg_arena *arena, fsvg
     return paint_frames(plan, &painter, arena);
 }
 
-static fsvg_status explain_changes(fsvg_report_plan *plan, fsvg_arena *arena)
-{
-    fsvg_legend usual = fsvg_change_legend();
-    fsvg_legend_entry *steps;
-    FSVG_TRY(FSVG_ALLOC(arena, steps, usual.len));
-    for (size_t i = 0; i < usual.len; i++) {
-        steps[i].label = usual.items[i].label;
-        steps[i].color = usual.items[plan->picture->negate ? usual.len - 1 - i : i].color;
-    }
-    plan->change_legend = (fsvg_legend){usual.title, steps, usual.len};
-    return FSVG_OK;
-}
-
 /* Folded lines that never repeat a stack were sorted or merged, which is no order in time. */
 static bool has_telling_order(const fsvg_report_plan *plan)
 {
@@ -268,7 +255,9 @@ fsvg_status fsvg_plan_report(const fsvg_report *report, fsvg_arena *arena, fsvg_
     choose_tabs(plan);
     choose_first_function(plan);
     FSVG_TRY(choose_colors(plan, arena, err));
-    FSVG_TRY(explain_changes(plan, arena));
+    fsvg_legend_entry *steps;
+    FSVG_TRY(FSVG_ALLOC(arena, steps, FSVG_CHANGE_STEPS));
+    plan->change_legend = fsvg_change_legend(plan->picture->negate, steps);
     int64_t sum = fsvg_shown_metric(plan->profile)->sum;
     return fsvg_turn_bottom_up(tree, sum / FINEST_PART, arena, &plan->bottom_up);
 }

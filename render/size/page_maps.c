@@ -75,8 +75,10 @@ static fsvg_status draw(const fsvg_page_maps *maps, fsvg_size_tree_plan plan, ma
         fsvg_scaled(maps->page, fsvg_scaled(maps->page, place.cells, 0), 0) + map.graph.max_cells;
     map.graph.stylesheet = maps->page->sheet;
     FSVG_TRY(fsvg_write_graph(&map.graph, out, NULL, maps->err));
+    fsvg_legend_entry steps[FSVG_CHANGE_STEPS];
     if (legend)
-        put_legend(legend, plan.earlier_modules ? fsvg_change_legend() : map.graph.legend);
+        put_legend(legend, plan.earlier_modules ? fsvg_change_legend(picture.negate, steps)
+                                                : map.graph.legend);
     return FSVG_OK;
 }
 

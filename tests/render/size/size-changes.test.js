@@ -229,6 +229,15 @@ describe('why a route changed', () => {
         }
     });
 
+    it('keeps its colour in the legend under --negate', () => {
+        const legendOf = (...args) => {
+            const html = textOf(shop(), shop({ chart: [['src/chart.js', 1]] }), '--format=html', ...args);
+            return /class="legend.*?<\/p>/s.exec(html)[0].match(/#[\da-f]{6}/g);
+        };
+        assert.equal(legendOf().length, 9);
+        assert.deepEqual(legendOf('--negate'), legendOf().reverse());
+    });
+
     it('is told once for the routes that share it', () => {
         const main = [
             ['node_modules/view/index.js', 45_000],
