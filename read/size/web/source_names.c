@@ -1,6 +1,7 @@
 #include "read/size/web/source_names.h"
 
 #include "model/bundle.h"
+#include "read/addresses.h"
 #include "read/size/web/url.h"
 
 /* webpack tells two modules of one file apart by `?` and four digits of a hash. */
@@ -22,16 +23,27 @@ static bool is_next_internal(fsvg_str written)
     return fsvg_str_starts(written, "src/");
 }
 
+/* A web address may stand anywhere, as in esbuild's `http-url:https://...` and webpack's
+ * `external "https://..."`. Other queries tell the parts of one file apart, and stay. */
+static fsvg_status drop_secrets(fsvg_arena *arena, fsvg_str *written)
+{
+    size_t at = FSVG_MIN(fsvg_str_find(*written, "http://"), fsvg_str_find(*written, "https://"));
+    if (at == FSVG_NOT_FOUND)
+        return FSVG_OK;
+    fsvg_str clean;
+    FSVG_TRY(fsvg_clean_addresses(arena, fsvg_str_skip(*written, at), &clean));
+    return fsvg_arena_print(arena, written, "%.*s%.*s", (int)at, written->ptr, FSVG_SPREAD(clean));
+}
+
 static fsvg_status name_source(fsvg_arena *arena, fsvg_str written, fsvg_str *name, size_t *climbs)
 {
+    FSVG_TRY(drop_secrets(arena, &written));
     fsvg_str path = written;
     fsvg_url url = fsvg_url_parse(path);
     if (url.scheme.len > 0 && fsvg_str_starts(fsvg_str_skip(path, url.scheme.len), "://")) {
         bool is_remote = fsvg_str_starts(url.scheme, "http") || url.path.len == 0;
         path =
             fsvg_str_skip(path, (size_t)(url.host.ptr - path.ptr) + (is_remote ? 0 : url.host.len));
-        if (fsvg_str_starts(url.scheme, "http"))
-            path = fsvg_str_until(path, "?#");
         if (fsvg_str_starts(url.host, "@") && fsvg_str_drop_prefix(&path, "/"))
             fsvg_path_descend(&path);              /* the rest of a scoped project's name */
         fsvg_str_drop_prefix(&path, "/[project]"); /* Turbopack's root */

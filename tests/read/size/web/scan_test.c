@@ -129,6 +129,11 @@ static void sources_have_one_spelling(void **state)
         {"Turbopack", "turbopack:///[project]/src/a.js", "src/a.js"},
         {"Windows", "..\\src\\a.js", "src/a.js"},
         {"a remote module", "https://cdn.example/a.js", "cdn.example/a.js"},
+        {"its secrets", "https://u:p@cdn.example/a.js?key=1#x", "cdn.example/a.js"},
+        {"a plugin's namespace", "url:https://u:p@cdn.example/a.js?key=1#x",
+         "url:https:/cdn.example/a.js"},
+        {"an external script", "webpack://shop/external cart@http://u:p@cdn.example/a.js?key=1",
+         "external cart@http:/cdn.example/a.js"},
         {"a query that matters", "src/a.vue?type=style", "src/a.vue?type=style"},
     };
     (void)state;
