@@ -146,6 +146,7 @@ static fsvg_status take_lines(decoder *d)
         fsvg_location location = {frame[i], file[i], (uint32_t)(code / 2), code % 2};
         uint32_t id;
         FSVG_TRY(fsvg_lines_add(&profile->arena, &profile->lines, location, &id));
+        profile->frames.list.items[location.frame].was_inlined |= location.is_inlined;
         FSVG_TRY(require(d, id == i + 1));
     }
     return take_tree(d, count + 1, &profile->lines.paths);

@@ -53,6 +53,7 @@ fsvg_status fsvg_frames_add(fsvg_arena *arena, fsvg_frames *frames, const fsvg_f
     uint32_t *line = &frames->list.items[*frame].line;
     if (wanted.line && (*line == 0 || wanted.line < *line))
         *line = wanted.line;
+    frames->list.items[*frame].was_inlined |= text->was_inlined;
     return FSVG_OK;
 }
 
@@ -66,6 +67,7 @@ fsvg_frame_text fsvg_frame_describe(const fsvg_frames *frames, uint32_t frame)
         .detail = fsvg_frames_string(frames, ids->detail),
         .kind = ids->kind,
         .line = ids->line,
+        .was_inlined = ids->was_inlined,
     };
 }
 

@@ -9,13 +9,14 @@ typedef enum fsvg_frame_kind {
     FSVG_FRAME_GROUP,    /* a thread or a label's value, shown as a root; not a function */
 } fsvg_frame_kind;
 
-/* A frame as text. Every field but `line` is part of its identity. */
+/* A frame as text. Every field up to `kind` is part of its identity. */
 typedef struct fsvg_frame_text {
     fsvg_str name; /* keeps a `_[k]`-style mark; empty when the profiler had no name */
     fsvg_str file, module;
     fsvg_str detail; /* more for a tooltip, such as the frames folded into this one */
     fsvg_frame_kind kind;
-    uint32_t line; /* from 1, the smallest seen; 0 when unknown */
+    uint32_t line;    /* from 1, the smallest seen; 0 when unknown */
+    bool was_inlined; /* into any of its callers */
 } fsvg_frame_text;
 
 /* The same with string ids. String 0 is the empty string. */
@@ -23,6 +24,7 @@ typedef struct fsvg_frame {
     uint32_t name, file, module, detail;
     fsvg_frame_kind kind;
     uint32_t line;
+    bool was_inlined;
 } fsvg_frame;
 
 typedef struct fsvg_frames {

@@ -63,6 +63,7 @@ fsvg_status fsvg_reader_locate(fsvg_reader *reader, const fsvg_frame_text *funct
     fsvg_profile *profile = reader->profile;
     bool is_elsewhere = position.file.len > 0 && !fsvg_str_equal(position.file, function->file);
     fsvg_frame_text text = *function;
+    text.was_inlined |= position.is_inlined;
     if (position.line > 0 && (reader->options->lines || (text.line == 0 && !is_elsewhere)))
         text.line = position.line;
     *located = (fsvg_located){0};

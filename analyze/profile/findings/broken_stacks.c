@@ -160,11 +160,16 @@ static fsvg_status detect_lost_callers(const fsvg_finder *finder)
         *stack = stacks[parent];
         stack->has_entry |= role == ENTRY;
         stack->has_garbage |= role == GARBAGE;
-        if (role == NATIVE || role == OTHER) {
+        /* Debug information gives the caller of inlined code, whether or not the stack was walked.
+         */
+        bool is_inlined =
+            stack->ends_in_native && tree->frames->list.items[tree->frame[node]].was_inlined;
+        if ((role == NATIVE || role == OTHER) && !is_inlined) {
             stack->functions = (uint8_t)FSVG_MIN(stack->functions + 1, 3);
             stack->ends_in_native = role == NATIVE;
         }
-        has_calls |= function != FSVG_NONE && fsvg_function_at(summary, parent) != FSVG_NONE;
+        has_calls |=
+            function != FSVG_NONE && !is_inlined && fsvg_function_at(summary, parent) != FSVG_NONE;
         weight += has_lost_callers(*stack) ? tree->self[node] : 0;
     }
     if (!has_calls || !fsvg_reaches(summary, weight, LOST_PERCENT))

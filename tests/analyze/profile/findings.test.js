@@ -166,6 +166,12 @@ test('stacks without frame pointers are noticed, and a recording without stacks 
     assert.equal(lost(sample(leaf) + sample(leaf, main)), 0.5);
     assert.equal(lost(sample(leaf, main, '[unknown] ([unknown])') + sample(main)), undefined);
     assert.equal(lost(sample(leaf)), undefined);
+
+    const inlined = ['inner (inlined)', 'outer (inlined)', leaf];
+    assert.equal(lost(sample(...inlined) + sample(leaf, main)), 0.5);
+    assert.equal(lost(sample(...inlined, '[unknown] ([unknown])') + sample(leaf, main)), 0.5);
+    assert.equal(lost(sample(...inlined, main)), undefined);
+    assert.equal(lost(sample(...inlined)), undefined);
 });
 
 test('a sentence shortens a long name, and `function` keeps it whole', () => {

@@ -87,6 +87,7 @@ static fsvg_status add_parsed(fsvg_perf_call_graph *graph, fsvg_str text, const 
     FSVG_TRY(fsvg_intern_add(&cache->arena, &cache->lines, text, &id));
     if (id == cache->frame_ends.len) {
         fsvg_perf_code code = {line->symbol, line->module, line->address, .first_line = 0};
+        code.position.is_inlined = line->is_inlined;
         cache->named.len = 0;
         FSVG_TRY(fsvg_perf_name(graph->reader, &cache->arena, &code, &cache->named));
         for (size_t i = cache->named.len; i-- > 0;)
