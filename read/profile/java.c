@@ -2,9 +2,7 @@
 
 #include <time.h>
 
-/* Generated classes end in an address or a hash that differs in every run, as in
- * `Shop$$Lambda$25/0x00007f84`; with it, no two profiles would have the frame in common. */
-static fsvg_str without_address(fsvg_str owner)
+fsvg_str fsvg_java_stable_class(fsvg_str owner)
 {
     static const char *const joints[] = {"/0x", "+0x", ".0x"};
     for (size_t i = 0; i < FSVG_COUNT(joints); i++)
@@ -45,7 +43,7 @@ fsvg_status fsvg_java_add_frame(fsvg_reader *reader, const fsvg_java_frame *java
     if (is_native_code(java)) {
         text.module = java->owner;
     } else {
-        FSVG_TRY(fsvg_buffer_append(arena, name, without_address(java->owner)));
+        FSVG_TRY(fsvg_buffer_append(arena, name, fsvg_java_stable_class(java->owner)));
         for (size_t i = 0; i < name->len; i++) {
             if (name->items[i] == '/')
                 name->items[i] = '.';

@@ -11,6 +11,10 @@ typedef struct fsvg_java_frame {
     int64_t line;
 } fsvg_java_frame;
 
+/* Generated classes end in an address or a hash that differs in every run, as in
+ * `Shop$$Lambda$25/0x00007f84`; with it, no two profiles would have the frame in common. */
+fsvg_str fsvg_java_stable_class(fsvg_str owner);
+
 /* Adds the frame `dotted.Class.method`. `name` is scratch space. */
 fsvg_status fsvg_java_add_frame(fsvg_reader *reader, const fsvg_java_frame *java, fsvg_buffer *name,
                                 fsvg_located *frame);

@@ -88,9 +88,25 @@ static bool has_known_root(const fsvg_word_list *list, fsvg_str package)
     return false;
 }
 
+static const fsvg_word_list primitives =
+    FSVG_WORDS("boolean", "byte", "char", "double", "float", "int", "long", "short", "void");
+
+/* The JVM's own map for perf writes `java.lang.Object java.util.HashMap.get(java.lang.Object)`. */
+static fsvg_str without_return_type(fsvg_str name)
+{
+    fsvg_split words = fsvg_str_split(fsvg_str_until(name, "("), ' ');
+    fsvg_str type = fsvg_str_split_last(fsvg_str_until(words.before, "["), '.').after;
+    bool is_type =
+        type.len > 0 && (fsvg_is_capital(type.ptr[0]) || fsvg_is_known(&primitives, type));
+    return is_type && words.found && fsvg_str_has(fsvg_str_until(words.after, " :<"), ".") &&
+                   !fsvg_str_has(words.before, ":")
+               ? fsvg_str_skip(name, words.before.len + 1)
+               : name;
+}
+
 bool fsvg_classify_java(const fsvg_name *frame, fsvg_attribution *found)
 {
-    fsvg_str name = frame->symbol, package;
+    fsvg_str name = without_return_type(frame->symbol), package;
     /* perf-map-agent writes class signatures: Ljava/util/HashMap;::put */
     if (name.len > 1 && name.ptr[0] == 'L' && fsvg_str_has(name, "::") &&
         fsvg_str_has(fsvg_str_until(name, "<("), "/"))

@@ -1,5 +1,6 @@
 #include "read/profile/perf/names.h"
 
+#include "read/profile/java.h"
 #include "read/symbols/demangle.h"
 #include "read/symbols/symbol.h"
 
@@ -70,6 +71,11 @@ static fsvg_status tidy_symbol(fsvg_arena *arena, fsvg_str module, fsvg_str *nam
     fsvg_str kept = fsvg_without_arguments(*name);
     if (has_class_descriptor(kept, module))
         kept = fsvg_str_skip(kept, 1);
+    fsvg_split method = fsvg_str_split_last(kept, '.');
+    if (is_jit(module) && fsvg_str_has(method.before, "/0x"))
+        FSVG_TRY(fsvg_arena_print(arena, &kept, "%.*s.%.*s",
+                                  FSVG_SPREAD(fsvg_java_stable_class(method.before)),
+                                  FSVG_SPREAD(method.after)));
     char *text;
     FSVG_TRY(FSVG_ALLOC(arena, text, kept.len));
     size_t len = 0;
@@ -124,6 +130,7 @@ fsvg_status fsvg_perf_locate(fsvg_reader *reader, fsvg_arena *arena, fsvg_frame_
     const fsvg_read_options *options = reader->options;
     function.file = code->file;
     function.line = code->first_line;
+    function.was_inlined |= code->position.is_inlined;
     *located = (fsvg_located){0};
     if (code->source.len == 0 || !fsvg_perf_shows_source(reader))
         return code->position.line > 0

@@ -38,6 +38,10 @@ static void a_frame_alone_belongs_to(void **state)
         {"Ljava/io/File:::exists", "", "", "runtime java.io"},
         {"io.netty.channel.Pipe.read", "", "", "dependency io.netty.channel"},
         {"io/netty/channel/Pipe.read", "", "", "dependency io.netty.channel"},
+        {"java.lang.Object java.util.HashMap.merge", "", "[jit]", "runtime java.util"},
+        {"byte[] java.util.Arrays.copyOf(byte[], int)", "", "[jit]", "runtime java.util"},
+        {"java.lang.String com.shop.Cart.name", "", "[jit]", "application com.shop"},
+        {"void com.shop.Cart.<init>", "", "[jit]", "application com.shop"},
         {"com.shop.Cart.add", "Cart.java", "", "application com.shop"},
         {"Warehouse.main", "", "", "application "},
 

@@ -35,6 +35,13 @@ function record(seed, { header, hasCallGraphs = true, separator = '\n' }) {
     return { text: pieces.join(''), lines: [...sums].map((sum) => sum.join(' ')).sort() };
 }
 
+it("a Java lambda is one function in every run, whatever its class's address", () => {
+    const input = ['7f10', '7f20']
+        .map((at) => `java 1 1.0: 1 cycles:\n\t1 void A$$Lambda$1/0x${at}.run() (/tmp/perf-1.map)\n\n`)
+        .join('');
+    assert.equal(succeed(['--format=folded'], { input }), 'java;void A$$Lambda$1.run 2\n');
+});
+
 function save(text) {
     const file = path.join(scratchDir(), 'perf.txt');
     writeFileSync(file, text);
