@@ -38,11 +38,30 @@ static bool is_number(fsvg_str word)
     return fsvg_parse_decimal(word, &number);
 }
 
+/* The rows of a table of latencies: p50, P99, p99.9. */
+static bool is_percentile(fsvg_str name)
+{
+    return name.len >= 3 && fsvg_is_one_of(name.ptr[0], "pP") &&
+           fsvg_is_one_of(name.ptr[1], "579") && is_number(fsvg_str_skip(name, 1));
+}
+
+/* A series of measurements, `requests{code="200"}` or `cpu,host=a idle=3`, or a line of C. */
+static bool is_other_syntax(fsvg_str name)
+{
+    fsvg_str start = fsvg_str_until(name, "(<[ ");
+    fsvg_split pair = fsvg_str_split(start, '=');
+    bool has_value = pair.after.len > 0 && !fsvg_is_one_of(pair.after.ptr[0], "=~>");
+    return fsvg_str_is(start, "#define") || (has_value && !fsvg_str_has(pair.before, ":"));
+}
+
 static bool is_function_name(fsvg_str name)
 {
     uint64_t address;
-    if (name.len == 0 || (name.len >= 8 && fsvg_parse_hex(name, &address)))
+    bool is_unix_time = name.len == 10 && name.ptr[0] == '1' && is_number(name);
+    if (name.len == 0 || (name.len >= 8 && fsvg_parse_hex(name, &address) && !is_unix_time))
         return true;
+    if (is_percentile(name) || is_other_syntax(name))
+        return false;
     if ((fsvg_is_digit(name.ptr[0]) && !fsvg_str_starts(name, "0x")) ||
         (fsvg_is_one_of(name.ptr[name.len - 1], ":=,|") && !fsvg_str_has(name, "operator") &&
          !fsvg_str_has(name, "#")) ||
@@ -60,8 +79,10 @@ static void count_line(census *seen, fsvg_str line, bool is_last)
 {
     fsvg_counted parts;
     fsvg_folded_kind kind = fsvg_folded_classify(line, &parts);
-    if (kind == FSVG_FOLDED_IGNORED)
+    if (kind == FSVG_FOLDED_IGNORED) {
+        seen->has_title |= fsvg_str_starts(line, "# TYPE "); /* of Prometheus's metrics */
         return;
+    }
     if (kind == FSVG_FOLDED_STRAY) {
         seen->has_title |= seen->deep + seen->flat + seen->odd == 0;
         seen->strays += !is_last; /* which may be cut */
