@@ -7,11 +7,13 @@ static const struct {
     {FSVG_RESOURCE_CPU, {"cpu", "cpu-time", "cpu-clock", "task-clock", "cycles", "instructions"}},
     {FSVG_RESOURCE_WALL, {"wall", "wall-time"}},
     {FSVG_RESOURCE_BLOCKED,
-     {"delay", "contentions", "lock", "park", "wait", "io", "off-cpu", "off_cpu", "offcpu-time"}},
+     {"delay", "contentions", "lock", "park", "wait", "io", "off-cpu", "off_cpu", "offcpu",
+      "offcpu-time"}},
     {FSVG_RESOURCE_ALLOCATED,
      {"alloc", "alloc-space", "alloc-samples", "allocations", "allocated", "temporary", "tlab"}},
     {FSVG_RESOURCE_LIVE, {"inuse", "live", "heap-space", "peak", "leaked"}},
     {FSVG_RESOURCE_THREADS, {"goroutine", "goroutines", "threadcreate"}},
+    {FSVG_RESOURCE_SIZE, {"size"}},
     {FSVG_RESOURCE_PAUSE, {"pause"}},
 };
 

@@ -9,6 +9,7 @@
  */
 #include "read/formats.h"
 #include "read/profile/dumps/printed_frames.h"
+#include "read/profile/metric_names.h"
 #include "read/symbols/symbol.h"
 
 typedef struct bpftrace_reader {
@@ -138,8 +139,12 @@ static fsvg_status record_entry(bpftrace_reader *bpftrace, int64_t value)
     fsvg_str map = fsvg_buffer_text(&bpftrace->map);
     const char *unit = unit_of(map);
     fsvg_weight weights[] = {{0, {value, 0}}, {0, {value, 0}}};
+    size_t known = profile->metrics.len;
     FSVG_TRY(fsvg_profile_metric(profile, map.len ? map : FSVG_STR("@"), fsvg_str_of(unit),
                                  &weights[0].metric));
+    if (weights[0].metric == known && fsvg_unit_is_time(unit, &(int){0}))
+        fsvg_profile_define(profile, weights[0].metric,
+                            fsvg_measuring(fsvg_resource_of_metric(map)));
     if (bpftrace->counting_metric == FSVG_NONE && strcmp(unit, FSVG_UNIT_SAMPLES) == 0) {
         bpftrace->counting_metric = weights[0].metric;
         FSVG_TRY(fsvg_profile_metric(profile, FSVG_STR(FSVG_METRIC_SAMPLES), fsvg_str_of(unit),

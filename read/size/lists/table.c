@@ -1,5 +1,6 @@
 /* Tables of paths and sizes as spreadsheets save them, and Bloaty's. */
 #include "base/csv.h"
+#include "base/decimal.h"
 #include "read/size/lists/amount.h"
 #include "read/size/lists/rows.h"
 
@@ -67,7 +68,9 @@ static title read_title(fsvg_str text)
 {
     static const char *const sizes[] = {"size", "filesize", NULL};
     static const char *const values[] = {"length", "value", "weight", NULL};
+    static const char *const multiples[] = {"thousands", "millions", "billions", NULL};
     title found = {0};
+    int64_t multiple = 1;
     if (text.len > 40 || fsvg_str_has(text, "/") || fsvg_str_has(text, "."))
         return found;
     for (fsvg_str word; text.len > 0; text = fsvg_str_skip(text, FSVG_MAX(word.len, 1))) {
@@ -76,7 +79,12 @@ static title read_title(fsvg_str text)
             found.unit = FSVG_MAX(found.unit, fsvg_bytes_in_unit(word));
         found.names_size |= found.unit > 0 || is_one_of(word, sizes);
         found.names_value |= is_one_of(word, values);
+        for (int i = 0; multiples[i]; i++)
+            if (fsvg_str_is_any_case(word, multiples[i]))
+                multiple = fsvg_power_of_ten(3 * (i + 1));
     }
+    if (__builtin_mul_overflow(found.unit, multiple, &found.unit))
+        found.unit = 0;
     return found;
 }
 

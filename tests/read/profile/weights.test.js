@@ -15,6 +15,21 @@ function saved(bytes) {
     return file;
 }
 
+it("bpftrace's waits are blocked time, and do not merge with its CPU time", () => {
+    const map = (name) => saved(`@${name}[\n    schedule+1\n    pause+2\n]: 5000\n`);
+    assert.match(succeed([map('wait_us'), '--format=text']), /of the waiting/);
+    refuse([map('offcpu_ns'), map('cpu_us')], /blocked time.*CPU time/);
+});
+
+it('a list of sizes is still one after it is written as a profile', () => {
+    const input = 'path,bytes\nart/a.png,5\nart/b.png,7\n';
+    for (const format of ['pprof', 'speedscope', 'svg']) {
+        const file = path.join(scratchDir(), 'sizes');
+        succeed(['--format', format, '-o', file], { input });
+        assert.match(succeed([file, '--format=text']), /b\.png is the largest part/);
+    }
+});
+
 describe('stackprof', () => {
     const recording = (mode, gaps) => ({
         mode,

@@ -189,6 +189,8 @@ describe('the unit', () => {
         ['Mbytes', 3e6],
         ['MB', 3e6],
         ['bytes', 3],
+        ['Bytes (thousands)', 3e3],
+        ['Millions of bytes', 3e6],
     ]) {
         it(`comes from the title ${title}`, () => {
             const input = `path,${title}\na.js,1\nb.js,2\n`;
