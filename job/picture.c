@@ -5,6 +5,7 @@
 #include "analyze/profile/sandwich.h"
 #include "job/diff.h"
 #include "job/draw.h"
+#include "job/refusals.h"
 #include "model/pruned.h"
 #include "model/quantity.h"
 
@@ -85,6 +86,7 @@ static fsvg_status draw_profile(fsvg_job *job, const fsvg_profile *profile, fsvg
     fsvg_graph graph = {.picture = picture, .metric = fsvg_shown_metric(profile)->name};
     graph.shows_own_change = profile->is_diff && !job->comparison && profile->traits.is_folded;
     if (job->comparison) {
+        FSVG_TRY(fsvg_job_refuse_palette(job));
         graph.noise = fsvg_verdict_noise(&job->comparison->verdict);
         FSVG_TRY(note_runs(&job->comparison->verdict, arena, &graph.notes));
     }

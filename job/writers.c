@@ -5,6 +5,7 @@
 #include "job/heat_map.h"
 #include "job/options/option.h"
 #include "job/picture.h"
+#include "job/refusals.h"
 #include "job/report.h"
 #include "job/size/write.h"
 #include "render/export/folded.h"
@@ -61,7 +62,8 @@ const char *const fsvg_output_formats[] = {"svg",    "html",  "text",       "jso
 
 enum {
     HEADINGS = FSVG_PART_TITLE | FSVG_PART_SUBTITLE,
-    GRAPHS = HEADINGS | FSVG_PART_GRAPHS | FSVG_PART_TREE | FSVG_PART_ROWS | FSVG_PART_AREA,
+    GRAPHS = HEADINGS | FSVG_PART_GRAPHS | FSVG_PART_PALETTE | FSVG_PART_TREE | FSVG_PART_ROWS |
+             FSVG_PART_AREA,
     PICTURE = GRAPHS | FSVG_PART_SVG_GRAPHS | FSVG_PART_SVG_FILE,
     TABLES = FSVG_PART_TABLES | FSVG_PART_COUNTS | FSVG_PART_UNIT | FSVG_PART_FUNCTIONS,
 };
@@ -224,6 +226,9 @@ fsvg_status fsvg_job_prepare_sizes(fsvg_job *job)
     if (job->settings.picture.layout == FSVG_LAYOUT_HEAT_MAP)
         return fsvg_fail(&job->err, FSVG_ERR_USAGE,
                          "sizes have no times to draw as a heat map; use another --layout");
-    return refuse_ignored(job, job->writer->size_parts | FSVG_PART_UNIT, FSVG_LAYOUT_TREEMAP,
-                          "a size report");
+    FSVG_TRY(refuse_ignored(job, job->writer->size_parts | FSVG_PART_UNIT, FSVG_LAYOUT_TREEMAP,
+                            "a size report"));
+    if (job->settings.size.baseline)
+        return fsvg_job_refuse_palette(job);
+    return job->settings.picture.negate ? fsvg_job_refuse_negate(job) : FSVG_OK;
 }

@@ -16,6 +16,7 @@ typedef enum fsvg_output_part {
     FSVG_PART_UNIT = 1 << 9,       /* numbers whose unit the user may name */
     FSVG_PART_FUNCTIONS = 1 << 10, /* a table of them */
     FSVG_PART_TREE = 1 << 11,      /* the frames or cells of one, which a heat map has not */
+    FSVG_PART_PALETTE = 1 << 12,   /* frames that are coloured by what they are, not by change */
 } fsvg_output_part;
 
 #endif

@@ -1,6 +1,7 @@
 #include "render/size/map.h"
 
 #include "model/quantity.h"
+#include "render/color/palette.h"
 #include "render/size/words.h"
 
 enum {
@@ -259,8 +260,10 @@ fsvg_status fsvg_prepare_size_map(const fsvg_size_report *report, fsvg_size_tree
     };
     FSVG_TRY(choose_highlights(map, arena));
     fsvg_palette palette = picture->palette;
-    if (plan.earlier_modules || (palette != FSVG_PALETTE_DEFAULT &&
-                                 palette != FSVG_PALETTE_ORIGIN && palette != FSVG_PALETTE_PACKAGE))
+    bool is_default = palette == FSVG_PALETTE_DEFAULT && !picture->color_by_width &&
+                      fsvg_picture_palette(picture) == FSVG_PALETTE_WARM;
+    if (plan.earlier_modules ||
+        (!is_default && palette != FSVG_PALETTE_ORIGIN && palette != FSVG_PALETTE_PACKAGE))
         return FSVG_OK;
     map->graph.hooks.fill = fill;
     map->graph.legend.items = map->legend;

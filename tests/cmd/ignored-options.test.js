@@ -107,6 +107,24 @@ describe('an option about the output', () => {
         });
     }
 
+    it('colours by name, or is refused where colours show change', () => {
+        for (const option of ['--hash', '--deterministic', '--colordiffusion', '--colors=package']) {
+            for (const format of ['--format=svg', '--format=html']) {
+                assert.notEqual(succeed([...site, format, option]), succeed([...site, format]));
+                refuse([...grownSite, format, option], /coloured by change/);
+            }
+            refuse([...diff, option], /coloured by change/);
+        }
+        assert.notEqual(succeed([...diff, '--colors=io']), succeed(diff));
+        succeed(['--hash', '--colors=java'], { input: 'main;fire 1 2\n' });
+    });
+
+    it('negates only a comparison, or what flamegraph.pl would read', () => {
+        for (const command of [profile, [...site, '--format=svg'], ['record']])
+            refuse([...command, '--negate', ...(command[0] === 'record' ? ['true'] : [])], /but a comparison/);
+        succeed(['--negate'], { input: 'main;fire 1\n' });
+    });
+
     it('is named in the refusal, with the output', () => {
         refuse([...site, '--countname', 'pots'], /--countname .* known to be bytes/);
         refuse([...profile, '-o', 'a.html', '--width', '900'], /--width .* written as html/, {
