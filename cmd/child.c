@@ -61,6 +61,8 @@ static _Noreturn void become(const cmd_child *child)
     if (child->messages >= 0) {
         dup2(child->messages, STDOUT_FILENO);
         dup2(child->messages, STDERR_FILENO);
+    } else if (child->leaves_output) {
+        dup2(STDERR_FILENO, STDOUT_FILENO);
     }
     execvp(child->words[0], (char *const *)child->words);
     _exit(EXIT_NOT_RUN);

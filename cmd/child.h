@@ -8,6 +8,7 @@
 typedef struct cmd_child {
     const char *const *words; /* end in NULL */
     int messages;             /* takes its output and errors; -1 leaves it ours */
+    bool leaves_output;       /* our standard output is taken, so its own goes to standard error */
     double seconds;           /* above 0: it is interrupted after this long */
     int started_file;         /* that time counts from the first byte in this file */
 } cmd_child;

@@ -237,8 +237,11 @@ void cmd_close_perf(cmd_perf *perf)
 fsvg_status cmd_run_perf(cmd_perf *perf, cmd_ending *ending)
 {
     fsvg_job *job = perf->job;
-    FSVG_TRY(
-        run(perf, (cmd_child){.messages = -1, .seconds = job->settings.record.seconds}, ending));
+    const char *out = job->settings.out;
+    cmd_child child = {.messages = -1,
+                       .leaves_output = !out || strcmp(out, "-") == 0,
+                       .seconds = job->settings.record.seconds};
+    FSVG_TRY(run(perf, child, ending));
     /* perf fills this in last, which tells its own failure from the command's. */
     uint64_t size = 0;
     if (pread(perf->file, &size, sizeof size, DATA_SIZE_AT) == sizeof size && size > 0)

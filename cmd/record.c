@@ -7,6 +7,7 @@
 #include "job/load.h"
 #include "job/output.h"
 #include "job/overwrite.h"
+#include "job/refusals.h"
 #include "job/show.h"
 #include "job/writers.h"
 #include "read/profile/perf/events.h"
@@ -41,6 +42,8 @@ static fsvg_status check_usage(fsvg_job *job, size_t count)
                          "give either a command, as in `flamesvg record -- ./app`, or --pid");
     if (asked->pid > 0 && asked->runs > 1 && asked->seconds == 0)
         return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--runs with --pid needs a --duration");
+    if (job->settings.picture.negate)
+        return fsvg_job_refuse_negate(job);
     if (asked->off_cpu && asked->frequency > 0)
         return fsvg_fail(&job->err, FSVG_ERR_USAGE,
                          "--frequency has no effect with --off-cpu, which times every wait");
@@ -64,10 +67,12 @@ static bool names_folder(const fsvg_settings *settings)
            (settings->record.runs > 0 && !fsvg_writer_of_path(out));
 }
 
-static bool is_run(fsvg_str name)
+/* Only a name that this very command could write: run-1.txt is somebody's log. */
+static bool is_run(const recorder *r, fsvg_str name)
 {
-    return fsvg_writer_of_path(name.ptr) && fsvg_str_drop_prefix(&name, RUN_PREFIX) &&
-           fsvg_parse_uint(fsvg_str_split(name, '.').before, &(uint64_t){0});
+    return fsvg_str_drop_prefix(&name, RUN_PREFIX) &&
+           fsvg_str_drop_suffix(&name, r->job->writer->extensions[0]) && name.len >= 2 &&
+           fsvg_parse_uint(name, &(uint64_t){0});
 }
 
 static fsvg_status note_entry(recorder *r, const char *name)
@@ -77,10 +82,11 @@ static fsvg_status note_entry(recorder *r, const char *name)
     FSVG_TRY(fsvg_arena_print(&job->arena, &path, "%s/%s", r->folder, name));
     if (name[0] == '.' || is_folder(path.ptr))
         return FSVG_OK;
-    if (!is_run(fsvg_str_of(name)))
+    if (!is_run(r, fsvg_str_of(name)))
         return fsvg_fail(&job->err, FSVG_ERR_USAGE,
                          "%s holds %s, which diff would take for a run; name a new folder",
                          r->folder, name);
+    FSVG_TRY(fsvg_job_check_overwrite(job, "--out", path.ptr, NULL));
     return FSVG_PUSH(&job->arena, r->old_runs, path);
 }
 

@@ -42,6 +42,21 @@ it('says what is wrong before anything runs', () => {
     assert.deepEqual(readdirSync(at.cwd), ['words.txt']);
 });
 
+it('replaces nothing in a folder of runs but its own', () => {
+    for (const [name, content, command, message] of [
+        ['run-1.txt', 'a log', [], /holds run-1\.txt/],
+        ['run-01.json', '{}', [], /holds run-01\.json/],
+        ['run-1.pb.gz', 'a profile', [], /holds run-1\.pb\.gz/],
+        ['run-01.pb.gz', 'SQLite format 3', [], /which is a database/],
+        ['run-01.pb.gz', 'a profile', ['run-01.pb.gz'], /which this command reads/],
+    ]) {
+        const at = withPerfThat('touch ran');
+        writeFileSync(`${at.cwd}/${name}`, content);
+        refuse(['record', '--runs', '2', '-o', '.', 'true', ...command], message, at);
+        assert.deepEqual([readdirSync(at.cwd), read(at.cwd, name)], [[name], content]);
+    }
+});
+
 it('says what to install or set', () => {
     refuse(['record', '/bin/true'], /install linux-perf \(Debian\)/, { env: { PATH: '/absent' } });
     refuse(
@@ -72,6 +87,12 @@ describe('with perf', { skip: cannotRecord() }, () => {
         assert.match(result.stderr, /^-o\n.*flamesvg: wrote flamegraph\.svg\n$/s);
         assert.deepEqual(readdirSync(at.cwd), ['flamegraph.svg']);
         assert.match(succeed(['flamegraph.svg', '--format', 'folded'], at), /main;fire;stir/);
+    });
+
+    it("keeps the command's output out of a result on standard output", () => {
+        const result = flamesvg(['record', '--format=json', 'sh', '-c', `echo clay; ${kiln}`]);
+        assert.equal(JSON.parse(result.stdout).kind, 'profile');
+        assert.match(result.stderr, /^clay\n/);
     });
 
     it('takes filters and formats, and a perf without zstd', () => {
