@@ -195,8 +195,9 @@ fsvg_status fsvg_perf_add_frame_line(fsvg_perf_call_graph *graph, fsvg_str text)
         graph->cache = (struct fsvg_perf_cache){0};
     }
     text = fsvg_str_trim_end(text);
-    uint32_t known =
-        graph->waiting.len > 0 ? FSVG_NONE : fsvg_intern_find(&graph->cache.lines, text);
+    uint32_t known = graph->waiting.len > 0 || !graph->cache.frame_ends.items
+                         ? FSVG_NONE
+                         : fsvg_intern_find(&graph->cache.lines, text);
     if (known != FSVG_NONE)
         return add_known(graph, known);
 

@@ -30,7 +30,7 @@ typedef struct fsvg_perf_call_graph {
 } fsvg_perf_call_graph;
 
 /* `address symbol+offset (module)` */
-fsvg_status fsvg_perf_add_frame_line(fsvg_perf_call_graph *graph, fsvg_str line);
+fsvg_status fsvg_perf_add_frame_line(fsvg_perf_call_graph *graph, fsvg_str text);
 /* The `file:line` that `-F +srcline` prints under one. */
 fsvg_status fsvg_perf_add_source_line(fsvg_perf_call_graph *graph, fsvg_str line);
 /* Adds the frames of lines that still wait. */
