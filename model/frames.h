@@ -24,7 +24,7 @@ typedef struct fsvg_frame {
     uint32_t name, file, module, detail;
     fsvg_frame_kind kind;
     uint32_t line;
-    bool was_inlined;
+    uint32_t was_inlined; /* not a bool, so that there is no padding */
 } fsvg_frame;
 
 typedef struct fsvg_frames {

@@ -97,6 +97,7 @@ static void add_random_sample(fsvg_profile *profile, uint64_t *seed)
             continue;
         fsvg_location location = {.frame = frame, .line = (uint32_t)test_random(seed, 3)};
         location.is_inlined = (uint32_t)test_random(seed, 2);
+        profile->frames.list.items[frame].was_inlined |= location.is_inlined;
         location.file = profile->frames.list.items[frame].detail;
         uint32_t id;
         assert_ok(fsvg_lines_add(&profile->arena, &profile->lines, location, &id));
