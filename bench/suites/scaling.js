@@ -8,6 +8,7 @@ import path from 'node:path';
 
 import { formats } from '../../tests/support/every-format.js';
 import { message } from '../../tests/support/pprof.js';
+import { programOf, tarOf, zipOf } from '../containers.js';
 import { compare, dataDir, flamesvg, printTable, shell } from '../measure.js';
 
 const SIZE = Number(process.env.SIZE ?? 1_000_000);
@@ -247,6 +248,18 @@ const shapes = {
                 ],
             }),
         commands: SIZE_VIEWS,
+    },
+    'files in a tar': {
+        make: (size, mark) => tarOf(times(size / 10, (i) => `d${i % 100}/${mark}${i}`)),
+        commands: SIZE_VIEWS,
+    },
+    'files in a zip': {
+        make: (size, mark) => zipOf(times(size / 10, (i) => `d${i % 100}/${mark}${i}`)),
+        commands: SIZE_VIEWS,
+    },
+    'source files of a program': {
+        make: (size, mark) => programOf(times(size / 10, (i) => `d${i % 100}/${mark}${i}.c`)),
+        commands: SIZE_VIEWS.map((command) => `${command} --by file`),
     },
     'a deep path': {
         make: (size, mark) =>
