@@ -339,7 +339,7 @@ function rowsOf(title, { make, commands }) {
     });
 }
 
-/** Of its 3,000 stacks, a third are new, and lead to new names. @param {number} commit */
+/** Of its 3,000 stacks, a third end in new names. @param {number} commit */
 const profileAt = (commit) =>
     formats.folded(
         times(3000, (i) => {

@@ -36,11 +36,13 @@ const scaled = (factor) =>
 const query = (db, format, ...options) =>
     succeed(['history', 'query', db, '--format', format, ...options]);
 const changesOf = (db, ...options) =>
-    JSON.parse(query(db, 'json', ...options)).changes.map(({ commit, verdict, causes, savings }) => [
-        commit,
-        verdict,
-        ...[...causes, ...savings].map(({ name }) => name).slice(0, 1),
-    ]);
+    JSON.parse(query(db, 'json', ...options)).changes.map(
+        ({ commit, verdict, causes, savings }) => [
+            commit,
+            verdict,
+            ...[...causes, ...savings].map(({ name }) => name).slice(0, 1),
+        ],
+    );
 
 test('a commit that is twice as slow fails, though the baseline has more runs', () => {
     const db = historyOf(2, (commit) => scaled(1 + commit), { runsAt: (commit) => 5 - 4 * commit });
@@ -65,8 +67,14 @@ test('each change is found at its commit, and charted first', () => {
         [nameOf(12), 'regressed', 'log'],
         [nameOf(6), 'regressed', 'sort'],
     ]);
-    assert.match(query(db, 'text'), new RegExp(`At commit ${nameOf(6)}: sort grew from 1\\d\\d to 2`));
-    assert.match(query(db, 'md'), new RegExp(`^- At commit \`${nameOf(19)}\`: \`audit\` grew`, 'm'));
+    assert.match(
+        query(db, 'text'),
+        new RegExp(`At commit ${nameOf(6)}: sort grew from 1\\d\\d to 2`),
+    );
+    assert.match(
+        query(db, 'md'),
+        new RegExp(`^- At commit \`${nameOf(19)}\`: \`audit\` grew`, 'm'),
+    );
     const html = query(db, 'html');
     const charted = [...html.matchAll(/<h4><code title="([^"]*)"/g)].map(([, name]) => name);
     assert.deepEqual(charted.slice(0, 5), ['[total per profile]', 'audit', 'log', 'sort', 'parse']);

@@ -56,7 +56,10 @@ test('the charts follow the selection', () => {
         '10 samples',
         '60 samples',
     ]);
-    assert.deepEqual(named(charts(db, ...options, '--reverse'), 'parse')[0], ['10 samples', '60 samples']);
+    assert.deepEqual(named(charts(db, ...options, '--reverse'), 'parse')[0], [
+        '10 samples',
+        '60 samples',
+    ]);
 });
 
 test('a baseline has a timeline of its own', () => {

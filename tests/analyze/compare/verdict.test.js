@@ -41,7 +41,12 @@ const spread = (prefix, count, each) =>
 
 describe('the cause', () => {
     const cases = [
-        ['is the function whose own loop grew', { 'main;a;hot': 300 }, { 'main;a;hot': 1200 }, 'hot'],
+        [
+            'is the function whose own loop grew',
+            { 'main;a;hot': 300 },
+            { 'main;a;hot': 1200 },
+            'hot',
+        ],
         [
             'holds a cost that is spread over many callees',
             { 'main;check': 100 },
@@ -115,7 +120,12 @@ describe('the cause', () => {
             changeOf({ 'main;a;hot': 300, 'main;b': 1000 }, { 'main;a;hot': 1200, 'main;b': 100 }),
         );
         const [{ low, high, text, ...cause }] = causes;
-        assert.deepEqual(cause, { name: 'hot', before: 300, after: 1200, path: ['main', 'a', 'hot'] });
+        assert.deepEqual(cause, {
+            name: 'hot',
+            before: 300,
+            after: 1200,
+            path: ['main', 'a', 'hot'],
+        });
         assert.ok(low > 0 && low < 900 && high > 900, `${low} to ${high}`);
         assert.match(text, /^hot grew from 300 to 1,200 samples, by 18\.0% .*, under main > a\.$/);
         assert.match(savings[0].text, /^b fell from 1,000 to 100 samples/);
@@ -131,7 +141,10 @@ describe('the cause', () => {
         const { causes, savings } = judge([...args, '--normalize'], '50');
         assert.deepEqual([namesOf(causes), savings], [['sort'], []]);
         assert.ok(Math.abs(causes[0].after / causes[0].before - 3) < 0.01);
-        assert.equal(judge([...diffOf(foldedOf(REST), foldedOf(REST, 3)), '-n']).verdict, 'unchanged');
+        assert.equal(
+            judge([...diffOf(foldedOf(REST), foldedOf(REST, 3)), '-n']).verdict,
+            'unchanged',
+        );
     });
 });
 
@@ -148,7 +161,11 @@ describe('nothing fails for', () => {
         ['an extracted function', { 'main;f': 1000 }, { 'main;f': 100, 'main;f;part': 900 }],
         ['a new wrapper', { 'main;f': 1000 }, { 'main;wrap;f': 1000, 'main;wrap': 5 }],
         ['a function that is inlined', { 'main;f': 100, 'main;f;part': 900 }, { 'main;f': 1000 }],
-        ['threads that idle more', { 'start_thread;epoll_wait': 300 }, { 'start_thread;epoll_wait': 900 }],
+        [
+            'threads that idle more',
+            { 'start_thread;epoll_wait': 300 },
+            { 'start_thread;epoll_wait': 900 },
+        ],
     ];
     for (const [name, before, after] of cases)
         test(name, () => {
@@ -173,11 +190,17 @@ test('a leaf with another name and twice the weight is no rename', () => {
 
 describe('runs', () => {
     test('are the files of a folder, or stand around --vs, and weights are their means', () => {
-        const [before, after] = [folderOf(['a 10\n', 'a 20\nb 3\n', 'a 30\n']), folderOf(['a 5\n', 'a 6\n'])];
+        const [before, after] = [
+            folderOf(['a 10\n', 'a 20\nb 3\n', 'a 30\n']),
+            folderOf(['a 5\n', 'a 6\n']),
+        ];
         writeFileSync(path.join(before, '.hidden'), 'no profile');
         mkdirSync(path.join(before, 'more'));
         const answer = answerOf(['diff', before, after]);
-        assert.deepEqual([answer.runs, answer.before, answer.after], [{ before: 3, after: 2 }, 21, 5.5]);
+        assert.deepEqual(
+            [answer.runs, answer.before, answer.after],
+            [{ before: 3, after: 2 }, 21, 5.5],
+        );
         const files = [0, 1, 2].map((run) => path.join(before, `${run}.folded`));
         assert.deepEqual(answerOf(['diff', ...files, '--vs', after]), answer);
         assert.deepEqual(stacksOf(['diff', before, after]), ['a 20 5.5', 'b 1 0']);
@@ -208,7 +231,11 @@ describe('runs', () => {
 
     const cases = [
         ['a quiet machine shows that nothing changed', [1.002, 0.99, 1.01, 1, 1], 'unchanged'],
-        ['a machine that is slow for a while raises no alarm', [1, 1.5, 1.5, 1.5, 1.5], 'inconclusive'],
+        [
+            'a machine that is slow for a while raises no alarm',
+            [1, 1.5, 1.5, 1.5, 1.5],
+            'inconclusive',
+        ],
         ['a change that slows everything does', STEADY.map((speed) => 1.1 * speed), 'regressed'],
         ['one that speeds everything up is seen', STEADY.map((speed) => 0.8 * speed), 'improved'],
     ];
@@ -220,7 +247,10 @@ describe('runs', () => {
             const first = new RegExp(`^(### )?${verdict}:`, 'i');
             for (const format of ['text', 'md'])
                 assert.match(flamesvg([...args, '--format', format, '--title=T']).stdout, first);
-            assert.match(succeed([...args, '--format=html']), new RegExp(`</h1>\\s*<p>${verdict}:`, 'i'));
+            assert.match(
+                succeed([...args, '--format=html']),
+                new RegExp(`</h1>\\s*<p>${verdict}:`, 'i'),
+            );
         });
 
     test('that vary widely still show one function', () => {
@@ -258,7 +288,8 @@ describe('a change within noise is drawn as none', () => {
         test(`with ${options.join(' ') || 'no options'}`, () => {
             const drawn = succeed([...args, ...options]);
             const fillOf = (name) => framesOf(drawn).find((frame) => frame.name === name).fill;
-            for (const name of ['sliver', 'gone']) assert.equal(fillOf(name), fillOf(NEUTRAL), name);
+            for (const name of ['sliver', 'gone'])
+                assert.equal(fillOf(name), fillOf(NEUTRAL), name);
             assert.notEqual(fillOf('hot'), fillOf(NEUTRAL));
             assert.match(drawn, /same, or noise</);
         });
@@ -274,7 +305,10 @@ describe('a gate', () => {
         assert.deepEqual([verdict, causes[0].low, causes[0].high], ['regressed', 101, 101]);
         assert.equal(answerOf(exact(399_999)).verdict, 'improved');
         const thrice = folderOf(Array(3).fill(callgrindOf(400_001)));
-        assert.equal(judge(['diff', thrice, folderOf([callgrindOf(400_001)])], '0').verdict, 'unchanged');
+        assert.equal(
+            judge(['diff', thrice, folderOf([callgrindOf(400_001)])], '0').verdict,
+            'unchanged',
+        );
     });
 
     test('gives instructions per request with --factor', () => {
@@ -327,4 +361,20 @@ test('--sort total orders functions with their callees', () => {
     const args = [...diffOf('m;a;x 3\nm;b 9\n', 'm;a;x 8\nm;a;y 4\nm;b 3\n'), '--sort=total'];
     assert.deepEqual(namesOf(answerOf(args).functions), ['a', 'b', 'x', 'y', 'm']);
     assert.match(succeed([...args, '--format=text']), /Function.*\n.* a\n.* b\n/);
+});
+
+test('a hostile name stays text in a cause, its path and a rename', () => {
+    const name = '::error::`x`</details><img src=x>\x1b[31m';
+    const args = changeOf(
+        { [`${name}0;${name}`]: 100, [`main;${name}1;k`]: 500 },
+        { [`${name}0;${name}`]: 2000, [`main;${name}2;k`]: 500 },
+    );
+    const [markdown, text, html] = ['md', 'text', 'html'].map((format) =>
+        flamesvg([...args, '--format', format, '--fail-above', '5']),
+    );
+    assert.match(markdown.stdout, /^### Regressed: `` ::error[^]*seems to be `` ::error/);
+    assert.doesNotMatch(markdown.stdout.replaceAll(/`` .*? ``/g, ''), /<img/);
+    assert.doesNotMatch(text.stdout + text.stderr, /^\s*::error/m);
+    assert.ok(!(text.stdout + text.stderr).includes('\x1b'));
+    assert.doesNotMatch(html.stdout, /<img src=x/);
 });
