@@ -83,6 +83,8 @@ static fsvg_str call_in(fsvg_str line)
 
 static bool sniff_goroutines(fsvg_str head)
 {
+    if (!fsvg_str_has(head, "+")) /* of an offset; much the quicker search */
+        return false;
     for (size_t at; (at = fsvg_str_find(head, OPENING)) != FSVG_NOT_FOUND;) {
         fsvg_str line, call, place;
         header found;
