@@ -84,7 +84,8 @@ static void put_data(const fsvg_drawing *drawing, const fsvg_svg_file *document)
     if (graph->tree->before_total)
         fsvg_put(out, " data-diff=\"1\"");
     /* Only where the earlier side is drawn whole. */
-    if (drawing->plots[0].widths.total != drawing->plots[0].tree->total)
+    if (graph->tree->before_total &&
+        drawing->plots[0].widths.total != drawing->plots[0].tree->total)
         fsvg_put_format(out, " data-before-total=\"%lld\"",
                         (long long)graph->tree->before_total[0]);
     if (document->left_out > 0)

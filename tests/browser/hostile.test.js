@@ -432,11 +432,9 @@ inEachBrowser(
             it(`nothing runs or loads: ${name}`, async () => {
                 const { svg, html } = outputsOf(name);
                 const explores = EXPLORED.includes(name);
-                await assertInert(
-                    name === 'a fragment' ? `${i}-inline.html` : `${i}.svg`,
-                    svg,
-                    explores,
-                );
+                const file = name === 'a fragment' ? `${i}-inline.html` : `${i}.svg`;
+                assert.ok(svg || html);
+                if (svg) await assertInert(file, svg, explores);
                 if (html) await assertInert(`${i}.html`, html, explores);
             });
         }
