@@ -225,7 +225,12 @@ fsvg_status cmd_open_perf(cmd_perf *perf, fsvg_job *job, const char *const *comm
         if (i == 0 && runtime)
             FSVG_TRY(add_words(perf, runtime->options));
     }
-    return FSVG_OK;
+    if (count > 0 || job->settings.record.seconds == 0)
+        return FSVG_OK;
+    /* perf starts this once it has attached, which for a large process takes a while. */
+    fsvg_str seconds;
+    FSVG_TRY(fsvg_arena_print(&job->arena, &seconds, "%f", job->settings.record.seconds));
+    return ADD(perf, "sleep", seconds.ptr);
 }
 
 void cmd_close_perf(cmd_perf *perf)
@@ -237,11 +242,14 @@ void cmd_close_perf(cmd_perf *perf)
 fsvg_status cmd_run_perf(cmd_perf *perf, cmd_ending *ending)
 {
     fsvg_job *job = perf->job;
+    const fsvg_record_options *asked = &job->settings.record;
     const char *out = job->settings.out;
     cmd_child child = {.messages = -1,
                        .leaves_output = !out || strcmp(out, "-") == 0,
-                       .seconds = job->settings.record.seconds};
+                       .seconds = asked->pid ? 0 : asked->seconds};
     FSVG_TRY(run(perf, child, ending));
+    if (asked->pid) /* they are not that process's */
+        ending->exit_status = ending->signal = 0;
     /* perf fills this in last, which tells its own failure from the command's. */
     uint64_t size = 0;
     if (pread(perf->file, &size, sizeof size, DATA_SIZE_AT) == sizeof size && size > 0)
