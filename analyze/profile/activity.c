@@ -50,8 +50,8 @@ static fsvg_status choose_rows(const fsvg_profile *profile, int64_t column, fsvg
     return FSVG_OK;
 }
 
-fsvg_status fsvg_plan_heat_grid(const fsvg_profile *profile, fsvg_arena *arena,
-                                fsvg_heat_grid *grid)
+/* The grid has no columns if the events have no times, or the profile is a comparison. */
+static fsvg_status plan_grid(const fsvg_profile *profile, fsvg_arena *arena, fsvg_heat_grid *grid)
 {
     *grid = (fsvg_heat_grid){.origin = fsvg_first_time(profile, FSVG_AFTER)};
     if (profile->timing < FSVG_TIMING_INSTANTS || profile->is_diff || grid->origin == INT64_MAX)
@@ -111,7 +111,7 @@ fsvg_status fsvg_measure_activity(const fsvg_summary *summary, fsvg_arena *arena
     const fsvg_functions *functions = &summary->functions;
     const fsvg_heat_grid *grid = &activity->grid;
     *activity = (fsvg_activity){.summary = summary};
-    FSVG_TRY(fsvg_plan_heat_grid(profile, arena, &activity->grid));
+    FSVG_TRY(plan_grid(profile, arena, &activity->grid));
     if (grid->columns == 0)
         return FSVG_OK;
     bool *is_idle;

@@ -15,10 +15,6 @@ typedef struct fsvg_heat_grid {
     uint32_t rows, columns;
 } fsvg_heat_grid;
 
-/* The grid has no columns if the events have no times, or the profile is a comparison. */
-fsvg_status fsvg_plan_heat_grid(const fsvg_profile *profile, fsvg_arena *arena,
-                                fsvg_heat_grid *grid);
-
 /* The cells that the recording reaches; the last column may have fewer than the others. */
 static inline size_t fsvg_heat_cell_count(const fsvg_heat_grid *grid)
 {

@@ -59,7 +59,8 @@ static void move_key_out_of_window(fsvg_json *json)
     json->key = fsvg_buffer_text(&json->key_copy);
 }
 
-bool fsvg_json_refill(fsvg_json *json)
+/* Buffers more, keeping what follows `at` and `held`. False at the end and after a failure. */
+static bool refill(fsvg_json *json)
 {
     if (!json->in || json->status != FSVG_OK)
         return false;
@@ -98,7 +99,7 @@ int fsvg_json_pass_space(fsvg_json *json)
         json->at = at;
         if (at < json->end)
             return (unsigned char)*at;
-    } while (fsvg_json_refill(json));
+    } while (refill(json));
     return FSVG_JSON_END;
 }
 
@@ -137,7 +138,7 @@ fsvg_str fsvg_json_take_quoted(fsvg_json *json, bool *has_escapes)
             json->at = at + 1;
             return inside;
         }
-    } while (fsvg_json_refill(json));
+    } while (refill(json));
     *has_escapes = false;
     json->at = json->end;
     fsvg_json_expected(json, "the end of a string");
@@ -192,7 +193,7 @@ fsvg_str fsvg_json_take_bare(fsvg_json *json)
     do {
         while (json->at + len < json->end && is_bare_byte(json->at[len]))
             len++;
-    } while (json->at + len == json->end && fsvg_json_refill(json));
+    } while (json->at + len == json->end && refill(json));
     if (json->status != FSVG_OK)
         return FSVG_STR("");
 

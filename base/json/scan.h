@@ -8,8 +8,6 @@ enum {
     FSVG_JSON_END = -1
 };
 
-/* Buffers more, keeping what follows `at` and `held`. False at the end and after a failure. */
-bool fsvg_json_refill(fsvg_json *json);
 /* Fails for a reason that is described already, or that describes itself. */
 void fsvg_json_stop(fsvg_json *json, fsvg_status status);
 /* Fails with "expected WHAT, found ...". */

@@ -224,7 +224,8 @@ fsvg_status fsvg_symbolizer_name(fsvg_symbolizer *symbolizer, fsvg_code_address 
     return status;
 }
 
-const char *fsvg_symbolizer_other_build(const fsvg_symbolizer *symbolizer, uint32_t image)
+/* The file that was refused for being another build, if no other was found; or NULL. */
+static const char *other_build(const fsvg_symbolizer *symbolizer, uint32_t image)
 {
     const fsvg_image_files *files = &symbolizer->images.items[image]->object.files;
     return files->symbols ? NULL : files->other_build;
@@ -269,7 +270,7 @@ fsvg_status fsvg_symbolizer_explain(fsvg_symbolizer *symbolizer, const int64_t *
     fsvg_arena *arena = &symbolizer->arena;
     fsvg_ids order = {0};
     for (uint32_t i = 0; i < symbolizer->images.len; i++)
-        if (unnamed[i] > (fsvg_symbolizer_other_build(symbolizer, i) ? 0 : total / 100))
+        if (unnamed[i] > (other_build(symbolizer, i) ? 0 : total / 100))
             FSVG_TRY(FSVG_PUSH(arena, order, i));
     FSVG_TRY(fsvg_sort_ids(order.items, order.len, by_weight, unnamed));
     *text = order.len > 0 ? FSVG_STR("Some frames have no names.") : FSVG_STR("");

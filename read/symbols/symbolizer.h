@@ -39,9 +39,6 @@ fsvg_status fsvg_symbolizer_name(fsvg_symbolizer *symbolizer, fsvg_code_address 
 fsvg_status fsvg_symbolizer_rule(fsvg_symbolizer *symbolizer, uint32_t image, uint64_t address,
                                  const fsvg_unwind_rule **rule);
 
-/* The file that was refused for being another build, if no other was found; or NULL. */
-const char *fsvg_symbolizer_other_build(const fsvg_symbolizer *symbolizer, uint32_t image);
-
 /* One sentence or two on the images left unnamed: their share, why, and the remedy. `unnamed` is by
  * image id: the weight, out of `total`, of the samples with a nameless frame in that image. `*text`
  * is empty when there is too little to mention. */

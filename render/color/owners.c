@@ -112,8 +112,3 @@ fsvg_color fsvg_owner_color(const fsvg_owner_colors *colors, uint32_t frame)
     fsvg_owner owner = colors->owners->by_frame[frame];
     return colors->by_package ? colors->by_package[owner.package] : origin_color(owner.origin);
 }
-
-fsvg_color fsvg_owner_fill(void *colors, const fsvg_tree *tree, uint32_t node)
-{
-    return fsvg_owner_color(colors, tree->frame[node]);
-}

@@ -21,8 +21,4 @@ fsvg_status fsvg_color_origins(const fsvg_owners *owners, fsvg_arena *arena,
 
 fsvg_color fsvg_owner_color(const fsvg_owner_colors *colors, uint32_t frame);
 
-/* A `fill` for fsvg_graph_hooks, whose context is an fsvg_owner_colors: it gives several graphs the
- * same colours. */
-fsvg_color fsvg_owner_fill(void *colors, const fsvg_tree *tree, uint32_t node);
-
 #endif

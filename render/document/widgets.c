@@ -15,19 +15,6 @@ void fsvg_html_note(fsvg_output *out, fsvg_str text)
     fsvg_put_char(out, '\n');
 }
 
-void fsvg_html_card_begin(fsvg_output *out, fsvg_str title, bool is_wide)
-{
-    fsvg_put(out, is_wide ? "<div class=\"card wide\">" : "<div class=\"card\">");
-    if (title.len)
-        fsvg_html_element(out, "h3", NULL, title);
-    fsvg_put_char(out, '\n');
-}
-
-void fsvg_html_card_end(fsvg_output *out)
-{
-    fsvg_put(out, "</div>\n");
-}
-
 void fsvg_html_stats_begin(fsvg_output *out)
 {
     fsvg_put(out, "<ul class=\"stats\">\n");

@@ -27,10 +27,6 @@ void fsvg_html_element(fsvg_output *out, const char *tag, const char *attributes
 /* A sentence that must not be missed: what is estimated, filtered or left out. */
 void fsvg_html_note(fsvg_output *out, fsvg_str text);
 
-/* A titled box. `is_wide` takes a whole row of a `cards` grid. The title may be empty. */
-void fsvg_html_card_begin(fsvg_output *out, fsvg_str title, bool is_wide);
-void fsvg_html_card_end(fsvg_output *out);
-
 /* A row of headline figures. `hint` may be empty. */
 void fsvg_html_stats_begin(fsvg_output *out);
 void fsvg_html_stat(fsvg_output *out, const char *label, fsvg_str value, fsvg_str hint);

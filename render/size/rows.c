@@ -61,7 +61,8 @@ void fsvg_section_count(fsvg_size_section *section, size_t count)
         fsvg_table_add(&section->table, FSVG_STR(""));
 }
 
-size_t fsvg_section_most_names(const fsvg_size_section *section)
+/* How many names a cell lists. */
+static size_t most_names(const fsvg_size_section *section)
 {
     return section->view->notation == FSVG_HTML ? 3 : 2;
 }
@@ -69,7 +70,7 @@ size_t fsvg_section_most_names(const fsvg_size_section *section)
 bool fsvg_section_list(fsvg_size_section *section, size_t index, size_t count, fsvg_str name,
                        const char *link)
 {
-    if (index == fsvg_section_most_names(section)) {
+    if (index == most_names(section)) {
         char more[64];
         (void)snprintf(more, sizeof more, " and %.30s more",
                        fsvg_decimal_grouped((fsvg_decimal){(int64_t)(count - index), 0}).text);

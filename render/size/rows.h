@@ -39,8 +39,6 @@ void fsvg_section_routes(fsvg_size_section *section, fsvg_ids routes);
 void fsvg_section_modules(fsvg_size_section *section, fsvg_ids modules);
 void fsvg_section_packages(fsvg_size_section *section, fsvg_package_parts parts);
 
-/* How many names a cell lists. */
-size_t fsvg_section_most_names(const fsvg_size_section *section);
 /* Goes on with a cell's list of `count` names: false once the rest have been counted instead. */
 bool fsvg_section_list(fsvg_size_section *section, size_t index, size_t count, fsvg_str name,
                        const char *link);
