@@ -42,6 +42,30 @@ const staircase = (depth, nameAt) =>
         timeDeltas: times(depth, () => 1),
     });
 
+/** The same in Firefox's format, where callers have lines too. @param {number} depth */
+const linedStaircase = (depth) =>
+    JSON.stringify({
+        meta: { interval: 1, preprocessedProfileVersion: 48 },
+        threads: [
+            {
+                samples: { stack: times(depth, (i) => i), time: times(depth, (i) => i) },
+                stackTable: {
+                    frame: times(depth, (i) => i),
+                    prefix: times(depth, (i) => (i ? i - 1 : null)),
+                },
+                frameTable: { func: times(depth, (i) => i % 3), line: times(depth, (i) => i + 1) },
+                funcTable: {
+                    name: [0, 1, 2],
+                    isJS: [true, true, true],
+                    fileName: [3, 3, 3],
+                    lineNumber: [1, 2, 3],
+                    columnNumber: [99, 99, 99],
+                },
+                stringArray: ['f0', 'f1', 'f2', 'app.js'],
+            },
+        ],
+    });
+
 /** One function in pprof, with more strings after its name. @param {object} fields @param {string[]} strings */
 const pprofWith = (fields, strings) =>
     message({
@@ -114,6 +138,16 @@ const shapes = {
     'a recursive staircase': {
         make: (size) => staircase(size / 2, (i) => `f${i % 3}`),
         commands: VIEWS,
+    },
+    'a staircase with a line at every step': {
+        make: (size) => linedStaircase(size / 4),
+        commands: [
+            ...['text', 'json', 'html'].map((format) => `--annotate . --format ${format} in`),
+            '--annotate . --fold recursion in',
+            '--annotate . --base f1 in',
+            '--source . in',
+            '--symbols . in',
+        ],
     },
     siblings: {
         make: (size, mark) => formats.folded(times(size, (i) => stack([`f${mark}${i}`]))),
