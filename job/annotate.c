@@ -7,6 +7,10 @@
 #include "job/writers.h"
 #include "read/symbols/sources.h"
 
+enum {
+    STRAY_PART = 10
+};
+
 typedef struct annotator {
     fsvg_job *job;
     const fsvg_summary *summary;
@@ -132,6 +136,18 @@ static fsvg_status choose_matching(annotator *at, const uint32_t *order, size_t 
     return at->lines->shown.len > 0 ? FSVG_OK : refuse_pattern(at);
 }
 
+/* A profiler may misplace a few samples. */
+static bool overruns(const fsvg_listing *listing, size_t line_count)
+{
+    double all = 0, beyond = 0;
+    for (size_t i = 0; i < listing->lines.len; i++) {
+        const fsvg_listed_line *row = &listing->lines.items[i];
+        all += (double)row->cost.total;
+        beyond += row->line > line_count ? (double)row->cost.total : 0;
+    }
+    return beyond * STRAY_PART > all;
+}
+
 static fsvg_status add_source(annotator *at, uint32_t row, fsvg_listing *listing)
 {
     fsvg_job *job = at->job;
@@ -141,15 +157,16 @@ static fsvg_status add_source(annotator *at, uint32_t row, fsvg_listing *listing
         FSVG_TRY(fsvg_job_protect(job, path, true));
     FSVG_TRY(fsvg_read_source(&at->finder, file));
     uint32_t last = listing->lines.items[listing->lines.len - 1].line;
-    if (file->lines.len > 0 && last > file->lines.len) {
+    if (file->lines.len == 0)
+        return FSVG_OK;
+    if (overruns(listing, file->lines.len)) {
         fsvg_warn(&job->warnings,
                   "%s is not shown: it ends at line %zu, and the profile has its line %u; is it "
                   "another version?",
                   path, file->lines.len, last);
         file->lines.len = 0;
-    }
-    if (file->lines.len == 0)
         return FSVG_OK;
+    }
     uint32_t frame = at->summary->functions.items[row].frame;
     uint32_t start = listing->file ? 0 : at->summary->profile->frames.list.items[frame].line;
     return fsvg_add_source(listing, &file->lines, start, job->writer->listing.context, &job->arena);

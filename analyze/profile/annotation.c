@@ -153,8 +153,9 @@ fsvg_status fsvg_add_source(fsvg_listing *listing, const fsvg_strs *source, uint
     *listing = (fsvg_listing){.file = costly.file, .has_source = true};
     uint64_t first = costly.lines.items[0].line;
     uint64_t done = start > 0 && start < first ? start : first - FSVG_MIN(first - 1, context);
+    size_t i = 0;
     FSVG_TRY(add_lines(listing, source, done, done, arena));
-    for (size_t i = 0; i < costly.lines.len; i++) {
+    for (; i < costly.lines.len && costly.lines.items[i].line <= source->len; i++) {
         uint64_t line = costly.lines.items[i].line, next = done + 1;
         /* A gap is not worth its mark unless it is longer than the context. */
         if (line - done > (uint64_t)3 * context + 1) {
@@ -165,7 +166,10 @@ fsvg_status fsvg_add_source(fsvg_listing *listing, const fsvg_strs *source, uint
         listing->lines.items[listing->lines.len - 1].cost = costly.lines.items[i].cost;
         done = line;
     }
-    return add_lines(listing, source, done + 1, done + context, arena);
+    FSVG_TRY(add_lines(listing, source, done + 1, done + context, arena));
+    for (; i < costly.lines.len; i++)
+        FSVG_TRY(FSVG_PUSH(arena, listing->lines, costly.lines.items[i]));
+    return FSVG_OK;
 }
 
 bool fsvg_shows_source(const fsvg_annotations *annotations)

@@ -45,8 +45,8 @@ bool fsvg_shows_source(const fsvg_annotations *annotations);
 fsvg_status fsvg_annotate(const fsvg_summary *summary, fsvg_arena *arena,
                           fsvg_annotations *annotations);
 
-/* Gives the lines their text, and adds those around them and at `start`, unless that is 0. `source`
- * must reach the last of them. A line's text is cut where it is too long to read. */
+/* Gives the lines their text, and adds those around them and at `start`, unless that is 0. A line's
+ * text is cut where it is too long to read. */
 fsvg_status fsvg_add_source(fsvg_listing *listing, const fsvg_strs *source, uint32_t start,
                             uint32_t context, fsvg_arena *arena);
 

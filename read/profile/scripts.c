@@ -133,6 +133,9 @@ static fsvg_status name_by_place(fsvg_reader *reader, fsvg_script_function *func
 fsvg_status fsvg_locate_in_script(fsvg_reader *reader, fsvg_script_function function,
                                   fsvg_script_position running, fsvg_located *located)
 {
+    /* V8 now and then gives the line of an inlined callee, which may be in any script. */
+    if (running.line < function.start.line)
+        running = (fsvg_script_position){0};
     fsvg_position position = {.line = running.line};
     bool is_mapped = false;
     FSVG_TRY(open_scripts(reader));

@@ -25,6 +25,7 @@ execFileSync('cc', [
 
 const profile = fixture('profiles/perf/two-events.txt');
 const bursty = saved('stalling.cpuprofile', stalling);
+const orders = path.join(root, 'examples/orders');
 const compared = ['before', 'after'].map((side) => fixture(`pictures/${side}.folded`));
 const site = ['dist', 'meta.json'].map((part) => fixture(`bundles/esbuild/${part}`));
 const startingFiles = { out: 'old', 'v1.db': readFileSync(fixture('history/v1.db')) };
@@ -41,6 +42,10 @@ const commands = [
     ...['svg', 'html', 'text', 'md', 'json', 'pprof', 'speedscope'].map((format) => [
         `writing ${format}`,
         [profile, ...to(format)],
+    ]),
+    ...['md', 'html'].map((format) => [
+        `source in ${format}`,
+        [path.join(orders, 'slow.pb.gz'), '--source', orders, '--fold=recursion', ...to(format)],
     ]),
     ['a heat map', [bursty, '--layout', 'heatmap', ...to('svg')]],
     ['finding bursts', [bursty, ...to('text')]],

@@ -124,7 +124,12 @@ describe('other formats', () => {
         const input = JSON.stringify({
             nodes: [
                 node(1, 'outer', { children: [2], positionTicks: [{ line: 7, ticks: 1 }] }),
-                node(2, 'inner', { positionTicks: [{ line: 9, ticks: 3 }] }),
+                node(2, 'inner', {
+                    positionTicks: [
+                        { line: 9, ticks: 2 },
+                        { line: 1, ticks: 1 }, // before its start, so of an inlined callee
+                    ],
+                }),
             ],
             samples: [1, 2, 2, 2],
             timeDeltas: [1000, 1000, 1000, 1000],
@@ -132,7 +137,7 @@ describe('other formats', () => {
             endTime: 5000,
         });
         const args = ['--metric', 'samples'];
-        assert.deepEqual(annotated(input, ...args), { inner: ['9 3 3'], outer: ['7 1 1'] });
+        assert.deepEqual(annotated(input, ...args), { inner: ['9 2 2'], outer: ['7 1 1'] });
         assert.match(
             succeed([...args, '--annotate', 'outer'], { input }),
             /no line for self 0 samples \(0\.0%\), total 3 samples \(75\.0%\)/,

@@ -90,6 +90,12 @@ it('a file that is too short for its lines is not shown', () => {
     assert.match(warnings, /ends at line 3, and the profile has its line 9; is it another version/);
 });
 
+it('a few misplaced samples do not hide a file', () => {
+    const input = linedProfile({ 'fire:2': 99, 'fire:900': 1 });
+    const text = succeed(['--source', folderOf({ 'app.go': numbered('a', 3) })], { input });
+    assert.match(text, / 2 {2}a 2\n.* 3 {2}a 3\n +\.\.\.\n.*1\.0% +900\n/);
+});
+
 it('source reads the same however it was saved', () => {
     const text = '\ufeffone\r\n\tcafé\r\n';
     for (const saved of [text, Buffer.from(text, 'utf16le')])
