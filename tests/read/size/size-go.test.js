@@ -65,6 +65,13 @@ describe('a Go program', { skip: lacks('go') }, () => {
             assert.deepEqual(report(file, '--by=file').largest[0], { name: 'go:embed/static/logo.svg', raw: 300_000 });
         });
     }
+
+    it('takes no types for embedded files, in a program with thousands of them', () => {
+        const whole = report(`${run('go env GOROOT').trim()}/bin/go`);
+        for (const { name } of leavesOf(whole.modules[0]).filter(({ name }) => name.startsWith('go:embed'))) {
+            assert.match(name, /^go:embed [\w./-]+$/);
+        }
+    });
 });
 
 describe("Go's tables", () => {
