@@ -136,8 +136,9 @@ static fsvg_status claim_class_tables(finder *f)
 }
 
 /* An object is the unit whose code and variables lie in it. One with several was made by link-time
- * optimisation, and says nothing of whose its bytes are. */
-static void match_inputs(finder *f, uint32_t *unit_of)
+ * optimisation, or shares its name with another member of its archive, and says nothing of whose
+ * its bytes are. Each unit is noted with the first input that it lies in. */
+static void match_inputs(finder *f, uint32_t *unit_of, uint32_t *input_of)
 {
     const fsvg_linker_map *map = f->evidence->map;
     const fsvg_spans *owned = &f->owners->spans;
@@ -151,9 +152,12 @@ static void match_inputs(finder *f, uint32_t *unit_of)
         size_t at = fsvg_spans_rank(owned, piece.start);
         for (at -= at > 0; at < owned->len && owned->items[at].start < piece.end; at++) {
             uint32_t owner = owned->items[at].id, *unit = &unit_of[piece.id];
-            if (owned->items[at].end > piece.start)
-                *unit = owner >= f->first_unit && (*unit == FSVG_NONE || *unit == owner) ? owner
-                                                                                         : SEVERAL;
+            if (owned->items[at].end <= piece.start)
+                continue;
+            bool agrees = owner >= f->first_unit && (*unit == FSVG_NONE || *unit == owner);
+            *unit = agrees ? owner : SEVERAL;
+            if (input_of[owner] == FSVG_NONE)
+                input_of[owner] = piece.id;
         }
     }
 }
@@ -161,17 +165,23 @@ static void match_inputs(finder *f, uint32_t *unit_of)
 static fsvg_status claim_inputs(finder *f)
 {
     const fsvg_linker_map *map = f->evidence->map;
-    uint32_t *owner_of;
+    const fsvg_str *inputs = map->inputs.texts.items;
+    uint32_t *owner_of, *input_of;
     fsvg_spans spans = {0};
     FSVG_TRY(FSVG_ALLOC(f->arena, owner_of, map->inputs.texts.len));
-    match_inputs(f, owner_of);
+    FSVG_TRY(FSVG_ALLOC(f->arena, input_of, f->owners->list.len));
+    for (size_t i = 0; i < f->owners->list.len; i++)
+        input_of[i] = FSVG_NONE;
+    match_inputs(f, owner_of, input_of);
+    for (size_t i = f->first_unit; i < f->owners->list.len; i++) {
+        fsvg_byte_owner *unit = &f->owners->list.items[i];
+        if (unit->library.len == 0 && input_of[i] != FSVG_NONE)
+            unit->library = fsvg_name_input(inputs[input_of[i]]).library;
+    }
     for (size_t i = 0; i < map->inputs.texts.len; i++) {
-        fsvg_byte_owner input = fsvg_name_input(map->inputs.texts.items[i]);
         if (owner_of[i] == FSVG_NONE) {
             owner_of[i] = (uint32_t)f->owners->list.len;
-            FSVG_TRY(FSVG_PUSH(f->arena, f->owners->list, input));
-        } else if (owner_of[i] != SEVERAL && f->owners->list.items[owner_of[i]].library.len == 0) {
-            f->owners->list.items[owner_of[i]].library = input.library;
+            FSVG_TRY(FSVG_PUSH(f->arena, f->owners->list, fsvg_name_input(inputs[i])));
         }
     }
     for (size_t i = 0; i < map->pieces.len; i++) {
