@@ -24,6 +24,7 @@ typedef struct sum {
     int64_t change, raw;
     int64_t moved; /* the part of `change` that made the move `move` */
     fsvg_move move;
+    difference largest;
     bool is_used, has_gain, has_loss;
 } sum;
 
@@ -38,7 +39,7 @@ struct fsvg_size_explainer {
     fsvg_arena *arena;
     fsvg_map pair_ids;
     FSVG_VEC(file_pair) pairs;
-    /* An owner is a package, or after those a source. */
+    /* An owner is a package, or after those a source or the source file around it. */
     tally by_source, by_owner, within_file;
     uint32_t *stamps; /* by earlier module: whether the subject has it and it is not yet paired */
     uint32_t stamp;
@@ -62,6 +63,8 @@ static void add_to_sum(sum *to, difference d, fsvg_move move)
 {
     to->change += d.change;
     to->raw += d.raw;
+    if (llabs(d.change) > llabs(to->largest.change))
+        to->largest = d;
     to->has_gain |= d.raw > 0;
     to->has_loss |= d.raw < 0;
     if (move == to->move) {
@@ -234,7 +237,7 @@ static fsvg_status add_to_owner(explainer *e, tally *owners, difference d)
     if (e->subject->scope == FSVG_SCOPE_SECTION && !is_in_section(e, source))
         return FSVG_OK;
     if (owner == FSVG_NONE || e->subject->scope >= FSVG_SCOPE_PACKAGE)
-        owner = (uint32_t)package_count(e) + d.source;
+        owner = (uint32_t)package_count(e) + (source->file != FSVG_NONE ? source->file : d.source);
     return add(e, owners, owner, d, fsvg_move_of(source));
 }
 
@@ -305,6 +308,16 @@ static fsvg_status explain_by_owners(explainer *e, const file_pair *pair)
     return FSVG_OK;
 }
 
+/* The symbol that makes most of a source file's change, if one does. */
+static fsvg_str main_symbol(const explainer *e, const fsvg_size_change *owner, const sum *bytes)
+{
+    difference largest = bytes->largest;
+    if (owner->file == FSVG_NONE || (largest.change > 0) != (bytes->change > 0) ||
+        llabs(largest.change) <= llabs(bytes->change) / 2)
+        return FSVG_STR("");
+    return fsvg_str_skip(e->comparison->sources.items[largest.source].name, owner->name.len + 1);
+}
+
 static void offer_owners(explainer *e)
 {
     for (size_t i = 0; i < e->by_owner.used.len; i++) {
@@ -320,6 +333,7 @@ static void offer_owners(explainer *e)
                                        .name = owner->name,
                                        .change = bytes->change,
                                        .move = move,
+                                       .mostly = main_symbol(e, owner, bytes),
                                        .is = is_package ? owner->is : FSVG_NONE});
     }
 }

@@ -20,7 +20,7 @@ typedef struct fsvg_size_cause {
     fsvg_str name;
     int64_t change;
     fsvg_move move;     /* of most of those bytes, in the whole build */
-    fsvg_str mostly;    /* for a file: the package or source that is over half of them, if any is */
+    fsvg_str mostly;    /* for a file: the package, source or symbol that is over half of them */
     int64_t only_moved; /* for a file: bytes from or to its other files, not in `change` */
     uint32_t is;        /* its module or summarised package in the later build, or FSVG_NONE */
 } fsvg_size_cause;

@@ -97,7 +97,8 @@ static fsvg_status enter(ledger *book, entry e)
                                               .is = FSVG_NONE,
                                               .was_used = FSVG_USE_UNUSED,
                                               .is_used = FSVG_USE_UNUSED,
-                                              .package = FSVG_NONE}));
+                                              .package = FSVG_NONE,
+                                              .file = FSVG_NONE}));
     fsvg_size_change *row = &book->rows.items[book->last_row];
     fsvg_module_use *use = book->is_after ? &row->is_used : &row->was_used;
     row->name = book->keys.texts.items[book->last_row];
@@ -200,6 +201,17 @@ static fsvg_status find_counterparts(fsvg_size_comparison *comparison, fsvg_aren
     return FSVG_OK;
 }
 
+/* The JSON of 0.1.0 has no division, and does not say whether a binary was stripped. */
+static bool is_stripped_on_one_side(const fsvg_size_comparison *comparison,
+                                    const fsvg_size_change *pair)
+{
+    if (pair->was == FSVG_NONE || pair->is == FSVG_NONE)
+        return false;
+    const fsvg_module *was = &comparison->before->bundle->modules.items[pair->was];
+    const fsvg_module *is = &comparison->after->bundle->modules.items[pair->is];
+    return was->division == is->division && was->is_stripped != is->is_stripped;
+}
+
 static bool records(const fsvg_size_summary *side, fsvg_scope scope)
 {
     if (scope == FSVG_SCOPE_TOTAL)
@@ -236,6 +248,9 @@ fsvg_status fsvg_compare_sizes(const fsvg_size_summary *before, const fsvg_size_
         comparison->in[scope] = books[scope].rows;
         FSVG_TRY(FSVG_RANK(comparison->in[scope], rank_change, comparison));
     }
+    for (size_t i = 0; i < comparison->in[FSVG_SCOPE_MODULE].len; i++)
+        if (is_stripped_on_one_side(comparison, &comparison->in[FSVG_SCOPE_MODULE].items[i]))
+            comparison->is_comparable[FSVG_SCOPE_PACKAGE] = false;
     return FSVG_OK;
 }
 
@@ -263,35 +278,43 @@ static fsvg_status name_source(ledger *book, const fsvg_module *module, uint32_t
     return fsvg_append_source_key(path, book->arena, &book->key);
 }
 
+/* `only_sections` is for a binary whose symbols the other side does not have. */
+static bool has_row(const fsvg_module *module, const fsvg_source *source, bool only_sections)
+{
+    if (only_sections)
+        return source->parent == FSVG_NONE;
+    return !source->has_children && !(fsvg_is_bundled(module) && fsvg_is_bracketed(source->name));
+}
+
 static fsvg_status enter_sources(ledger *book, fsvg_size_comparison *comparison,
-                                 const fsvg_intern *packages, uint32_t id)
+                                 const fsvg_intern *packages, const fsvg_size_change *pair)
 {
     const fsvg_bundle *bundle = (book->is_after ? comparison->after : comparison->before)->bundle;
+    uint32_t id = book->is_after ? pair->is : pair->was;
     const fsvg_module *module = &bundle->modules.items[id];
-    const fsvg_source *sources = module->sources.items;
     bool is_only =
         comparison->before->bundle->modules.len <= 1 && comparison->after->bundle->modules.len <= 1;
-    uint32_t *rows, *package_of;
+    bool only_sections = is_stripped_on_one_side(comparison, pair);
+    uint32_t *rows, *package_of, *file_of;
     FSVG_TRY(FSVG_ALLOC(book->arena, rows, module->sources.len));
     FSVG_TRY(FSVG_ALLOC(book->arena, package_of, module->sources.len));
-    for (size_t i = 0; i < module->sources.len; i++) {
-        uint32_t parent = sources[i].parent;
-        package_of[i] = parent == FSVG_NONE ? FSVG_NONE : package_of[parent];
-        if (package_of[i] == FSVG_NONE)
-            package_of[i] = fsvg_intern_find(packages, fsvg_package_of(bundle, &sources[i]).name);
-        if (parent != FSVG_NONE)
-            rows[parent] = FSVG_NONE;
-        if (fsvg_is_bundled(module) && fsvg_is_bracketed(sources[i].name))
-            rows[i] = FSVG_NONE;
-    }
+    FSVG_TRY(FSVG_ALLOC(book->arena, file_of, module->sources.len));
     for (uint32_t i = 0; i < module->sources.len; i++) {
-        if (rows[i] == FSVG_NONE)
+        const fsvg_source *source = &module->sources.items[i];
+        package_of[i] = source->parent == FSVG_NONE ? FSVG_NONE : package_of[source->parent];
+        file_of[i] = source->parent == FSVG_NONE ? FSVG_NONE : file_of[source->parent];
+        rows[i] = FSVG_NONE;
+        if (package_of[i] == FSVG_NONE)
+            package_of[i] = fsvg_intern_find(packages, fsvg_package_of(bundle, source).name);
+        bool is_part = has_row(module, source, only_sections);
+        if (!is_part && !source->is_file)
             continue;
         FSVG_TRY(name_source(book, module, i, is_only));
         FSVG_TRY(enter(book, (entry){fsvg_buffer_text(&book->key), fsvg_buffer_text(&book->path),
-                                     sources[i].size, id, module->use}));
-        rows[i] = book->last_row;
-        book->rows.items[rows[i]].package = package_of[i];
+                                     source->size, id, module->use}));
+        *(is_part ? &rows[i] : &file_of[i]) = book->last_row;
+        book->rows.items[book->last_row].package = package_of[i];
+        book->rows.items[book->last_row].file = file_of[i];
     }
     comparison->source_rows[book->is_after][id] = rows;
     return FSVG_OK;
@@ -322,12 +345,12 @@ fsvg_status fsvg_compare_sources(fsvg_size_comparison *comparison, fsvg_arena *a
         for (size_t i = 0; i < pairs->len; i++) {
             uint32_t id = is_after ? pairs->items[i].is : pairs->items[i].was;
             if (id != FSVG_NONE && is_mapped_on_both_sides(comparison, &pairs->items[i]))
-                FSVG_TRY(enter_sources(&book, comparison, &packages, id));
+                FSVG_TRY(enter_sources(&book, comparison, &packages, &pairs->items[i]));
         }
     }
     comparison->sources = book.rows;
     for (size_t i = 0; i < book.rows.len; i++)
-        if (fsvg_is_change(comparison, &book.rows.items[i]))
+        if (book.rows.items[i].file != i && fsvg_is_change(comparison, &book.rows.items[i]))
             FSVG_TRY(FSVG_PUSH(arena, *changed, book.rows.items[i]));
     return FSVG_RANK(*changed, rank_change, comparison);
 }

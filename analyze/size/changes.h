@@ -39,6 +39,9 @@ typedef struct fsvg_size_change {
     /* For a module or a source, the most needed of its copies; unused if absent. */
     fsvg_module_use was_used, is_used;
     uint32_t package; /* for a source: a row of FSVG_SCOPE_PACKAGE, or FSVG_NONE */
+    /* For a source of a binary that is divided by file: its file's row among `sources`, which is
+     * its own for the file itself. Else FSVG_NONE. */
+    uint32_t file;
 } fsvg_size_change;
 
 typedef FSVG_VEC(fsvg_size_change) fsvg_size_changes;

@@ -216,8 +216,10 @@ static fsvg_status note_limits(fsvg_size_study *study)
     if (comparison->has_baseline && !comparison->is_comparable[FSVG_SCOPE_PACKAGE] &&
         comparison->in[FSVG_SCOPE_PACKAGE].len > 0)
         FSVG_TRY(fsvg_bundle_note(
-            &study->bundle,
-            "Only one side has source maps, so packages and sources are not compared"));
+            &study->bundle, "%s",
+            fsvg_bundle_has_sections(&study->bundle)
+                ? "Only one side is stripped, so packages and symbols are not compared"
+                : "Only one side has source maps, so packages and sources are not compared"));
     for (size_t i = 0; i < study->budgets.len && summary->unmapped_script_bytes > 0; i++)
         if (study->budgets.items[i].scope == FSVG_SCOPE_PACKAGE)
             return fsvg_bundle_note(&study->bundle,

@@ -229,6 +229,8 @@ static fsvg_status read_module(document *d, fsvg_module_use use)
             FSVG_TRY(read_sections(d, &read));
         else if (fsvg_json_key_is(json, "by"))
             read.division = division_named(fsvg_json_string(json));
+        else if (fsvg_json_key_is(json, "stripped"))
+            read.is_stripped = fsvg_json_bool(json);
         else if (fsvg_json_key_is(json, "untraced"))
             read.use = fsvg_json_bool(json) ? FSVG_USE_UNTRACED : use;
         else if (fsvg_json_key_is(json, "many_routes"))

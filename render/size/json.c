@@ -210,6 +210,8 @@ static void emit_division(writer *w, const fsvg_module *module)
 {
     if (module->division != FSVG_BY_PATH)
         fsvg_emit_text(&w->json, "by", fsvg_division_names[module->division]);
+    if (module->is_stripped)
+        fsvg_emit_bool(&w->json, "stripped", true);
     if (module->section_sizes.len == 0)
         return;
     fsvg_emit_array(&w->json, "sections");

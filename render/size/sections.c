@@ -84,7 +84,7 @@ static void say_what_is_left_out(const fsvg_size_section *section)
     if (section->slight > 0)
         fsvg_document_append(document, "%s%s of a few bytes", section->left_out > 0 ? ", and " : "",
                              fsvg_count_text(section->slight, "change").text);
-    fsvg_document_append(document, "%s", section->left_out > 0 ? ". --top lists more." : ".");
+    fsvg_document_append(document, ". --top lists more.");
 }
 
 void fsvg_add_size_section(const fsvg_size_section *section, fsvg_output *figure)

@@ -38,6 +38,9 @@ fsvg_status fsvg_fill_changes(fsvg_size_section *section, fsvg_scope scope)
     const fsvg_size_view *view = section->view;
     const fsvg_size_comparison *comparison = view->comparison;
     fsvg_size_metric metric = fsvg_has_one_size(scope) ? FSVG_SIZE_RAW : comparison->metric;
+    /* In a site they come from content hashes, whereas in firmware each byte may count. */
+    bool counts_slight = view->report->top == 0 &&
+                         (view->notation == FSVG_MARKDOWN || view->summary->routes.len > 0);
     if (scope == FSVG_SCOPE_MODULE && comparison->in[scope].len == 1)
         return FSVG_OK;
     fsvg_section_column(section, names[scope], FSVG_COLUMN_CODE, false);
@@ -54,7 +57,7 @@ fsvg_status fsvg_fill_changes(fsvg_size_section *section, fsvg_scope scope)
         const fsvg_size_change *change = &comparison->in[scope].items[i];
         if (!fsvg_is_change(comparison, change))
             continue;
-        if (view->notation == FSVG_MARKDOWN && fsvg_is_slight(comparison, change)) {
+        if (counts_slight && fsvg_is_slight(comparison, change)) {
             section->slight++;
             continue;
         }

@@ -1,12 +1,14 @@
 #include "render/size/sentences.h"
 
+#include "base/utf8.h"
 #include "render/size/words.h"
 
 #include <stdlib.h>
 
 enum {
-    MOST_SUBJECTS = 3, /* that a sentence names */
-    SAME_REST = 100,   /* bytes by which routes may differ and still share a sentence */
+    MOST_SUBJECTS = 3,  /* that a sentence names */
+    LONGEST_NAME = 160, /* bytes */
+    SAME_REST = 100,    /* bytes by which routes may differ and still share a sentence */
 };
 
 static fsvg_short_text grouped(int64_t number)
@@ -17,6 +19,15 @@ static fsvg_short_text grouped(int64_t number)
 static void tell_name(const fsvg_size_view *view, fsvg_str name, const char *link)
 {
     fsvg_document_phrase(view->document, (fsvg_phrase){name, true, FSVG_TONE_PLAIN, link});
+}
+
+/* A C++ template's name can fill a screen. The tables have it whole. */
+static void tell_source(const fsvg_size_view *view, fsvg_str path)
+{
+    fsvg_str name = fsvg_short_source_name(path);
+    tell_name(view, fsvg_utf8_head(name, LONGEST_NAME), NULL);
+    if (name.len > LONGEST_NAME)
+        fsvg_document_append(view->document, "…");
 }
 
 static void tell_change(const fsvg_size_view *view, int64_t change)
@@ -129,13 +140,15 @@ static void tell_cause(const fsvg_size_view *view, const fsvg_size_cause *cause,
     bool is_package = cause->kind == FSVG_CAUSE_PACKAGE;
     if (cause->kind == FSVG_CAUSE_UNMAPPED)
         fsvg_document_append(document, "unmapped bytes of ");
-    tell_name(view,
-              cause->kind == FSVG_CAUSE_SOURCE ? fsvg_short_source_name(cause->name) : cause->name,
-              fsvg_id_among(is_package ? view->package_ids : view->module_ids, cause->is));
+    if (cause->kind == FSVG_CAUSE_SOURCE)
+        tell_source(view, cause->name);
+    else
+        tell_name(view, cause->name,
+                  fsvg_id_among(is_package ? view->package_ids : view->module_ids, cause->is));
     fsvg_document_append(document, " (%s", amount_text(view, cause->change, is_change).text);
     if (cause->mostly.len > 0) {
         fsvg_document_append(document, ", mostly ");
-        tell_name(view, fsvg_short_source_name(cause->mostly), NULL);
+        tell_source(view, cause->mostly);
     }
     fsvg_document_append(document, "%s%s", cause->move ? ", " : "", fsvg_move_name(cause->move));
     /* Or a large file would seem to be small. */

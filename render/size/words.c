@@ -47,6 +47,8 @@ fsvg_short_text fsvg_growth_text(int64_t before, int64_t after)
         return print("%s", before == 0 ? "new" : "removed");
     const char *sign = after > before ? "+" : "-";
     int64_t change = llabs(after - before);
+    if (change > 0 && change < before / 10000)
+        return print("%s<0.01%%", sign);
     int decimals = 1 + (change > 0 && change < before / 1000); /* rather than +0.0% */
     return print("%s%s%%", after == before ? "" : sign,
                  fsvg_percent_text(change, before, decimals).text);

@@ -193,6 +193,7 @@ static fsvg_status read_symbols(program *p, bool is_go)
     if (!fsvg_elf_layout_of(named)->is_stripped || p->go.has_table || p->layout->is_object ||
         p->map.fits)
         return FSVG_OK;
+    p->tree->module->is_stripped = true;
     return fsvg_bundle_note(
         p->reader->bundle,
         "%s is stripped, so only its %s are shown; for every symbol, give its "

@@ -98,11 +98,19 @@ describe('--by file', () => {
             const args = ['size', later.at('app'), '--by=file', '--baseline', baseline];
             const { status, stderr } = flamesvg([...args, '--budget=total<=+1kB', '--budget=section:.rodata<=+1kB']);
             assert.equal(status, 1);
-            assert.match(stderr, /total is .* lib\/table\.c\/table \(\+4\.00 kB\)/);
+            assert.match(stderr, /total is .* lib\/table\.c \(\+4\.00 kB, mostly table\)/);
             assert.match(stderr, /\.rodata is .* grew by 4\.00 kB/);
         }
         assert.deepEqual(report('before.json').largest, byFile.largest);
         refuse(['size', 'app', '--baseline', 'before.json'], /saved with --by file/, cwd);
+    });
+
+    it('blames a file, not each of its many new symbols', () => {
+        const many = Array.from({ length: 40 }, (_, i) => `const char row${i}[256] = {1};`).join('\n');
+        const later = project({ ...sources, 'lib/table.c': sources['lib/table.c'] + many });
+        later.run(BUILD);
+        const { causes } = later.report('app', '--by=file', '--baseline', at('app')).changes[0];
+        assert.deepEqual(causes[0], { kind: 'source', name: 'lib/table.c', change: 40 * 256 });
     });
 
     it('says what it needs', () => {
@@ -144,6 +152,14 @@ describe('a linker map', () => {
             assert.equal(named(withSources.packages, 'libparts.a').raw, named(alone.packages, 'libparts.a').raw);
         });
     }
+
+    it('knows an archive in which two members have one name', () => {
+        run(`cd build; mkdir -p a b; cp table.o a/util.o; cp names.o b/util.o; ar qcs libtwins.a a/util.o b/util.o
+            c++ main.o plain.o libtwins.a -o ../twins -Wl,-Map=../twins.map`);
+        const twins = report('twins', '--by=file');
+        assert.equal(sizeUnder(twins, ['libtwins.a', 'lib', 'table.c']), 20_200);
+        assert.equal(sizeUnder(twins, ['libtwins.a', 'lib', 'net', 'names.c', 'calls']), 400);
+    });
 
     it('agrees with DWARF alone', () => {
         const [mapped, plain] = [report('app', 'bfd.txt'), report('app', '--by=file')];
@@ -194,6 +210,21 @@ describe('a stripped file', () => {
             assert.equal(sizeUnder(report(...args, '--by=file'), ['lib', 'table.c']), 20_200);
         });
     }
+
+    it('is compared by section with a build that has names', () => {
+        succeed(['size', 'ship/app', '-o', 'ship.json'], cwd);
+        for (const [after, before] of [
+            ['linked/app', 'ship.json'],
+            ['ship/app', 'linked/app'],
+        ]) {
+            const { stdout, stderr } = flamesvg(['size', after, '--baseline', before, '--format=json'], cwd);
+            const parts = JSON.parse(stdout).changes.filter(({ scope }) => scope === 'source' || scope === 'package');
+            assert.ok(names(parts).includes('.gnu_debuglink'));
+            assert.doesNotMatch(names(parts).join(), /text|data|app/);
+            assert.match(stderr, /Only one side is stripped/);
+        }
+        refuse(['size', 'linked/app', '--baseline=ship.json', '--budget=package:app<=+1MB'], /cannot be judged/, cwd);
+    });
 
     it('takes no names from another build', () => {
         run('cc -g -shared lib/table.c -Wl,--build-id -o t.so; objcopy --only-keep-debug t.so t.debug');

@@ -56,6 +56,27 @@ describe('a baseline', () => {
         assert.match(succeed(['size', after, '--baseline', before, '--metric=raw']), /\+0\.03%/);
     });
 
+    it('shows no change as 0.00%', () => {
+        const [before, after] = [100_003, 100_000].map((n) => folderWith({ 'a.bin': 'x'.repeat(n) }));
+        assert.match(succeed(['size', after, '--baseline', before]), /a\.bin .* -3 B +-<0\.01%/);
+    });
+
+    it('counts the changes of a few bytes in a site, unless --top asks for rows', () => {
+        const args = ['size', saved(shop({ home: [['src/home.js', 1003]] })), '--baseline', saved(shop())];
+        for (const format of ['text', 'md', 'html']) {
+            const output = succeed([...args, '--format', format]);
+            assert.match(output, /1 route changed by a few bytes/, format);
+            assert.doesNotMatch(output, /\+3 B(<\/td>| \|| +\+)/, format);
+            assert.match(succeed([...args, '--format', format, '--top=5']), /\+0\.3%/, format);
+        }
+    });
+
+    it('cuts a long name short in a sentence', () => {
+        const name = `src/${'x'.repeat(900)}.js`;
+        const text = succeed(['size', saved(shop({ home: [[name, 5000]] })), '--baseline', saved(shop())]);
+        assert.match(text, /^- .* src\/x{156}… \(\+5\.00 kB, new\)/m);
+    });
+
     it('has no changes against the same build', () => {
         assert.deepEqual(weigh([dist, '--baseline', dist]).changes, []);
     });
