@@ -16,7 +16,10 @@ wanted=" $* "
         number=0
         for seed in tests/fixtures/$seeds; do
             number=$((number + 1))
-            gzip -dcf "$seed" >"$work/seed-$number"
+            case $seed in
+            *.zip) cat "$seed" ;; # gzip would take out its first file
+            *) gzip -dcf "$seed" ;;
+            esac >"$work/seed-$number"
         done
         # A frame from `zstd --long=31` rightly reserves 2 GiB, just past libFuzzer's own limit.
         if FUZZ_TARGET=$target "$fuzzer" -max_total_time="$seconds" -max_len=16384 -timeout=30 \
