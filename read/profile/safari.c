@@ -135,7 +135,7 @@ static fsvg_status read_safari(fsvg_reader *reader)
 {
     parser p = {.reader = reader, .json = fsvg_reader_json(reader)};
     samples page = {0};
-    fsvg_reader_timing(reader, FSVG_TIMING_INSTANTS);
+    fsvg_reader_timing(reader, FSVG_TIMING_SPANS);
     for (fsvg_json_object(&p.json); fsvg_json_next_key(&p.json);) {
         if (!fsvg_json_key_is(&p.json, "recording"))
             continue;

@@ -81,9 +81,10 @@ inEachBrowser((session) => {
             assert.match(await pointAt(page, 0.5, 8), /^work /);
             await drag(page, '.track', 0.35, 0.78);
             await page.click('[href="#functions"]');
-            await becomes(() => names(page), 'draw work each main map render'.split(' '));
+            // From 35 to 78 ms, the self times are 40, 38, 5 and 3 ms.
+            await becomes(() => names(page), 'lex draw parse work main each map render'.split(' '));
             await page.select('[name="where.thread"]', 'worker');
-            await becomes(() => names(page), ['work']);
+            await becomes(() => names(page), ['lex', 'work']);
             await page.click('.range button');
             await page.select('[name=metric]', 'samples');
             await becomes(

@@ -196,16 +196,13 @@ static void define_metrics(fsvg_profile *profile, const fsvg_speedscope *file)
 
 static fsvg_timing timing_of(const fsvg_speedscope *file)
 {
-    fsvg_timing timing = FSVG_TIMING_SPANS;
     for (size_t i = 0; i < file->profiles.len; i++) {
         const fsvg_speedscope_profile *profile = &file->profiles.items[i];
         int places;
         if (profile->unit.len == 0 || !fsvg_unit_is_time(profile->unit.ptr, &places))
             return FSVG_TIMING_ORDER;
-        if (!profile->is_evented && !profile->is_ours)
-            timing = FSVG_TIMING_INSTANTS;
     }
-    return timing;
+    return FSVG_TIMING_SPANS;
 }
 
 static fsvg_status read_speedscope(fsvg_reader *reader)

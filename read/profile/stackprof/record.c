@@ -193,7 +193,9 @@ static fsvg_status record_run(recorder *r, size_t at, size_t depth)
 static fsvg_status record_raw(recorder *r)
 {
     const fsvg_int64s *raw = &r->file->raw;
-    fsvg_reader_timing(r->reader, r->has_deltas ? FSVG_TIMING_INSTANTS : FSVG_TIMING_ORDER);
+    bool weighs_deltas = r->cpu_period == 0 && r->objects == FSVG_NONE;
+    fsvg_timing timed = weighs_deltas ? FSVG_TIMING_SPANS : FSVG_TIMING_INSTANTS;
+    fsvg_reader_timing(r->reader, r->has_deltas ? timed : FSVG_TIMING_ORDER);
     for (size_t at = 0; at < raw->len; at += (size_t)raw->items[at] + 2)
         FSVG_TRY(record_run(r, at + 1, (size_t)raw->items[at]));
     r->reader->profile->duration = r->now;

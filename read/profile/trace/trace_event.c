@@ -140,7 +140,7 @@ static fsvg_status read_trace(fsvg_reader *reader)
     if (fsvg_trace_wants_spans(&trace))
         return fsvg_trace_record_spans(&trace);
 
-    fsvg_reader_timing(reader, FSVG_TIMING_INSTANTS);
+    fsvg_reader_timing(reader, trace.has_weights ? FSVG_TIMING_INSTANTS : FSVG_TIMING_SPANS);
     FSVG_TRY(record_profiles(&trace));
     FSVG_TRY(record_stack_frames(&trace));
     /* A metric that is not known is answered with a list, which should have this one too. */

@@ -28,7 +28,7 @@ static fsvg_status record_heap(fsvg_reader *reader, const fsvg_v8_stacks *stacks
 static fsvg_status record_cpu(fsvg_reader *reader, fsvg_v8_stacks *stacks, fsvg_v8_profile *v8)
 {
     if (v8->samples.len > 0) {
-        fsvg_reader_timing(reader, v8->deltas.len > 0 ? FSVG_TIMING_INSTANTS : FSVG_TIMING_ORDER);
+        fsvg_reader_timing(reader, v8->deltas.len > 0 ? FSVG_TIMING_SPANS : FSVG_TIMING_ORDER);
         return fsvg_v8_record_samples(stacks, v8, &(fsvg_v8_thread){0});
     }
     FSVG_TRY(fsvg_reader_samples(reader, FSVG_RESOURCE_CPU, &reader->profile->metric));

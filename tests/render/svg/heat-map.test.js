@@ -27,6 +27,26 @@ test('each cell has its time, its work and its hottest function, and idleness ha
     assert.match(svg, /Each column is 1 s, read downwards\. Waits \(79\.2%\) do not count\./);
 });
 
+test('a sample that weighs the time until the next fills the cells of that time', () => {
+    const nodes = ['(root)', '(idle)', 'stall'].map((functionName, id) => ({
+        id,
+        callFrame: { functionName },
+        children: id === 0 ? [1, 2] : [],
+    }));
+    // The sampler itself was held up for 200 ms, at 2 s.
+    const samples = Array.from({ length: 400 }, (_, at) => (at === 200 ? 2 : 1));
+    const timeDeltas = samples.map((_, at) => (at === 201 ? 200000 : 10000));
+    const v8 = JSON.stringify({ nodes, samples, timeDeltas, startTime: 0, endTime: 4200000 });
+    const sampled = timedProfile({
+        main: samples.map((id) => (id === 2 ? ['stall', 200] : ['(idle)', 10])),
+    });
+    for (const input of [v8, sampled]) {
+        const amounts = cellsOf(heatMap(input)).map(({ amount }) => amount);
+        assert.deepEqual(amounts, Array(10).fill('20.0 ms'));
+        assert.match(succeed(['--range=2.1s..2.15s', '--format=text'], { input }), /: 50\.0 ms\n/);
+    }
+});
+
 test("a cell's range selects what the cell holds, after a filter too", () => {
     const random = seededRandom(3);
     let input = '';
