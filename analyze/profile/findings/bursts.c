@@ -15,7 +15,7 @@ enum {
     FEWEST_CELLS = 30,
     FEWEST_EVENTS = 30, /* in the bursts, if they are samples */
     LEVELS = 3,         /* that are tried, each half of the one before */
-    LONGEST_DIP = 3,    /* cells in one burst without its function, as when a collector runs */
+    LONGEST_DIP = 3,    /* quiet cells in one burst */
     /* In percent: */
     MOST_TIME = 40,    /* of the recording, that bursts may last */
     LARGE_BURST = 25,  /* of the largest */
@@ -43,6 +43,7 @@ typedef struct search {
     const fsvg_finder *finder;
     fsvg_activity activity;
     size_t cell_count;
+    double busy; /* a cell above this keeps a burst going, as when a collector interrupts it */
     FSVG_VEC(burst) bursts;
     share *by_node, *by_function;
 } search;
@@ -78,8 +79,8 @@ static int64_t find_peak(const search *s)
     return peak;
 }
 
-/* The runs of `cells` above `level`, which go on over a `dip` of so many cells. Each takes in the
- * cell at either end that it only partly fills, if that is above `usual`. */
+/* The runs of `cells` above `level`, which go on over a `dip` of so many cells that are not busy.
+ * Each takes in the cell at either end that it only partly fills, if that is above `usual`. */
 static fsvg_status find_bursts(search *s, const int64_t *cells, double level, int64_t usual,
                                size_t dip)
 {
@@ -87,9 +88,16 @@ static fsvg_status find_bursts(search *s, const int64_t *cells, double level, in
     for (size_t at = 0, taken = 0; at < s->cell_count; at++) {
         burst run = {.first = at, .end = at};
         size_t high = 0;
-        for (size_t i = at; i < s->cell_count && i <= run.end + (high > 0 ? dip : 0); i++) {
-            high += (double)cells[i] > level;
-            run.end = (double)cells[i] > level ? i + 1 : run.end;
+        for (size_t i = at, quiet = 0; i < s->cell_count && quiet <= dip; i++) {
+            if ((double)cells[i] > level) {
+                high++;
+                quiet = 0;
+                run.end = i + 1;
+            } else if (high == 0) {
+                break;
+            } else {
+                quiet += (double)s->activity.cells[i] <= s->busy;
+            }
         }
         at = run.end;
         if (high < SHORTEST_BURST)
@@ -345,6 +353,7 @@ static fsvg_status try_naming(search *s, bool *found)
 /* A stall is told from the small bursts around it before all are taken together. */
 static fsvg_status try_level(search *s, double level, int64_t median, bool *found)
 {
+    s->busy = level;
     FSVG_TRY(find_bursts(s, s->activity.cells, level, median, 1));
     if (drop_small_bursts(s)) {
         if (stand_out(s))
@@ -357,6 +366,7 @@ static fsvg_status try_level(search *s, double level, int64_t median, bool *foun
 /* With no function to vouch for them, bursts must hold most of the work in little of the time. */
 static fsvg_status try_unnamed(search *s, double level, int64_t median)
 {
+    s->busy = level;
     FSVG_TRY(find_bursts(s, s->activity.cells, level, median, LONGEST_DIP));
     tally sum = add_up(s);
     if (!stand_out(s) || !reaches(sum.inner_weight, (double)s->activity.total, 50) ||

@@ -31,6 +31,12 @@ const inSweep = (ms) => ms % 4000 >= 1000 && ms % 4000 < 1400;
 const sometimes = (ms) => (ms % 20 === 0 ? [SERVE] : []);
 const periodic = recording((ms) => (inSweep(ms) ? [SWEEP] : sometimes(ms)));
 
+test('a collector that interrupts a burst does not split it', () => {
+    const collects = (ms) => ms % 4000 >= 1120 && ms % 4000 < 1240;
+    const input = recording((ms) => (collects(ms) ? ['gc'] : inSweep(ms) ? [SWEEP] : sometimes(ms)));
+    assert.match(findingOf('bursts', input).text, /5 bursts of about 400 ms, one every 4 s\. sweep/);
+});
+
 test('bursts are counted and timed, and named by what runs only in them', () => {
     const finding = findingOf('bursts', periodic);
     assert.equal(
