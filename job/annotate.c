@@ -7,10 +7,6 @@
 #include "job/writers.h"
 #include "read/symbols/sources.h"
 
-enum {
-    STRAY_PART = 10
-};
-
 typedef struct annotator {
     fsvg_job *job;
     const fsvg_summary *summary;
@@ -39,19 +35,6 @@ static fsvg_status add_file(annotator *at, uint32_t row, const fsvg_listing *lis
     return fsvg_map_set(arena, &at->file_by_listing, fsvg_pair(row, listing->file), id);
 }
 
-static fsvg_status find_files(annotator *at)
-{
-    fsvg_job *job = at->job;
-    at->finder = (fsvg_file_finder){.arena = &job->arena, .warnings = &job->warnings};
-    FSVG_TRY(fsvg_folder_open(job->settings.source, &job->arena, &at->finder.folder, &job->err));
-    for (uint32_t row = 0; row < at->summary->functions.len; row++) {
-        const fsvg_annotation *of = &at->lines->by_function[row];
-        for (size_t i = 0; i < of->listings.len; i++)
-            FSVG_TRY(add_file(at, row, &of->listings.items[i]));
-    }
-    return fsvg_match_sources(&at->finder, at->files.items, at->files.len);
-}
-
 static fsvg_source_file *file_of(const annotator *at, uint32_t row, const fsvg_listing *listing)
 {
     return &at->files.items[fsvg_map_get(&at->file_by_listing, fsvg_pair(row, listing->file))];
@@ -64,6 +47,42 @@ static bool has_source(const annotator *at, uint32_t row)
     for (size_t i = 0; i < of->listings.len; i++)
         has |= file_of(at, row, &of->listings.items[i])->found.file.path != NULL;
     return has;
+}
+
+static uint32_t first_line(const annotator *at, uint32_t row)
+{
+    const fsvg_summary *summary = at->summary;
+    return summary->profile->frames.list.items[summary->functions.items[row].frame].line;
+}
+
+static fsvg_status list_first_line(annotator *at, uint32_t row)
+{
+    fsvg_arena *arena = &at->job->arena;
+    fsvg_listing listing = {0};
+    FSVG_TRY(FSVG_PUSH(arena, listing.lines, (fsvg_listed_line){.line = first_line(at, row)}));
+    return FSVG_PUSH(arena, at->lines->by_function[row].listings, listing);
+}
+
+/* A function without lines, as in a minified script, is listed where it starts if it has source. */
+static fsvg_status find_files(annotator *at)
+{
+    fsvg_ids lineless = {0};
+    fsvg_job *job = at->job;
+    at->finder = (fsvg_file_finder){.arena = &job->arena, .warnings = &job->warnings};
+    FSVG_TRY(fsvg_folder_open(job->settings.source, &job->arena, &at->finder.folder, &job->err));
+    for (uint32_t row = 0; row < at->summary->functions.len; row++) {
+        const fsvg_annotation *of = &at->lines->by_function[row];
+        if (of->listings.len == 0 && first_line(at, row) > 0) {
+            FSVG_TRY(FSVG_PUSH(&job->arena, lineless, row));
+            FSVG_TRY(list_first_line(at, row));
+        }
+        for (size_t i = 0; i < of->listings.len; i++)
+            FSVG_TRY(add_file(at, row, &of->listings.items[i]));
+    }
+    FSVG_TRY(fsvg_match_sources(&at->finder, at->files.items, at->files.len));
+    for (size_t i = 0; i < lineless.len; i++)
+        at->lines->by_function[lineless.items[i]].listings.len = has_source(at, lineless.items[i]);
+    return FSVG_OK;
 }
 
 static int heavier_first(const void *context, uint32_t a, uint32_t b)
@@ -136,16 +155,10 @@ static fsvg_status choose_matching(annotator *at, const uint32_t *order, size_t 
     return at->lines->shown.len > 0 ? FSVG_OK : refuse_pattern(at);
 }
 
-/* A profiler may misplace a few samples. */
-static bool overruns(const fsvg_listing *listing, size_t line_count)
+static bool is_javascript(const char *path)
 {
-    double all = 0, beyond = 0;
-    for (size_t i = 0; i < listing->lines.len; i++) {
-        const fsvg_listed_line *row = &listing->lines.items[i];
-        all += (double)row->cost.total;
-        beyond += row->line > line_count ? (double)row->cost.total : 0;
-    }
-    return beyond * STRAY_PART > all;
+    return fsvg_is_known(&fsvg_known_javascript_extensions,
+                         fsvg_str_split_last(fsvg_str_of(path), '.').after);
 }
 
 static fsvg_status add_source(annotator *at, uint32_t row, fsvg_listing *listing)
@@ -156,10 +169,14 @@ static fsvg_status add_source(annotator *at, uint32_t row, fsvg_listing *listing
     if (!file->is_read)
         FSVG_TRY(fsvg_job_protect(job, path, true));
     FSVG_TRY(fsvg_read_source(&at->finder, file));
+    uint32_t start = listing->file ? 0 : first_line(at, row);
     uint32_t last = listing->lines.items[listing->lines.len - 1].line;
+    /* V8 gives a function some lines of what it inlined from other files. */
+    if (path && start > 0 && is_javascript(path))
+        last = start;
     if (file->lines.len == 0)
         return FSVG_OK;
-    if (overruns(listing, file->lines.len)) {
+    if (last > file->lines.len) {
         fsvg_warn(&job->warnings,
                   "%s is not shown: it ends at line %zu, and the profile has its line %u; is it "
                   "another version?",
@@ -167,8 +184,6 @@ static fsvg_status add_source(annotator *at, uint32_t row, fsvg_listing *listing
         file->lines.len = 0;
         return FSVG_OK;
     }
-    uint32_t frame = at->summary->functions.items[row].frame;
-    uint32_t start = listing->file ? 0 : at->summary->profile->frames.list.items[frame].line;
     return fsvg_add_source(listing, &file->lines, start, job->writer->listing.context, &job->arena);
 }
 
@@ -230,9 +245,9 @@ fsvg_status fsvg_job_annotate(fsvg_job *job, fsvg_answer *answer)
                          "lines move between versions, so --%s takes one profile and no comparison",
                          settings->annotate ? "annotate" : "source");
     FSVG_TRY(fsvg_annotate(at.summary, &job->arena, at.lines));
-    FSVG_TRY(refuse_lineless(&at));
     if (settings->source)
         FSVG_TRY(find_files(&at));
+    FSVG_TRY(refuse_lineless(&at));
     size_t usual =
         settings->annotate ? job->writer->listing.matching : job->writer->listing.hottest;
     size_t most = settings->top ? settings->top : usual;

@@ -117,6 +117,12 @@ it("a running line is mapped only where it came from one line of source", () => 
     refuse([...args, minified.folder], /has none/, { input: profile });
 });
 
+it('a minified function is shown in its own source', () => {
+    const args = ['--symbols', minified.folder, '--source', minified.folder, '--top=1'];
+    const { stdout } = flamesvg(args, { input: profile });
+    assert.match(stdout, /^heat: .*\nIn src\/kiln\.js\n[^]* 6 +heat\(\) \{\n/m);
+});
+
 it('minified names bring a suggestion, and others none', () => {
     assert.match(
         flamesvg(['--format=text'], { input: profile }).stdout,

@@ -90,10 +90,36 @@ it('a file that is too short for its lines is not shown', () => {
     assert.match(warnings, /ends at line 3, and the profile has its line 9; is it another version/);
 });
 
-it('a few misplaced samples do not hide a file', () => {
-    const input = linedProfile({ 'fire:2': 99, 'fire:900': 1 });
-    const text = succeed(['--source', folderOf({ 'app.go': numbered('a', 3) })], { input });
-    assert.match(text, / 2 {2}a 2\n.* 3 {2}a 3\n +\.\.\.\n.*1\.0% +900\n/);
+describe('in a V8 profile', () => {
+    const callFrame = (functionName, line) => ({
+        functionName,
+        url: 'file:///srv/kiln/fire.js',
+        lineNumber: line - 1,
+        columnNumber: 0,
+    });
+    const positionTicks = [2, 6, 145].map((line) => ({ line, ticks: 1 }));
+    const input = JSON.stringify({
+        nodes: [
+            { id: 1, callFrame: callFrame('load', 1), children: [2, 3] },
+            { id: 2, callFrame: callFrame('fire', 5), positionTicks },
+            { id: 3, callFrame: { functionName: 'readFileSync', url: 'node:fs' } },
+        ],
+        samples: [2, 2, 2, 3, 3, 3, 3],
+    });
+    const listed = (lines) =>
+        flamesvg(['--source', folderOf({ 'kiln/fire.js': numbered('js', lines) })], { input });
+
+    it('lines of inlined calls neither hide the source nor stand beside it', () => {
+        const { stdout, stderr } = listed(9);
+        assert.equal(stderr, '');
+        assert.match(stdout, /14\.3% +6 +js 6\n[^]*14\.3% +145\n/);
+        assert.doesNotMatch(stdout, /% +2 +js 2/);
+        assert.match(listed(4).stderr, /ends at line 4, and the profile has its line 5/);
+    });
+
+    it('a function that only calls is shown where it starts', () => {
+        assert.match(listed(9).stdout, /^.*\n\nload: .*\nIn .*\n\n.*\n +1 +js 1\n/);
+    });
 });
 
 it('source reads the same however it was saved', () => {
