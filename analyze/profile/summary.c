@@ -42,6 +42,17 @@ const fsvg_wording *fsvg_wording_of(const fsvg_summary *summary)
     return strcmp(unit, FSVG_UNIT_BYTES) == 0 || strcmp(unit, "objects") == 0 ? &amount : &time;
 }
 
+const fsvg_nouns *fsvg_nouns_of(const fsvg_summary *summary)
+{
+    static const fsvg_nouns functions = {"function",  "functions",           "Functions",
+                                         "Call tree", "Callers and callees", "callers",
+                                         "callees"};
+    static const fsvg_nouns files = {
+        "file", "files", "Files", "Folders", "Folders and contents", "folders", "contents"};
+    fsvg_resource resource = summary->profile->metrics.items[summary->metric].meaning.resource;
+    return resource == FSVG_RESOURCE_SIZE ? &files : &functions;
+}
+
 bool fsvg_is_wait(const fsvg_summary *summary, const fsvg_function *function)
 {
     fsvg_qualified_name name;

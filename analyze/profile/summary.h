@@ -32,6 +32,15 @@ typedef struct fsvg_wording {
 
 const fsvg_wording *fsvg_wording_of(const fsvg_summary *summary);
 
+/* What frames, and the views of them, are called. */
+typedef struct fsvg_nouns {
+    const char *one, *many;              /* "function", "functions" */
+    const char *table, *tree, *sandwich; /* titles: "Functions", "Call tree" */
+    const char *callers, *callees;       /* in a sentence */
+} fsvg_nouns;
+
+const fsvg_nouns *fsvg_nouns_of(const fsvg_summary *summary);
+
 /* Whether threads sleep in the function, and the metric makes that idleness. */
 bool fsvg_is_idle_function(const fsvg_summary *summary, const fsvg_function *function);
 /* Whether threads sleep in it, whatever the metric. */

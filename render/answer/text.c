@@ -7,6 +7,8 @@
 #include "render/answer/tables.h"
 #include "render/answer/verdict.h"
 
+#include <stdio.h>
+
 enum {
     CAUSE_ITEMS = 5,
     FUNCTION_ROWS = 20,
@@ -126,11 +128,14 @@ static void add_functions(const fsvg_answer *answer, fsvg_document *document)
            has_changed(&summary->functions.items[answer->order[count]]))
         count++;
     size_t rows = row_limit(answer, FUNCTION_ROWS, count);
+    const char *noun = fsvg_nouns_of(summary)->one;
+    fsvg_short_text more;
+    snprintf(more.text, sizeof more.text, "more %s", is_diff ? "change" : noun);
     if (is_diff && count == 0)
-        fsvg_document_add(document, FSVG_BLOCK_PARAGRAPH, FSVG_STR("No function changed."));
+        fsvg_document_print(document, FSVG_BLOCK_PARAGRAPH, "No %s changed.", noun);
     else
         add_table(document, fsvg_function_table(summary, answer->order, rows, document->arena),
-                  count, is_diff ? "more change" : "more function");
+                  count, more.text);
 }
 
 fsvg_status fsvg_compose_answer(const fsvg_answer *answer, fsvg_document *document)

@@ -357,6 +357,19 @@ static void emit_constants(fsvg_json_writer *json)
     fsvg_emit_object_end(json);
 }
 
+static void emit_nouns(fsvg_json_writer *json, const fsvg_nouns *nouns)
+{
+    fsvg_emit_object(json, "nouns");
+    fsvg_emit_text(json, "one", nouns->one);
+    fsvg_emit_text(json, "many", nouns->many);
+    fsvg_emit_text(json, "table", nouns->table);
+    fsvg_emit_text(json, "tree", nouns->tree);
+    fsvg_emit_text(json, "sandwich", nouns->sandwich);
+    fsvg_emit_text(json, "callers", nouns->callers);
+    fsvg_emit_text(json, "callees", nouns->callees);
+    fsvg_emit_object_end(json);
+}
+
 static void emit_options(analysis *at)
 {
     const fsvg_picture *picture = at->plan->picture;
@@ -396,6 +409,7 @@ fsvg_status fsvg_write_analysis(const fsvg_report_plan *plan, const fsvg_thinned
     emit_links(&at);
     emit_change_colors(&at.json, plan->change_legend);
     emit_constants(&at.json);
+    emit_nouns(&at.json, fsvg_nouns_of(at.summary));
     emit_options(&at);
     fsvg_emit_object_end(&at.json);
     return FSVG_OK;

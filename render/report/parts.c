@@ -159,7 +159,7 @@ void fsvg_put_tab_legend(const fsvg_tabs *tabs, fsvg_tab_legend kind)
                     !of_changes && tabs->plan->is_by_package ? " packages" : "",
                     of_changes ? "change" : "colors");
     fsvg_html_element(out, "small", NULL,
-                      fsvg_str_of(legend.len ? legend.title : "Colours only tell functions apart"));
+                      fsvg_str_of(legend.len ? legend.title : "Colours only tell names apart"));
     for (size_t i = 0; i < legend.len; i++) {
         bool is_noise =
             of_changes && i == legend.len / 2 && fsvg_verdict_noise(tabs->plan->answer.verdict);

@@ -138,6 +138,7 @@ static void choose_tabs(fsvg_report_plan *plan)
 {
     bool is_diff = plan->profile->is_diff;
     const fsvg_report_extra *extra = plan->extra;
+    const fsvg_nouns *nouns = fsvg_nouns_of(&plan->answer.summary);
     const fsvg_tab tabs[FSVG_VIEW_COUNT] = {
         [FSVG_VIEW_EXTRA] = {extra ? extra->id : NULL, extra ? extra->title : NULL, 0},
         [FSVG_VIEW_SUMMARY] = {"summary", "Summary", plan->answer.findings.len},
@@ -145,8 +146,8 @@ static void choose_tabs(fsvg_report_plan *plan)
         [FSVG_VIEW_SIDES] = {is_diff ? "sides" : NULL, "Before and after", 0},
         [FSVG_VIEW_HEAT] = {has_heat_map(plan) ? "heatmap" : NULL, "Heat map", 0},
         [FSVG_VIEW_TIME] = {plan->lanes.len > 0 ? "time" : NULL, "Time order", 0},
-        [FSVG_VIEW_CALLS] = {"calls", "Call tree", 0},
-        [FSVG_VIEW_FUNCTIONS] = {"functions", is_diff ? "Changes" : "Functions", 0},
+        [FSVG_VIEW_CALLS] = {"calls", nouns->tree, 0},
+        [FSVG_VIEW_FUNCTIONS] = {"functions", is_diff ? "Changes" : nouns->table, 0},
         [FSVG_VIEW_SOURCE] = {plan->answer.lines.shown.len > 0 ? "source" : NULL,
                               fsvg_shows_source(&plan->answer.lines) ? "Source" : "Lines", 0},
         [FSVG_VIEW_TREEMAP] = {"treemap", "Treemap", 0},

@@ -59,8 +59,9 @@ fsvg_status fsvg_put_calls_tab(fsvg_tabs *tabs)
     fsvg_visible calls;
     FSVG_TRY(find_calls(tabs, &calls));
     fsvg_put_format(out,
-                    "<div class=\"card calls\" tabindex=\"0\" role=\"group\" aria-label=\"Call "
-                    "tree\"><p class=\"head\">Function <b>%s</b> <b>%s</b></p>\n",
+                    "<div class=\"card calls\" tabindex=\"0\" role=\"group\" aria-label=\"%s\">"
+                    "<p class=\"head\">%s <b>%s</b> <b>%s</b></p>\n",
+                    fsvg_nouns_of(tabs->summary)->tree, fsvg_wording_of(tabs->summary)->item,
                     tabs->plan->profile->is_diff ? "Total after" : "Total",
                     tabs->plan->profile->is_diff ? "Change" : "Self");
     for (uint32_t i = 1; i < calls.len; i++) {
@@ -77,6 +78,8 @@ fsvg_status fsvg_put_calls_tab(fsvg_tabs *tabs)
         fsvg_put_char(out, '\n');
     }
     fsvg_put(out, "</div>\n");
-    fsvg_put_left_out(tabs, calls.left_out, "or deepest calls");
+    fsvg_put_left_out(tabs, calls.left_out,
+                      fsvg_wording_of(tabs->summary)->has_calls ? "or deepest calls"
+                                                                : "or deepest rows");
     return FSVG_OK;
 }

@@ -32,7 +32,7 @@ static fsvg_status put_halves(fsvg_tabs *tabs, fsvg_sandwich *sandwich)
     fsvg_tab_graph graph = {
         .tree = &sandwich->callees,
         .callers = &sandwich->callers,
-        .title = "Callers and callees",
+        .title = fsvg_nouns_of(tabs->summary)->sandwich,
         .layout = FSVG_LAYOUT_ICICLE,
         .frames = 2 * frames,
         .width = SANDWICH_WIDTH,
@@ -57,7 +57,9 @@ static fsvg_status put_sandwich(fsvg_tabs *tabs, uint32_t index, bool *chosen)
                     index == tabs->plan->first_function ? " first" : "");
     fsvg_put(tabs->out, "<h3 class=\"caption\">");
     fsvg_put_tab_name(tabs, fsvg_function_label(function));
-    fsvg_put(tabs->out, " <small>with its callers and callees</small></h3>\n");
+    const fsvg_nouns *nouns = fsvg_nouns_of(tabs->summary);
+    fsvg_put_format(tabs->out, " <small>with its %s and %s</small></h3>\n", nouns->callers,
+                    nouns->callees);
     FSVG_TRY(put_halves(tabs, &sandwich));
     fsvg_put(tabs->out, "</div>\n");
     return FSVG_OK;
@@ -70,7 +72,7 @@ fsvg_status fsvg_put_functions_tab(fsvg_tabs *tabs)
                                                   top ? FSVG_MIN(top, FEWEST_ROWS) : FEWEST_ROWS));
     fsvg_put(tabs->out, "<div class=\"split\"><div>");
     FSVG_TRY(put_function_table(tabs, count));
-    fsvg_put_left_out(tabs, all - count, "functions");
+    fsvg_put_left_out(tabs, all - count, fsvg_nouns_of(tabs->summary)->many);
     fsvg_put(tabs->out, "</div><div>\n");
     bool *chosen;
     FSVG_TRY(FSVG_ALLOC(tabs->arena, chosen, tabs->summary->tree.frames->list.len));

@@ -213,17 +213,21 @@ fsvg_status fsvg_put_treemap_tab(fsvg_tabs *tabs)
             tree.parent[node] == FSVG_ROOT ? tabs->plan->package_colors : tabs->plan->frame_colors;
         colors[tree.frame[node]] = palette[packages.origins[tree.frame[node]]];
     }
+    const char *noun = fsvg_nouns_of(tabs->summary)->one;
+    fsvg_str title;
+    FSVG_TRY(fsvg_arena_print(tabs->arena, &title, "Self weight by package and %s", noun));
     fsvg_tab_graph graph = {
         .tree = &tree,
-        .title = "Self weight by package and function",
+        .title = title.ptr,
         .layout = FSVG_LAYOUT_TREEMAP,
         .frames = fsvg_tabs_budget(tabs, TREEMAP_CELLS, FEWEST_FRAMES),
         .colors = colors,
     };
-    fsvg_put(tabs->out, "<p class=\"aside\">Areas are self weight, by package and function.</p>\n");
+    fsvg_put_format(tabs->out, "<p class=\"aside\">Areas are self weight, by package and %s.</p>\n",
+                    noun);
     FSVG_TRY(fsvg_put_tab_graph(tabs, &graph, &left_out));
     if (tree.before_total)
         fsvg_put_tab_legend(tabs, FSVG_LEGEND_SELF_CHANGE);
-    fsvg_put_left_out(tabs, left_out, "functions and packages");
+    fsvg_put_left_out(tabs, left_out, "cells");
     return FSVG_OK;
 }

@@ -59,7 +59,9 @@ static fsvg_status put_stats(const fsvg_tabs *tabs)
         put_stat(tabs, "Duration", fsvg_quantity_text(duration, FSVG_UNIT_NANOSECONDS).text,
                  "wall time");
     }
-    put_stat(tabs, "Functions", count_text(tabs->summary->functions.len).text, NULL);
+    fsvg_str items;
+    FSVG_TRY(fsvg_arena_print(tabs->arena, &items, "%ss", fsvg_wording_of(tabs->summary)->item));
+    put_stat(tabs, items.ptr, count_text(tabs->summary->functions.len).text, NULL);
     if (threads > 0)
         put_stat(tabs, "Threads", count_text(threads).text, NULL);
     fsvg_html_stats_end(tabs->out);

@@ -25,7 +25,7 @@ export class Inspector {
     hovered = null;
     #words = element('div', { class: 'words', role: 'status' });
     #copy = button('Copy name', () => this.copy(), { title: 'Copy the name (c)' });
-    #sandwich = button('Callers and callees', () => this.openSandwich(), {
+    #sandwich = button('', () => this.openSandwich(), {
         title: 'Show its sandwich (o)',
     });
 
@@ -39,6 +39,7 @@ export class Inspector {
     /** @param {App} app */
     constructor(app) {
         this.app = app;
+        this.#sandwich.textContent = app.report.analysis.nouns.sandwich;
         fill(this.status, this.#words, this.#reshape, this.#copy, this.#sandwich, this.#lines);
     }
 
@@ -167,9 +168,10 @@ export class Inspector {
                 { class: 'figure' },
                 `${label} `,
                 element('b', {}, amount),
-                share && ` ${share}`,
+                share && element('span', { class: 'share' }, ` ${share}`),
             ),
         );
+        this.#words.classList.toggle('sided', !!this.app.slice.tree.before && !subject.isOneSided);
         const name = element(
             'b',
             { class: 'chosen', title: report.name(frame) },

@@ -10,7 +10,7 @@ function actionsOn(app, frame) {
     const unfolds = slice.filter.folds.includes('recursion');
     const sandwich = {
         key: 'o',
-        text: 'Callers and callees',
+        text: report.analysis.nouns.sandwich,
         run: () => inspector.openSandwich(frame),
     };
     const lines = { key: 'L', text: 'Its lines', run: () => inspector.openLines(frame) };

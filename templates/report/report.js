@@ -32,6 +32,7 @@ import { linkStacks } from './tree.js';
  * @property {string[]} measureOptions those that a command needs to show the same amounts
  * @property {string} app the pattern of --app, which a command needs to fold the same frames
  * @property {Record<'unnamed' | 'totalChange' | 'selfChange', string>} words
+ * @property {Record<'one' | 'many' | 'table' | 'tree' | 'sandwich' | 'callers' | 'callees', string>} nouns
  * @property {{rows: number, labels: number}} summary how many it lists
  * @property {{trunkPercent: number, contextRows: number}} opening where a deep graph opens
  * @property {number} tileAspect the width over the height that a treemap aims at

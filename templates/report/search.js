@@ -54,5 +54,6 @@ export function describeMatches(slice, isMatch) {
     const share = before
         ? `${shareOf(before)} of ${earlier}, ${shareOf(after)} of ${later}`
         : shareOf(after);
-    return count === 0 ? share : `${grouped(count)} function${count === 1 ? '' : 's'}, ${share}`;
+    const { one, many } = slice.report.analysis.nouns;
+    return count === 0 ? share : `${grouped(count)} ${count === 1 ? one : many}, ${share}`;
 }

@@ -74,8 +74,8 @@ export class Toolbar {
         );
         this.search = element('input', {
             type: 'search',
-            placeholder: 'Search functions',
-            'aria-label': 'Search functions, by text or regular expression',
+            placeholder: `Search ${app.report.analysis.nouns.many}`,
+            'aria-label': `Search ${app.report.analysis.nouns.many}, by text or regular expression`,
             spellcheck: 'false',
             input: () => state.change({ q: this.search.value, function: null, call: null }, TYPING),
         });

@@ -68,9 +68,11 @@ function callColumns(app, name) {
                       weightCell(slice, branch.self ?? (branch.row === 1 ? branch.after : 0)),
               ],
           ];
+    const { metrics, nouns } = slice.report.analysis;
+    const { item } = metrics[slice.filter.metric];
     return [
         ...figures.map(([title, kind, cell]) => ({ title, kind, cell })),
-        { title: isBottomUp ? 'Function, then its callers' : 'Function', kind: 'name', cell: name },
+        { title: isBottomUp ? `${item}, then its ${nouns.callers}` : item, kind: 'name', cell: name },
     ];
 }
 
@@ -87,7 +89,7 @@ class CallTree {
         this.app = app;
         /** @type {Grid<Branch>} */
         this.grid = new Grid({
-            label: 'Call tree',
+            label: app.report.analysis.nouns.tree,
             role: 'treegrid',
             choose: (/** @type {Branch} */ branch, event) => {
                 const isToggle =

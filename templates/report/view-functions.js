@@ -23,7 +23,7 @@ function functionColumns(app) {
     const { slice } = app;
     const { after, before } = slice.functions();
     const name = {
-        title: 'Function',
+        title: app.report.analysis.metrics[slice.filter.metric].item,
         kind: 'name',
         sort: 'name',
         cell: (/** @type {number} */ id) => functionCell(app, id, false),
@@ -101,19 +101,22 @@ export function functionSubject(slice, id) {
 
 /** Why a half of a sandwich has nothing beyond its root. @param {App} app @param {TreeChart} chart */
 function explainHalf({ report }, { root }) {
-    if (root.frame < 0) return 'No function is chosen.';
+    const { one, callers, callees } = report.analysis.nouns;
+    if (root.frame < 0) return `No ${one} is chosen.`;
     if (root.width === 0) return `${report.name(root.frame)} is not in what is selected.`;
     if (root.children.length > 0) return '';
     return root.source.towardCallers
-        ? 'It starts its stacks, so it has no callers.'
-        : 'All its weight is its own, so it has no callees.';
+        ? `It starts its stacks, so it has no ${callers}.`
+        : `All its weight is its own, so it has no ${callees}.`;
 }
 
 /** @param {App} app @returns {View} */
 export function makeFunctionsView(app) {
     const { state, report, inspector } = app;
-    const halves = ['Callers', 'Callees'].map((title) => {
-        const { viewports, follow } = linkViewports(state, [`.${title.toLowerCase()}`]);
+    const { nouns } = report.analysis;
+    const halves = /** @type {const} */ (['callers', 'callees']).map((half) => {
+        const { viewports, follow } = linkViewports(state, [`.${half}`]);
+        const title = nouns[half].replace(/./, (first) => first.toUpperCase());
         return { ...captionedGraph(app, viewports[0], title), follow };
     });
     const rowsOf = remember(listFunctions);
@@ -123,7 +126,7 @@ export function makeFunctionsView(app) {
     });
     /** @type {Grid<number>} */
     const grid = new Grid({
-        label: 'Functions',
+        label: nouns.table,
         role: 'grid',
         choose(id, event) {
             state.go({ function: String(id) }, 'functions', event ? '' : 'keys');
@@ -141,7 +144,7 @@ export function makeFunctionsView(app) {
     return {
         root: block('beside', grid.root, block('sandwich', ...halves.map((half) => half.root))),
         controls: [],
-        hint: 'Choose a function to see its callers and callees.',
+        hint: `Choose a ${nouns.one} to see its ${nouns.callers} and ${nouns.callees}.`,
         show() {
             const { slice, isMatch } = app;
             const { functions, sandwiches, asksForSandwich } = report.analysis;
@@ -150,7 +153,7 @@ export function makeFunctionsView(app) {
             const rows = rowsOf(app, slice, isMatch, state.get('sort'), spared);
             const usual = asksForSandwich && !isMatch ? functions[sandwiches[0]?.[1]] : 0;
             const id = asked || usual || (rows[0] ?? -1);
-            const emptiness = isMatch ? `No function matches “${state.get('q')}”.` : NO_FRAMES;
+            const emptiness = isMatch ? `No ${nouns.one} matches “${state.get('q')}”.` : NO_FRAMES;
             grid.setColumns(functionColumns(app), orderOf(app, state.get('sort')));
             grid.setRows(rows, rows.indexOf(id), emptiness);
             if (id !== lastChosen) grid.revealChosen();

@@ -134,7 +134,7 @@ function labelCards(app) {
 }
 
 /** @param {App} app */
-function selectedStats({ slice }) {
+function selectedStats({ slice, report }) {
     const { total, beforeTotal, metric, sideNames, measure, filter } = slice;
     const scaled = filter.comparesRange ? ', scaled to the length of the range' : '';
     const change = changeText(total - beforeTotal, measure, quantityText);
@@ -145,7 +145,8 @@ function selectedStats({ slice }) {
               ['Change', change, growthText(beforeTotal, total)],
           ]
         : [['Total', slice.amount(total), metric.name]];
-    stats.push(['Functions', grouped(slice.functions().ids.length), 'in what is selected']);
+    const { item } = report.analysis.metrics[filter.metric];
+    stats.push([`${item}s`, grouped(slice.functions().ids.length), 'in what is selected']);
     const items = stats.map(([label, value, hint]) =>
         element(
             'li',

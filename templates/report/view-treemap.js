@@ -11,6 +11,8 @@ import { functionSubject } from './view-functions.js';
 /** @typedef {{before: number, after: number}} Weights */
 /** @typedef {ReturnType<App['slice']['packages']>[number]} Package */
 
+/** A header is partly bold, and so wider than the labeller measures it. */
+const HEADER_WIDENING = 1.1;
 const HEADER_HEIGHT = 24;
 const LEAST_AREA = 400;
 const LEAST_TITLED = { width: 34, height: 18 };
@@ -148,7 +150,10 @@ function packageTiles(app, share, box) {
         return [placeTile(link, box, isDimmed ? fadeColor(color, theme) : color)];
     }
     link.classList.add('header');
-    fill(link, element('b', {}, name), ' ', element('small', {}, amount));
+    const fits = (/** @type {string} */ text) =>
+        app.labeller.width(`${name} ${text}`) * HEADER_WIDENING <= box.right - box.left - HEADER_HEIGHT;
+    const figures = [amount, tileAmount(app, share)].find(fits) ?? '';
+    fill(link, element('b', {}, name), ' ', element('small', {}, figures));
     const [outer, inner] = [{ ...box, right: box.right - 2 }, box.top + HEADER_HEIGHT];
     return [
         placeTile(link, { ...outer, bottom: inner }, theme.shade),
@@ -158,6 +163,7 @@ function packageTiles(app, share, box) {
 
 /** @param {App} app @returns {View} */
 export function makeTreemapView(app) {
+    const { one, callers, callees } = app.report.analysis.nouns;
     const map = block('treemap');
     const up = () => app.state.go({ package: null });
     const back = button('← All packages', up);
@@ -198,7 +204,7 @@ export function makeTreemapView(app) {
         root: block('panel column padded', map),
         controls: [back],
         legend: () => (app.slice.tree.before ? 'selfChange' : undefined),
-        hint: 'Areas are self weight. Click a package to open it, or a function for its callers and callees.',
+        hint: `Areas are self weight. Click a package to open it, or a ${one} for its ${callers} and ${callees}.`,
         show: draw,
         press(key) {
             if (key === 'Escape') up();

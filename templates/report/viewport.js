@@ -4,6 +4,8 @@ import { clamp } from './dom.js';
 /** @import { State } from './state.js' */
 
 const GLIDE_MILLISECONDS = 160;
+/** What a pan of the whole chart can lose of its span. */
+const ROUNDING = 1e-12;
 
 export class Viewport {
     /** Fractions of the chart's extent. */
@@ -34,7 +36,7 @@ export class Viewport {
     #within(left, right) {
         const span = clamp(right - left, Math.min(1, this.narrowest), 1);
         const start = clamp((left + right - span) / 2, 0, 1 - span);
-        return [start, start + span];
+        return span > 1 - ROUNDING ? [0, 1] : [start, start + span];
     }
 
     /** @param {number} left @param {number} right */

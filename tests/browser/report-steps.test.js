@@ -81,6 +81,41 @@ async function colorOfCell(page, seconds) {
 inEachBrowser((session) => {
     const using = visitorOf(session);
 
+    it('takes no step for a pan of the whole graph', () =>
+        using(report, async (page) => {
+            for (const key of 'dad') {
+                await page.keyboard.press(key);
+                await nextFrame(page);
+                assert.doesNotMatch(await hashOf(page), /zoom/);
+            }
+        }));
+
+    it('speaks of files when it shows a size list', () =>
+        using(reportOf('900\tlib/big.so\n100\tlib/small.so\n', '--from=du-ab'), async (page) => {
+            for (const view of ['summary', 'flame', 'calls', 'functions', 'treemap']) {
+                await goTo(page, view, '?q=big');
+                const text = await page.evaluate(
+                    () => document.body.innerText + document.querySelector('[type=search]').placeholder,
+                );
+                assert.doesNotMatch(text, /function|call/i);
+                assert.match(text, /Folders\s+Files[^]*1 file, 90\.0%/);
+            }
+        }));
+
+    it("shows both sides of a comparison's frame on a phone", () =>
+        using(
+            diffReportOf('main;a 400\n', 'main;a 1900\n'),
+            async (page) => {
+                await goTo(page, 'functions');
+                const words = await boxOf(page, '.words');
+                for (const side of [0, 1]) {
+                    const { width, right, bottom } = await boxOf(page, '.words .figure', side);
+                    assert.ok(width > 0 && right <= words.right && bottom <= words.bottom + 1);
+                }
+            },
+            { width: 390 },
+        ));
+
     it('reshapes from a frame or a row, by menu and by key, with a trail and a command', () =>
         using(report, async (page) => {
             assert.equal(await titleAt(page, 0.1, -2), 'main');

@@ -267,6 +267,7 @@ static fsvg_status find_bursts_of(search *s, uint32_t function)
     fsvg_arena *scratch = s->finder->scratch;
     fsvg_activity own = {.total = s->activity.total};
     bool *is_under;
+    int64_t *cells;
     FSVG_TRY(FSVG_ALLOC(scratch, is_under, summary->tree.count));
     for (size_t node = 1; node < summary->tree.count; node++)
         is_under[node] =
@@ -274,8 +275,8 @@ static fsvg_status find_bursts_of(search *s, uint32_t function)
     for (size_t i = 0; i < s->activity.work.len; i++)
         if (is_under[s->activity.work.items[i].stack])
             FSVG_TRY(FSVG_PUSH(scratch, own.work, s->activity.work.items[i]));
-    FSVG_TRY(fsvg_sum_cells(&own, &s->activity.grid, scratch, &own.cells));
-    return find_bursts(s, own.cells, 0, 0, LONGEST_DIP);
+    FSVG_TRY(fsvg_sum_cells(&own, &s->activity.grid, scratch, &cells));
+    return find_bursts(s, cells, 0, 0, LONGEST_DIP);
 }
 
 /* "5 bursts of about 300 ms, one every 2.00 s". */

@@ -3,6 +3,8 @@
 
 #include "model/quantity.h"
 
+#include <stdio.h>
+
 enum {
     HOTTEST_PERCENT = 5,
     CALLER_PERCENT = 10,
@@ -52,6 +54,18 @@ static bool is_work(const fsvg_summary *summary, uint32_t function)
            !fsvg_is_known(&fsvg_known_preemptions, item->name);
 }
 
+/* Files of one name are one row, whatever their folders. */
+static fsvg_short_text places_text(const fsvg_summary *summary, uint32_t function)
+{
+    fsvg_short_text places = {""};
+    size_t count = 0;
+    for (size_t node = 1; node < summary->tree.count; node++)
+        count += fsvg_function_at(summary, node) == function && summary->tree.self[node] > 0;
+    if (count > 1)
+        snprintf(places.text, sizeof places.text, " in %zu places", count);
+    return places;
+}
+
 fsvg_status fsvg_detect_hottest(const fsvg_finder *finder)
 {
     const fsvg_summary *summary = finder->summary;
@@ -73,7 +87,7 @@ fsvg_status fsvg_detect_hottest(const fsvg_finder *finder)
             finder, (fsvg_finding){.kind = FSVG_FINDING_HOTTEST, .function = i, .name = name},
             functions[i].cost.self, "%s %s%s, with %s%s.", name, wording->superlative, proviso,
             fsvg_share_text(summary, functions[i].cost.self).text,
-            wording->has_calls ? " in its own code" : "");
+            wording->has_calls ? " in its own code" : places_text(summary, i).text);
     }
     return FSVG_OK;
 }

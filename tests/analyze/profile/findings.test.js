@@ -134,6 +134,9 @@ test('threads, locks and files are described as what they are', () => {
         `${textsOf('900\tlib/big.so\n100\tlib/small.so\n', '--from', 'du-ab')}`,
         /^big\.so is the largest part, with 90\.0% \(900 B\)\.$/,
     );
+    assert.deepEqual(textsOf('300\ta/index.js\n300\tb/index.js\n400\tc.js\n', '--from', 'du-ab'), [
+        'index.js is the largest part, with 60.0% (600 B) in 2 places.',
+    ]);
 });
 
 test("a package's figure is the sum of its rows in the table, waits included", () => {
