@@ -55,6 +55,12 @@ bool fsvg_entries_have(fsvg_folder_entries entries, const char *name);
               "%s: %s's %s is not in a shape that flamesvg knows: expected %s",                    \
               (app)->site->folder.path, (app)->framework->name, (file), (expected))
 
+/* At most `count` bytes that end at `offset`. */
+static inline fsvg_str fsvg_text_before(fsvg_str text, size_t offset, size_t count)
+{
+    return fsvg_str_skip(fsvg_str_head(text, offset), offset - FSVG_MIN(offset, count));
+}
+
 /* Each is NULL if there is no such file. */
 const fsvg_folder_entry *fsvg_app_entry(const fsvg_app *app, fsvg_str name);
 const fsvg_site_file *fsvg_app_file_by_ending(const fsvg_app *app, fsvg_str path);

@@ -153,11 +153,6 @@ static bool is_in_lazy(fsvg_str before)
     return fsvg_str_ends(before, ".lazy");
 }
 
-static fsvg_str last_bytes(fsvg_str text, size_t end, size_t count)
-{
-    return fsvg_str_skip(fsvg_str_head(text, end), end - FSVG_MIN(end, count));
-}
-
 static bool is_client_only(fsvg_str options)
 {
     options = fsvg_str_head(options, LOOK_AROUND);
@@ -169,7 +164,7 @@ static fsvg_status find_import(fsvg_next *next, const import_index *index, fsvg_
 {
     uint32_t key = fsvg_intern_find(&index->keys, id);
     if (key == FSVG_NONE) {
-        before = last_bytes(before, before.len, 40);
+        before = fsvg_text_before(before, before.len, 40);
         size_t at = fsvg_str_find_last(before, ".e(");
         fsvg_str chunk = digits_of(fsvg_str_skip(fsvg_str_skip(before, at), strlen(".e(")));
         FSVG_TRY(fsvg_arena_print(next->app->arena, &chunk, "chunk %.*s", FSVG_SPREAD(chunk)));
@@ -188,7 +183,7 @@ static fsvg_status scan_webpack(fsvg_next *next, const import_index *index, uint
     for (fsvg_str rest = text; skip_past(&rest, ".bind(");) {
         size_t at = text.len - rest.len;
         fsvg_str id = digits_of(fsvg_str_split(fsvg_str_head(rest, 32), ',').after);
-        fsvg_str before = last_bytes(text, at, LOOK_AROUND);
+        fsvg_str before = fsvg_text_before(text, at, LOOK_AROUND);
         size_t then = fsvg_str_find_last(before, ".then(");
         if (id.len == 0 || then == FSVG_NOT_FOUND || before.len - then > 24)
             continue;
@@ -240,11 +235,11 @@ static fsvg_status scan_turbopack(fsvg_next *next, loaders *found, uint32_t modu
         if (is_client_only(rest))
             FSVG_TRY(fsvg_intern_add(arena, &next->client_only, digits_of(rest), &id));
     for (fsvg_str rest = text; skip_past(&rest, ".A(");)
-        if (is_in_lazy(last_bytes(text, text.len - rest.len, 32)))
+        if (is_in_lazy(fsvg_text_before(text, text.len - rest.len, 32)))
             FSVG_TRY(fsvg_intern_add(arena, &found->rendered, digits_of(rest), &id));
     for (fsvg_str rest = text; skip_past(&rest, "=>Promise.all([\"");) {
         fsvg_str before =
-            fsvg_str_split_last(last_bytes(text, text.len - rest.len, 48), ',').before;
+            fsvg_str_split_last(fsvg_text_before(text, text.len - rest.len, 48), ',').before;
         loader new = {.chunk = module};
         size_t start = before.len;
         while (start > 0 && fsvg_is_digit(before.ptr[start - 1]))

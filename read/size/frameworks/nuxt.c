@@ -10,7 +10,8 @@
 #include "read/size/web/url.h"
 
 enum {
-    DEEPEST_ROUTE = 100
+    DEEPEST_ROUTE = 100,
+    LOOK_BACK = 128 /* bytes from a key to the import in its value */
 };
 
 typedef struct nuxt {
@@ -134,6 +135,33 @@ static fsvg_status read_manifest(nuxt *n)
     return FSVG_OK;
 }
 
+/* The entry point lists middleware as `auth:()=>import()`, and layouts as `admin:f(()=>import())`.
+ */
+static fsvg_status read_named_imports(nuxt *n, const fsvg_site_file *file)
+{
+    fsvg_app *app = n->app;
+    fsvg_script script;
+    FSVG_TRY(fsvg_app_read(app, file->stored.name, app->arena, &script));
+    for (size_t i = 0; i < file->references.len; i++) {
+        fsvg_reference to = file->references.items[i];
+        if (to.kind != FSVG_REFERENCE_DYNAMIC || to.module == FSVG_NONE)
+            continue;
+        fsvg_split entry =
+            fsvg_str_split_last(fsvg_text_before(script.text, to.offset, LOOK_BACK), ':');
+        fsvg_str key = fsvg_str_split_last(fsvg_str_split_last(entry.before, ',').after, '{').after;
+        if (fsvg_str_until(entry.after, ",;}").len < entry.after.len)
+            continue;
+        fsvg_str_drop_prefix(&key, "\"");
+        fsvg_str_drop_suffix(&key, "\"");
+        FSVG_TRY(fsvg_arena_print(app->arena, &key, "%s/%.*s",
+                                  fsvg_str_starts(entry.after, "(") ? "middleware" : "layouts",
+                                  FSVG_SPREAD(key)));
+        FSVG_TRY(
+            fsvg_lookup_add(app->arena, &n->named, key, fsvg_app_file(app, to.module)->address));
+    }
+    return FSVG_OK;
+}
+
 /* Without the server, every page has the entry point, and the shell for other addresses no more. */
 static fsvg_status take_entry_from_shell(nuxt *n)
 {
@@ -141,7 +169,11 @@ static fsvg_status take_entry_from_shell(nuxt *n)
     if (!shell)
         return fsvg_app_unknown_shape(n->app, "build",
                                       "200.html or the server's manifest; give the .output folder");
-    return fsvg_app_append(n->app, &n->entry, shell->loads.modules);
+    FSVG_TRY(fsvg_app_append(n->app, &n->entry, shell->loads.modules));
+    FSVG_TRY(fsvg_app_complete(n->app, &n->entry));
+    for (size_t i = 0; i < n->entry.len; i++)
+        FSVG_TRY(read_named_imports(n, fsvg_app_file(n->app, n->entry.items[i])));
+    return FSVG_OK;
 }
 
 /* By default a page has the styles of its components in it. Recent versions list those sheets, and

@@ -23,7 +23,7 @@ fsvg_status fsvg_find_public_files(fsvg_app *app)
 /* `script.src = ...` is left out: such code mostly waits for a click. */
 static bool follows_attribute(fsvg_str before, const char *attribute)
 {
-    before = fsvg_str_skip(before, before.len - FSVG_MIN(before.len, LOOK_BACK));
+    before = fsvg_text_before(before, before.len, LOOK_BACK);
     size_t at = fsvg_str_find_last(before, attribute);
     if (at == FSVG_NOT_FOUND || (at > 0 && fsvg_is_one_of(before.ptr[at - 1], ".-")))
         return false;

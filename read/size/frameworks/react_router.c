@@ -110,8 +110,7 @@ static fsvg_status find_extras(fsvg_app *app, const fsvg_site_file *file, fsvg_a
         if (to.kind == FSVG_REFERENCE_DYNAMIC) {
             if (!script.text.ptr)
                 FSVG_TRY(fsvg_app_read(app, file->stored.name, arena, &script));
-            fsvg_str before = fsvg_str_skip(fsvg_str_head(script.text, to.offset),
-                                            to.offset - FSVG_MIN(to.offset, LOOK_BACK));
+            fsvg_str before = fsvg_text_before(script.text, to.offset, LOOK_BACK);
             is_component = fsvg_str_has(before, "lazy(") || fsvg_str_has(before, "lazy)(");
         } else if (to.kind != FSVG_REFERENCE_PRELOAD) {
             continue;

@@ -40,7 +40,7 @@ static fsvg_app_layout recognise(fsvg_folder_entries entries)
                                                    ? "prerendered/pages/"
                                                    : "prerendered/"},
                                      .server = "server/"};
-        if (is_app_entry(name) && fsvg_str_starts(fsvg_str_split(name, '/').after, ENTRIES + 1))
+        if (is_app_entry(name) && fsvg_str_starts(fsvg_str_split(name, '/').after, &ENTRIES[1]))
             return (fsvg_app_layout){.client = ""};
     }
     return (fsvg_app_layout){0};

@@ -35,9 +35,9 @@ typedef struct fsvg_target {
 
 fsvg_status fsvg_resolver_init(fsvg_resolver *r, fsvg_site *site);
 /* All votes come before any address is resolved. */
-fsvg_status fsvg_resolver_vote(fsvg_resolver *r, const fsvg_site_file *from, fsvg_str url);
+fsvg_status fsvg_resolver_vote(fsvg_resolver *r, const fsvg_site_file *from, fsvg_str text);
 
-fsvg_status fsvg_resolve(fsvg_resolver *r, const fsvg_site_file *from, fsvg_str url,
+fsvg_status fsvg_resolve(fsvg_resolver *r, const fsvg_site_file *from, fsvg_str text,
                          fsvg_target *to);
 /* For a string that may be joined to a public path, or be taken from the page's folder. */
 fsvg_status fsvg_resolve_mention(fsvg_resolver *r, const fsvg_site_file *from, fsvg_str url,
@@ -45,7 +45,7 @@ fsvg_status fsvg_resolve_mention(fsvg_resolver *r, const fsvg_site_file *from, f
 
 /* One spelling for an address, whether or not a file is there: "/" and its path in the site, or
  * "//" and a host and path. A last slash is kept. */
-fsvg_status fsvg_canonical_address(fsvg_resolver *r, const fsvg_site_file *from, fsvg_str url,
+fsvg_status fsvg_canonical_address(fsvg_resolver *r, const fsvg_site_file *from, fsvg_str text,
                                    fsvg_str *canonical);
 fsvg_status fsvg_resolve_canonical(fsvg_resolver *r, const fsvg_site_file *from, fsvg_str canonical,
                                    fsvg_target *to);

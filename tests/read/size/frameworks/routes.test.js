@@ -244,6 +244,18 @@ describe('Nuxt', () => {
             },
         ));
 
+    it('finds layouts and middleware in the entry point when there is no server', () =>
+        check(
+            {
+                '200.html': scripts('/_nuxt/entry.js'),
+                '_nuxt/builds/latest.json': {},
+                '_nuxt/entry.js': `const t=[{path:"/",meta:{middleware:"log-in"},${page('home')}}],
+                    m={"log-in":()=>p(()=>import("./guard.js"))},l={default:d(()=>p(()=>import("./plain.js")))};`,
+                ...empty('_nuxt', 'home.js guard.js plain.js'),
+            },
+            { '/': 'entry.js guard.js home.js plain.js' },
+        ));
+
     it('takes the word of a prerendered page', () => {
         const prerendered = { ...files, 'public/pot/7/index.html': scripts('/_nuxt/entry.js') };
         const { modules } = weigh([folderWith(prerendered)]).routes.find(({ name }) => name === '/pot/:id()');
