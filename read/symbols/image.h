@@ -32,6 +32,7 @@ typedef struct fsvg_image {
      * has its address for an offset. */
     fsvg_str anchor;
     uint64_t anchor_address;
+    uint64_t end_address; /* of that mapping, or 0 */
 } fsvg_image;
 
 typedef struct fsvg_source_frame {

@@ -2,6 +2,8 @@
 
 #include "base/input.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
 
 enum {
@@ -168,8 +170,17 @@ typedef struct kernel_search {
     const fsvg_image *image;
     const fsvg_wanted_names *wanted;
     fsvg_list_outcome *outcome;
+    bool needs_proof; /* neither a build id, a release nor the user vouches for the list */
     fsvg_arena scratch;
 } kernel_search;
+
+/* The start alone would not do: all kernels that are not moved at boot share it. */
+static bool has_same_extent(const kallsyms *list, const fsvg_image *image)
+{
+    char line[sizeof "\nffffffffffffffff "];
+    snprintf(line, sizeof line, "\n%" PRIx64 " ", image->end_address);
+    return list->shift == 0 && fsvg_str_has(list->text, line);
+}
 
 static fsvg_status read_kallsyms(kernel_search *s, const char *path, bool is_current)
 {
@@ -181,8 +192,7 @@ static fsvg_status read_kallsyms(kernel_search *s, const char *path, bool is_cur
     kallsyms list = {.is_current = is_current};
     FSVG_TRY(fsvg_read_file(path, &s->scratch, &list.text, s->locator->err));
     bool is_usable = find_shift(&list, s->image);
-    /* With no build id and no release, only the same address shows that it is the same kernel. */
-    if (is_usable && list.shift != 0 && s->image->build_id.len + s->image->kernel_release.len == 0)
+    if (is_usable && s->needs_proof && !has_same_extent(&list, s->image))
         return FSVG_OK;
     *s->outcome = FSVG_MAX(*s->outcome, is_usable ? FSVG_LIST_READ : FSVG_LIST_HIDDEN);
     if (!is_usable)
@@ -234,6 +244,9 @@ static fsvg_status search_kernel(kernel_search *s)
         FSVG_TRY(read_kallsyms(s, copies.items[i].ptr, false));
     bool is_same;
     FSVG_TRY(is_running(s, &is_same));
+    s->needs_proof = s->image->build_id.len + s->image->kernel_release.len == 0;
+    if (s->needs_proof && s->image->end_address == 0)
+        return FSVG_OK;
     return is_same ? read_kallsyms(s, "/proc/kallsyms", s->image->recorded_at != 0) : FSVG_OK;
 }
 

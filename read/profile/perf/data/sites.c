@@ -43,6 +43,7 @@ fsvg_status fsvg_perf_note_kernel(fsvg_perf_sites *sites, const fsvg_perf_raw_ma
     if (!fsvg_str_drop_prefix(&anchor, FSVG_PERF_KERNEL_MODULE))
         return FSVG_OK;
     kernel->image.anchor_address = raw->offset;
+    kernel->image.end_address = raw->start + raw->size;
     FSVG_TRY(fsvg_build_id_text(sites->arena, raw->build_id, &kernel->image.build_id));
     return fsvg_arena_copy(sites->arena, anchor, &kernel->image.anchor);
 }
@@ -99,12 +100,16 @@ fsvg_status fsvg_perf_describe_mapping(fsvg_perf_sites *sites, uint32_t pid,
     return find_module(sites, image, &mapping->module);
 }
 
-/* As fsvg_image wants it. A recording that was cut off has lost its host's name. */
-static int64_t recorded_at(const fsvg_perf_recording *recording)
+/* As fsvg_image wants it. A recording that was cut off, or an old pipe, lacks its host's name, so
+ * only what can show by itself that it is this machine's is trusted. */
+static int64_t recorded_at(const fsvg_perf_recording *recording, const fsvg_image *image)
 {
     struct utsname system;
-    if (recording->host.len > 0 &&
-        (uname(&system) != 0 || !fsvg_str_is(recording->host, system.nodename)))
+    bool has_proof =
+        image->inode != 0 || image->kind == FSVG_IMAGE_KERNEL || image->kind == FSVG_IMAGE_JIT;
+    if (recording->host.len > 0
+            ? uname(&system) != 0 || !fsvg_str_is(recording->host, system.nodename)
+            : !has_proof)
         return 0;
     int64_t written = fsvg_input_modified_at(recording->in);
     return written > 0 ? written : INT64_MAX;
@@ -119,7 +124,7 @@ static fsvg_status add_image(fsvg_perf_sites *sites, fsvg_perf_module *module)
         image.build_id = sites->build_ids.items[built];
     fsvg_str_drop_suffix(&module->image.path, " (deleted)");
     image.path = module->image.path;
-    image.recorded_at = recorded_at(sites->recording);
+    image.recorded_at = recorded_at(sites->recording, &image);
     image.kernel_release = sites->recording->release;
     return fsvg_symbolizer_add(sites->symbolizer, &image, &module->image_id);
 }

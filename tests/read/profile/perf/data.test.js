@@ -163,6 +163,20 @@ it('a chain as long as the kernel allows is truncated, unless another is longer'
     assert.deepEqual(roots([chain(127), chain(128)]), ['a', 'a']);
 });
 
+it('a recording that names no host gets no names from this one', () => {
+    const text = 0xffffffff81000000n;
+    const kernel = data.map({ pid: -1 }, text, 0x1234567, '[kernel.kallsyms]_text', text);
+    kernel.writeUInt16LE(1, 4); // in the kernel's mode
+    const records = [
+        kernel,
+        data.map({}, 0x10000000, 0x10000000, process.execPath),
+        data.sample({}, [KERNEL, text + 0x300000n, USER, 0x11000000]),
+    ];
+    const namesWith = (host) => succeed(['--format=folded'], { input: data.pipe(records, { host }) });
+    assert.equal(namesWith(''), namesWith('elsewhere'));
+    assert.match(namesWith(''), /;\[\w+\];\[\[kernel\.kallsyms\]\] 1/);
+});
+
 it('lost events and missing modules are reported', () => {
     const { stderr } = flamesvg(ARGS, {
         input: recording([

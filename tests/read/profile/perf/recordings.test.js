@@ -219,6 +219,7 @@ describe('recordings', { skip: cannotRecord() }, () => {
         await once(child, 'exit');
         const { stdout, stderr } = flamesvg(['killed.data', '--format', 'folded'], inFolder);
         assert.match(stderr, /cut off/);
+        assert.doesNotMatch(stderr, /not what runs here/);
         assert.match(stdout, /main;fire;stir/);
     });
 
