@@ -10,6 +10,9 @@
 
 #include "base/str.h"
 
+/* A script's function without a name. A space and its place may follow. */
+#define FSVG_ANONYMOUS "(anonymous)"
+
 typedef struct fsvg_name {
     fsvg_str module;
     fsvg_str symbol; /* without any `_[k]`-style mark; empty for an anonymous function */

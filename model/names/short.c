@@ -17,6 +17,11 @@ fsvg_name_forms fsvg_shorten_path(fsvg_str path)
 
 fsvg_status fsvg_shorten_function(fsvg_str text, fsvg_arena *arena, fsvg_name_forms *forms)
 {
+    fsvg_str place = text;
+    if (fsvg_str_drop_prefix(&place, FSVG_ANONYMOUS " ")) {
+        *forms = (fsvg_name_forms){text, text, place};
+        return FSVG_OK;
+    }
     fsvg_name name = fsvg_parse_name(text);
     fsvg_qualified_name qualified;
     fsvg_parse_symbol(name.symbol, &qualified);

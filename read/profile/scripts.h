@@ -2,9 +2,8 @@
 #ifndef FSVG_READ_PROFILE_SCRIPTS_H
 #define FSVG_READ_PROFILE_SCRIPTS_H
 
+#include "model/names/name.h"
 #include "read/reader.h"
-
-#define FSVG_ANONYMOUS "(anonymous)"
 
 /* Both count from 1, and are 0 when unknown. */
 typedef struct fsvg_script_position {

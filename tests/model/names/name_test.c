@@ -65,6 +65,7 @@ static void names_shorten_to_their_telling_part(void **state)
         {"std::ostream::operator<<(int)", "ostream::operator<<|operator<<"},
         {"operator new(unsigned long)", "operator new|operator new"},
         {"(anonymous namespace)::Parser::next()", "Parser::next|next"},
+        {"(anonymous) app.js:12:30", "(anonymous) app.js:12:30|app.js:12:30"},
         {"<alloc::vec::Vec<T> as core::ops::Drop>::drop::h0123456789abcdef", "Vec::drop|drop"},
         {"hashbrown::entry::<impl hashbrown::Map<K,V>>::insert", "entry::insert|insert"},
         {"std::rt::lang_start::{{closure}}", "rt::lang_start::{{closure}}|lang_start::{{closure}}"},
