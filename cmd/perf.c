@@ -17,9 +17,10 @@ static const struct runtime {
     const char *name;
     const char *options[5];
 } runtimes[] = {
+    /* V8 also writes a log. `+` sends it to a nameless file, and /dev/null to standard output. */
     {"node",
      {"--perf-basic-prof", "--interpreted-frames-native-stack", "--no-logfile-per-isolate",
-      "--logfile=/dev/null"}},
+      "--logfile=+"}},
     {"java",
      {"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+PreserveFramePointer",
       "-XX:+UnlockDiagnosticVMOptions", "-XX:+DumpPerfMapAtExit"}},

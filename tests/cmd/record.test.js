@@ -168,8 +168,9 @@ describe('with perf', { skip: cannotRecord() }, () => {
     it('has Node.js name its functions, and removes the map', () => {
         const at = place();
         const args = ['record', '--format=json', '--top=999', process.execPath, source('ledger.js')];
-        const output = succeed(args, at);
-        const { functions, labels } = JSON.parse(output.slice(output.indexOf('{')));
+        const { stdout, stderr } = flamesvg(args, at);
+        assert.doesNotMatch(stderr, /MemoryChunk|heap-capacity/); // V8's log
+        const { functions, labels } = JSON.parse(stdout);
         assert.ok(functions.some(({ name }) => name.startsWith('JS:balance')));
         assert.ok(!existsSync(`/tmp/perf-${Object.keys(labels.process)[0]}.map`));
         assert.deepEqual(readdirSync(at.cwd), []);
