@@ -1,6 +1,7 @@
 #include "read/symbols/object.h"
 
 #include "base/endian.h"
+#include "read/symbols/unwind_rule.h"
 
 static bool address_in_code(const fsvg_elf *elf, uint64_t offset, uint64_t *address)
 {
@@ -110,6 +111,33 @@ static fsvg_status name_stub(fsvg_object *object, uint64_t address, fsvg_str *na
     return fsvg_arena_print(object->arena, name, "%.*s@plt", FSVG_SPREAD(*name));
 }
 
+static fsvg_status find_rule(fsvg_object *object, uint64_t address, const fsvg_unwind_rule **rule)
+{
+    *rule = NULL;
+    const fsvg_elf *files[] = {object->files.code, object->files.symbols};
+    for (size_t i = 0; i < FSVG_COUNT(files) && !*rule; i++) {
+        fsvg_dwarf *dwarf;
+        if (!files[i])
+            continue;
+        FSVG_TRY(open_dwarf(object, files[i], &dwarf));
+        FSVG_TRY(fsvg_dwarf_rule_at(dwarf, address, rule));
+    }
+    return FSVG_OK;
+}
+
+/* A caller is known by the byte before its return address, but a signal's handler returns to the
+ * very start of a function. That function's unwind rule starts a byte early. */
+static fsvg_status enter_signal_return(fsvg_object *object, uint64_t *address)
+{
+    const fsvg_elf *elf = object->files.symbols;
+    const fsvg_unwind_rule *rule;
+    if (fsvg_elf_function_at(elf, *address) || !fsvg_elf_function_at(elf, *address + 1))
+        return FSVG_OK;
+    FSVG_TRY(find_rule(object, *address, &rule));
+    *address += rule && rule->is_signal;
+    return FSVG_OK;
+}
+
 fsvg_status fsvg_object_frames_at(fsvg_object *object, uint64_t address, bool wants_source,
                                   fsvg_source_frames *frames, uint64_t *offset)
 {
@@ -119,6 +147,7 @@ fsvg_status fsvg_object_frames_at(fsvg_object *object, uint64_t address, bool wa
     fsvg_elf *elf = object->files.symbols;
     const fsvg_elf_symbols *table;
     FSVG_TRY(fsvg_elf_read_symbols(elf, &table, object->err));
+    FSVG_TRY(enter_signal_return(object, &address));
     const fsvg_elf_symbol *symbol = fsvg_elf_function_at(elf, address);
     fsvg_str name = FSVG_STR("");
     if (symbol) {
@@ -147,17 +176,7 @@ fsvg_status fsvg_object_rule_at(fsvg_object *object, uint64_t address,
                                 const fsvg_unwind_rule **rule)
 {
     *rule = NULL;
-    if (!to_link_address(object, &address))
-        return FSVG_OK;
-    const fsvg_elf *files[] = {object->files.code, object->files.symbols};
-    for (size_t i = 0; i < FSVG_COUNT(files) && !*rule; i++) {
-        fsvg_dwarf *dwarf;
-        if (!files[i])
-            continue;
-        FSVG_TRY(open_dwarf(object, files[i], &dwarf));
-        FSVG_TRY(fsvg_dwarf_rule_at(dwarf, address, rule));
-    }
-    return FSVG_OK;
+    return to_link_address(object, &address) ? find_rule(object, address, rule) : FSVG_OK;
 }
 
 void fsvg_object_close(fsvg_object *object)

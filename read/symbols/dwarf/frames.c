@@ -105,12 +105,10 @@ static fsvg_status file_attribute(fsvg_dwarf *dwarf, Dwarf_Die *die, unsigned na
 
 static fsvg_status describe(fsvg_dwarf *dwarf, scope *s)
 {
-    static const unsigned names[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
     if (s->is_described)
         return FSVG_OK;
     s->is_described = true;
-    for (size_t i = 0; i < FSVG_COUNT(names) && s->frame.name.len == 0; i++)
-        s->frame.name = fsvg_dwarf_text(dwarf, &s->die, names[i]);
+    FSVG_TRY(fsvg_dwarf_function_name(dwarf, s->die, &s->frame.name));
     s->frame.first_line = line_attribute(&dwarf->lib, &s->die, DW_AT_decl_line);
     s->call_line = line_attribute(&dwarf->lib, &s->die, DW_AT_call_line);
     FSVG_TRY(file_attribute(dwarf, &s->die, DW_AT_decl_file, &s->frame.file));

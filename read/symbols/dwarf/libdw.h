@@ -19,11 +19,12 @@
     F(dwarf_attr) F(dwarf_attr_integrate) F(dwarf_begin_elf) F(dwarf_cfi_addrframe) \
     F(dwarf_cfi_end) F(dwarf_child) F(dwarf_cu_die) F(dwarf_cu_getdwarf) F(dwarf_cu_info) \
     F(dwarf_cuoffset) F(dwarf_dieoffset) F(dwarf_end) F(dwarf_errmsg) F(dwarf_filesrc) \
-    F(dwarf_formaddr) F(dwarf_formstring) F(dwarf_formudata) F(dwarf_frame_cfa) \
-    F(dwarf_frame_info) F(dwarf_frame_register) F(dwarf_get_units) F(dwarf_getcfi) \
-    F(dwarf_getcfi_elf) F(dwarf_getlocation) F(dwarf_getlocation_attr) F(dwarf_getsrc_die) \
-    F(dwarf_getsrcfiles) F(dwarf_haschildren) F(dwarf_lineno) F(dwarf_linesrc) \
-    F(dwarf_next_unit) F(dwarf_offdie) F(dwarf_ranges) F(dwarf_siblingof) F(dwarf_tag)
+    F(dwarf_formaddr) F(dwarf_formref_die) F(dwarf_formstring) F(dwarf_formudata) \
+    F(dwarf_frame_cfa) F(dwarf_frame_info) F(dwarf_frame_register) F(dwarf_get_units) \
+    F(dwarf_getcfi) F(dwarf_getcfi_elf) F(dwarf_getlocation) F(dwarf_getlocation_attr) \
+    F(dwarf_getsrc_die) F(dwarf_getsrcfiles) F(dwarf_haschildren) F(dwarf_lineno) \
+    F(dwarf_linesrc) F(dwarf_next_unit) F(dwarf_offdie) F(dwarf_ranges) F(dwarf_siblingof) \
+    F(dwarf_tag)
 /* clang-format on */
 
 typedef struct fsvg_libdw {
@@ -50,6 +51,9 @@ struct fsvg_dwarf {
     FSVG_VEC(struct fsvg_dwarf_function) functions;
     FSVG_VEC(struct fsvg_dwarf_scope) scopes;
     fsvg_spans scope_spans; /* not sorted: each scope has a run of them */
+    FSVG_VEC(struct fsvg_dwarf_holder) holders;
+    FSVG_VEC(struct fsvg_dwarf_holder_run) holder_runs;
+    fsvg_map holder_run_by_unit;
     fsvg_map path_by_pointer;
     fsvg_strs paths;
 };
@@ -65,6 +69,8 @@ Dwarf_Die fsvg_dwarf_unit_root(const fsvg_dwarf *dwarf, const fsvg_dwarf_unit *u
 fsvg_status fsvg_dwarf_add_spans(fsvg_dwarf *dwarf, Dwarf_Die *die, uint32_t id, fsvg_spans *spans);
 /* An attribute of the entry, or of one that it is an instance of. Empty when absent. */
 fsvg_str fsvg_dwarf_text(const fsvg_dwarf *dwarf, Dwarf_Die *die, unsigned attribute);
+/* Its linkage name, or else its name within its namespaces and classes. Empty when it has none. */
+fsvg_status fsvg_dwarf_function_name(fsvg_dwarf *dwarf, Dwarf_Die die, fsvg_str *name);
 /* The whole path of a file that libdw names in this unit. `name` may be NULL. */
 fsvg_status fsvg_dwarf_path(fsvg_dwarf *dwarf, Dwarf_Die *unit, const char *name, fsvg_str *path);
 

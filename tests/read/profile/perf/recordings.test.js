@@ -117,6 +117,14 @@ describe('recordings', { skip: cannotRecord() }, () => {
         assert.doesNotMatch(stacks, /truncated.*(on_alarm|watch_clock|vdso)/);
     });
 
+    it('C: frame pointers name the return from a signal', () => {
+        const file = record(...CLOCK, '-g', './kiln', 'edges', '40');
+        const before = (stacks) => new Set(stacks.match(/[^;]+(?=;(on_alarm|glaze))/g));
+        writeFileSync(`${folder}/script.txt`, perf('script', '-i', file));
+        assert.ok(before(folded(file)).size > 0);
+        assert.deepEqual(before(folded(file)), before(folded('script.txt')));
+    });
+
     it('C: a stack deeper than its copy is marked', { skip: noDwarf }, () => {
         const file = record(...DWARF, './kiln', 'deep', '100');
         assert.match(folded(file), /^kiln;\[truncated\];descend;descend;.*;glaze;stir \d+$/m);
@@ -138,6 +146,8 @@ describe('recordings', { skip: cannotRecord() }, () => {
         const file = record(...DWARF, './ledger-cpp', '40');
         assertTotalsMatchReport(file);
         assert.match(folded(file), /main;ledger::parse;.*;std::regex_search</);
+        // GCC gives a template over a lambda no linkage name.
+        assert.doesNotMatch(folded(file), /;(operator\(\)|\w+<[^;]*lambda)/);
         assertStacksMatchScript(file, /ledger::|^(_start|main)$/, ';_start;');
     });
 
