@@ -42,6 +42,21 @@ export function figuresOf(stacks) {
     return functions;
 }
 
+// `f#1` and `f#2` share a file, a line and the name `f`. cProfile keeps the figures of the last, and
+// adds up the calls that they make.
+export function savedFiguresOf(stacks) {
+    const saved = new Map();
+    for (const [name, figures] of figuresOf(stacks)) {
+        const callers = new Map();
+        for (const [caller, call] of figures.callers) {
+            const sums = figuresIn(callers, caller.split('#')[0]);
+            for (const key of ['calls', 'primitive', 'own', 'total']) sums[key] += call[key];
+        }
+        saved.set(name.split('#')[0], { ...figures, callers });
+    }
+    return saved;
+}
+
 export function pstats(stacks, file = 'kiln.py') {
     const key = (name) => tuple(text(file), int32('i', 1), text(name));
     const row = (counts, { own, total }, ...more) =>
@@ -54,7 +69,7 @@ export function pstats(stacks, file = 'kiln.py') {
             ]),
         );
     return dictionary(
-        [...figuresOf(stacks)].map(([name, callee]) => [
+        [...savedFiguresOf(stacks)].map(([name, callee]) => [
             key(name),
             row([callee.primitive, callee.calls], callee, callers(callee)),
         ]),

@@ -59,6 +59,7 @@ typedef struct flattener {
     size_t first_unmarked;
     fsvg_ids ready;
     size_t steps;
+    int64_t sum; /* of own times; every time here is a part of it */
 } flattener;
 
 static fsvg_status add_site(flattener *f, uint32_t from, uint32_t to, fsvg_located at, int64_t cost)
@@ -79,7 +80,7 @@ static bool stays_inside(const flattener *f, const fsvg_pstats_call *call)
 
 static bool is_recursive(const flattener *f, uint32_t id)
 {
-    return f->stats->functions.items[id].calls > f->stats->functions.items[id].primitive_calls;
+    return fsvg_pstats_is_recursive(&f->stats->functions.items[id]);
 }
 
 /* Gives the function's exit node its own time and its calls out of the group. */
@@ -97,6 +98,52 @@ static fsvg_status add_exits(flattener *f, uint32_t id, int64_t *group_total)
         FSVG_TRY(add_site(f, m->exit_node, call->callee, function->at, call->total));
     }
     *group_total += m->leaving;
+    return FSVG_OK;
+}
+
+/* Gives a function up to `*missing` more, as time of functions that were not saved. */
+static fsvg_status add_unsaved_time(flattener *f, uint32_t id, int64_t *missing)
+{
+    uint32_t unsaved = (uint32_t)f->stats->functions.len - 1;
+    const fsvg_pstats_function *functions = f->stats->functions.items;
+    member *m = &f->members[id];
+    int64_t amount = FSVG_MIN(*missing, functions[id].total - m->leaving);
+    if (amount <= 0 || *missing <= FSVG_PSTATS_ROUNDING)
+        return FSVG_OK;
+    if (__builtin_add_overflow(f->sum, amount, &f->sum))
+        return FSVG_ERR_OVERFLOW;
+    *missing -= amount;
+    m->leaving += amount;
+    uint32_t node = m->exit_node;
+    if (id != unsaved) {
+        node = (uint32_t)f->graph->function_count++;
+        FSVG_TRY(add_site(f, m->exit_node, node, functions[id].at, amount));
+    }
+    return add_site(f, node, FSVG_NONE, functions[unsaved].at, amount);
+}
+
+/* A group lasts as long as the calls into it, and as each of its functions. What its `total` lacks
+ * was spent in unsaved functions: in their stand-in, or else where recursion hides their calls. */
+static fsvg_status fill_group(flattener *f, const uint32_t *ids, size_t count, int64_t *total)
+{
+    uint32_t unsaved = (uint32_t)f->stats->functions.len - 1;
+    int64_t called = 0, longest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const fsvg_pstats_function *function = &f->stats->functions.items[ids[i]];
+        longest = FSVG_MAX(longest, ids[i] == unsaved ? 0 : function->total);
+        for (size_t k = 0; k < function->call_count; k++) {
+            const fsvg_pstats_call *call = &f->stats->calls.items[function->first_call + k];
+            if (!stays_inside(f, call) && __builtin_add_overflow(called, call->total, &called))
+                return FSVG_ERR_OVERFLOW;
+        }
+    }
+    int64_t wanted = FSVG_MAX(called, longest), missing = wanted - *total;
+    if (f->members[unsaved].group == f->members[ids[0]].group)
+        FSVG_TRY(add_unsaved_time(f, unsaved, &missing));
+    for (size_t i = 0; i < count; i++)
+        if (is_recursive(f, ids[i]))
+            FSVG_TRY(add_unsaved_time(f, ids[i], &missing));
+    *total = wanted - missing;
     return FSVG_OK;
 }
 
@@ -428,6 +475,8 @@ static fsvg_status add_group(flattener *f, uint32_t *ids, size_t count)
     int64_t total = 0;
     for (size_t i = 0; i < count; i++)
         FSVG_TRY(add_exits(f, ids[i], &total));
+    if (f->stats->ends_with_unsaved)
+        FSVG_TRY(fill_group(f, ids, count, &total));
     settle_entries(f, ids, count, total);
     return count == 1 ? FSVG_OK : make_tree(f, ids, count, total);
 }
@@ -469,13 +518,11 @@ static fsvg_status take_step(flattener *f, search *s)
 
 fsvg_status fsvg_pstats_flatten(fsvg_arena *arena, fsvg_pstats *stats, fsvg_pstats_graph *graph)
 {
-    /* Every time here is a part of this sum. */
-    int64_t sum = 0;
+    flattener f = {.arena = arena, .stats = stats, .graph = graph};
     for (size_t i = 0; i < stats->functions.len; i++)
-        if (__builtin_add_overflow(sum, stats->functions.items[i].own, &sum))
+        if (__builtin_add_overflow(f.sum, stats->functions.items[i].own, &f.sum))
             return FSVG_ERR_OVERFLOW;
 
-    flattener f = {.arena = arena, .stats = stats, .graph = graph};
     search s = {0};
     *graph = (fsvg_pstats_graph){.function_count = stats->functions.len};
     FSVG_TRY(FSVG_ALLOC(arena, f.members, stats->functions.len));

@@ -8,7 +8,6 @@
 
 enum {
     FRAME_BUDGET = 4000000,
-    MOST_ROUNDING = 500, /* nanoseconds in a function's figures */
 };
 
 static fsvg_frame_text text_of(const fsvg_pstats_function *function)
@@ -41,54 +40,6 @@ static fsvg_status add_frames(fsvg_reader *reader, fsvg_pstats *stats)
         FSVG_TRY(fsvg_reader_frame(reader, &text, &functions[i].at.frame));
     }
     return FSVG_OK;
-}
-
-/* Whether own times and gaps together are no longer than the run, give or take a little. */
-static bool fit_in_run(const fsvg_pstats *stats, const int64_t *gaps)
-{
-    double own = 0, gap = 0, uncalled = 0, longest = 0;
-    for (size_t id = 0; id < stats->functions.len; id++) {
-        const fsvg_pstats_function *function = &stats->functions.items[id];
-        own += (double)function->own;
-        gap += (double)FSVG_MAX(gaps[id], 0);
-        uncalled += function->call_count == 0 ? (double)function->total : 0;
-        if (function->is_root)
-            longest = FSVG_MAX(longest, (double)function->total);
-    }
-    return own + gap <= 1.05 * FSVG_MAX(FSVG_MAX(uncalled, longest), own);
-}
-
-/* Of functions with one file, line and name, such as the methods that dataclasses generate,
- * cProfile saves only one. The time of the others is left in the totals of their callers. */
-static fsvg_status add_unsaved_calls(fsvg_reader *reader, fsvg_pstats *stats)
-{
-    fsvg_arena *arena = &reader->scratch;
-    fsvg_pstats_function unsaved = {.name = FSVG_STR("[unsaved calls]"),
-                                    .name_key = UINT64_MAX,
-                                    .first_call = stats->calls.len};
-    uint32_t count = (uint32_t)stats->functions.len;
-    int64_t *gaps;
-    FSVG_TRY(FSVG_ALLOC(arena, gaps, count));
-    for (uint32_t id = 0; id < count; id++)
-        gaps[id] = stats->functions.items[id].total - stats->functions.items[id].own;
-    for (size_t i = 0; i < stats->calls.len; i++) {
-        const fsvg_pstats_call *call = &stats->calls.items[i];
-        if (call->caller != call->callee && gaps[call->caller] > 0)
-            gaps[call->caller] -= call->total;
-    }
-    if (!fit_in_run(stats, gaps))
-        return fsvg_reader_caveat(
-            reader, "The totals of this profile do not add up, as when several threads ran under "
-                    "Python 3.12 or later; they are worked out from own times.");
-    for (uint32_t id = 0; id < count; id++) {
-        if (gaps[id] <= MOST_ROUNDING)
-            continue;
-        if (__builtin_add_overflow(unsaved.own, gaps[id], &unsaved.own))
-            return FSVG_ERR_OVERFLOW;
-        FSVG_TRY(FSVG_PUSH(arena, stats->calls, (fsvg_pstats_call){id, count, 0, gaps[id]}));
-        unsaved.call_count++;
-    }
-    return unsaved.call_count > 0 ? FSVG_PUSH(arena, stats->functions, unsaved) : FSVG_OK;
 }
 
 static int by_caller_then_time(const void *context, uint32_t a, uint32_t b)
@@ -205,7 +156,7 @@ static fsvg_status read_pstats(fsvg_reader *reader)
     fsvg_pstats stats = {0};
     FSVG_TRY(fsvg_pstats_parse(reader, &stats));
     if (!stats.has_untimed_calls)
-        FSVG_TRY(add_unsaved_calls(reader, &stats));
+        FSVG_TRY(fsvg_pstats_add_unsaved(reader, &stats));
     FSVG_TRY(add_frames(reader, &stats));
     FSVG_TRY(index_by_caller(&reader->scratch, &stats));
     FSVG_TRY(record_times(reader, &stats));

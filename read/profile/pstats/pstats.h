@@ -5,6 +5,10 @@
 
 #include "read/profile/call_graph/call_graph.h"
 
+enum {
+    FSVG_PSTATS_ROUNDING = 500 /* the most in a function's figures */
+};
+
 typedef struct fsvg_pstats_function {
     fsvg_str file, name;
     uint64_t name_key; /* equal for those of one file and name */
@@ -25,6 +29,7 @@ typedef struct fsvg_pstats {
     FSVG_VEC(fsvg_pstats_function) functions;
     FSVG_VEC(fsvg_pstats_call) calls;
     bool has_untimed_calls; /* whose `total` is estimated from their count */
+    bool ends_with_unsaved; /* the last function stands for those that were not saved */
     /* The calls that function `f` makes, longest first, are by_caller[first_made[f]] up to
      * by_caller[first_made[f + 1]]. */
     uint32_t *by_caller, *first_made;
@@ -33,6 +38,15 @@ typedef struct fsvg_pstats {
 bool fsvg_pstats_sniff(fsvg_str head);
 /* Takes all of the reader's input. Sets everything but `at` and the index by caller. */
 fsvg_status fsvg_pstats_parse(fsvg_reader *reader, fsvg_pstats *stats);
+
+/* Adds a function for those that cProfile did not save, unless the totals do not add up. Its own
+ * time is left to fsvg_pstats_flatten. */
+fsvg_status fsvg_pstats_add_unsaved(fsvg_reader *reader, fsvg_pstats *stats);
+
+static inline bool fsvg_pstats_is_recursive(const fsvg_pstats_function *function)
+{
+    return function->calls > function->primitive_calls;
+}
 
 /* A call graph without cycles. Its first functions are those of the profile. */
 typedef struct fsvg_pstats_graph {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { fixture, flamesvg, refuse, seededRandom, succeed } from '../../support/program.js';
-import { figuresOf, pstats } from '../../support/pstats.js';
+import { figuresOf, pstats, savedFiguresOf } from '../../support/pstats.js';
 
 const saved = (name) => readFileSync(fixture(`profiles/pstats/kiln-${name}.prof`));
 const stacksOf = (...lines) =>
@@ -94,6 +94,22 @@ test('time in functions that cProfile did not save stays in their callers', () =
     );
     const input = Buffer.concat([whole.subarray(0, part.length - 1), Buffer.from('0')]);
     assert.equal(folded(input), 'main 2000\nmain;[unsaved calls] 5000\n');
+});
+
+test('functions that share a file, a line and a name leave every figure exact', () => {
+    for (const lines of [
+        ['main;b;init#1;post 50', 'main;b;init#1 2', 'main;a;init#2 3'], // dataclasses
+        ['main;comp#1 4', 'main;comp#1;comp#2 3', 'main;comp#1;comp#2;cell 20'],
+        ['main;sum 1', 'main;sum;gen#1 7', 'main;sum;gen#1;sum 2', 'main;sum;gen#1;sum;gen#2 9'],
+        ['main;even;odd;even;new#1 8', 'main;even;odd 2', 'main;even 1', 'main;new#2 1'],
+    ]) {
+        const stacks = stacksOf(...lines);
+        const input = pstats(stacks);
+        const row = tableOf(input);
+        for (const [name, { calls, primitive, own, total }] of savedFiguresOf(stacks))
+            assert.deepEqual(row(name), [calls, primitive, own * 1000, total * 1000], name);
+        assert.equal(flamesvg(['--format', 'folded'], { input }).stderr, '');
+    }
 });
 
 test('totals that outgrow the run, as those of threads do, add no time', () => {
