@@ -28,12 +28,12 @@ const fsvg_format *const fsvg_formats[] = {
     &fsvg_format_trace_event,
     /* Lines of text */
     &fsvg_format_callgrind,
-    &fsvg_format_go_text,
     &fsvg_format_heaptrack,
     &fsvg_format_memray,
     &fsvg_format_async_profiler_text,
     &fsvg_format_jstack,
     &fsvg_format_goroutines,
+    &fsvg_format_go_text,
     &fsvg_format_backtraces,
     &fsvg_format_sample,
     &fsvg_format_instruments,
@@ -76,7 +76,7 @@ static const fsvg_format *find_dump_in_log(fsvg_input *in, fsvg_str head)
         LONGEST_LOG = 1 << 30,
     };
     static const fsvg_format *const dumps[] = {&fsvg_format_jstack, &fsvg_format_goroutines,
-                                               &fsvg_format_backtraces, NULL};
+                                               &fsvg_format_go_text, &fsvg_format_backtraces, NULL};
     const fsvg_format *found = NULL;
     while (!found && head.len == FSVG_SNIFF_SIZE && fsvg_input_offset(in) < LONGEST_LOG) {
         uint64_t end = fsvg_input_offset(in) + FSVG_SNIFF_SIZE - OVERLAP;

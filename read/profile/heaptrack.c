@@ -253,8 +253,10 @@ static fsvg_status read_line(heaptrack *file, fsvg_str line)
         return read_version(file, rest);
     case 'x':
     case 'm':
-        return fsvg_malformed(file->reader, "this raw recording has no names yet; run `heaptrack "
-                                            "--interpret FILE`, then draw what that writes");
+        return fsvg_malformed(
+            file->reader,
+            "this raw recording has no names yet; run the command that heaptrack printed as it "
+            "ended, or pipe `zstd -dc FILE` through heaptrack_interpret, from its libexec folder");
     case '#':
         file->has_ended |= fsvg_str_starts(rest, "ips:");
         return FSVG_OK;

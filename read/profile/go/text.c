@@ -3,7 +3,8 @@
  *     heap profile: 1: 4096 [3: 12288] @ heap/1048576
  *     1: 4096 [3: 12288] @ 0x4b3a25 0x4b3b10
  *     #   0x4b3a24    main.load+0x44  /src/kiln.go:12
- */
+ *
+ * In a log, anything may stand before a line and between lines. */
 #include "model/labels.h"
 #include "read/formats.h"
 #include "read/profile/dumps/printed_frames.h"
@@ -32,7 +33,7 @@ typedef struct text_reader {
     int64_t total;          /* of the first values, as the headers give it */
     int64_t period, cycles; /* bytes or events for a sample; cycles in a second */
     FSVG_VEC(entry) entries;
-    bool in_entry;
+    bool in_entry, in_log;
     fsvg_frame_memo memo;
     fsvg_located_list leaf_first;
     fsvg_label_draft labels;
@@ -78,6 +79,55 @@ static bool parse_header(fsvg_str line, header *found)
     return parse_values(rate.before, MOST_VALUES, found->values);
 }
 
+/* From the start of the `count` words that come before `end`. */
+static fsvg_str from_words_before(fsvg_str line, size_t end, size_t count)
+{
+    for (; count > 0; count--) {
+        fsvg_split word = fsvg_str_split_last(fsvg_str_trim_end(fsvg_str_head(line, end)), ' ');
+        end = word.found ? word.before.len + 1 : 0;
+    }
+    return fsvg_str_skip(line, end);
+}
+
+/* What Go wrote of a log's line; empty if that is nothing. */
+static fsvg_str part_of_profile(fsvg_str line, profile_kind kind)
+{
+    static const char *const openings[] = {
+        "# labels: {", "--- mutex:", "--- contention:", "cycles/second=", "sampling period="};
+    for (fsvg_split hash = {.after = line}; (hash = fsvg_str_split(hash.after, '#')).found;) {
+        fsvg_str frame = fsvg_str_trim_start(hash.after);
+        if (frame.len < hash.after.len && fsvg_str_starts(frame, "0x"))
+            return fsvg_str_skip(line, line.len - hash.after.len - 1);
+    }
+    size_t at;
+    for (size_t i = 0; i < FSVG_COUNT(openings); i++)
+        if ((at = fsvg_str_find(line, openings[i])) != FSVG_NOT_FOUND)
+            return fsvg_str_skip(line, at);
+    if ((at = fsvg_str_find_last(line, " profile: ")) != FSVG_NOT_FOUND)
+        return from_words_before(line, at, 1);
+    at = fsvg_str_ends(line, " @") ? line.len - 2 : fsvg_str_find(line, " @ 0x");
+    return at == FSVG_NOT_FOUND ? FSVG_STR("") : from_words_before(line, at, value_counts[kind]);
+}
+
+/* A header, and soon after it a frame. */
+static bool is_in_log(fsvg_str head)
+{
+    enum {
+        MOST_LINES_TO_FRAME = 16
+    };
+    if (!fsvg_str_has(head, "#") || !fsvg_str_has(head, "@") || !fsvg_str_has(head, " @ 0x"))
+        return false;
+    header found;
+    size_t patience = 0;
+    for (fsvg_str line; fsvg_str_next_line(&head, &line);) {
+        line = part_of_profile(fsvg_str_trim(line), COUNTS);
+        if (patience > 0 && fsvg_str_starts(line, "#"))
+            return true;
+        patience = parse_header(line, &found) ? MOST_LINES_TO_FRAME : patience - (patience > 0);
+    }
+    return false;
+}
+
 static bool sniff_go_text(fsvg_str head)
 {
     enum {
@@ -86,9 +136,10 @@ static bool sniff_go_text(fsvg_str head)
     header found;
     head = fsvg_str_trim_start(head);
     fsvg_str line = fsvg_str_split(fsvg_str_head(head, LONGEST_HEADER), '\n').before;
+    if (!parse_header(fsvg_str_trim_end(line), &found))
+        return is_in_log(head);
     /* Other profilers write the same headers, over bare addresses. */
-    return parse_header(fsvg_str_trim_end(line), &found) &&
-           (fsvg_str_has(head, "\n#") || !fsvg_str_has(head, " @ 0x"));
+    return fsvg_str_has(head, "\n#") || !fsvg_str_has(head, " @ 0x");
 }
 
 /* `0x4b3a24 main.load+0x44 /src/kiln.go:12`, or the address alone. */
@@ -159,11 +210,14 @@ static fsvg_status read_header(text_reader *go, const header *found)
 
 static fsvg_status read_line(text_reader *go, fsvg_str line)
 {
+    header found;
+    go->in_log |= go->name.len == 0 && line.len > 0 && !parse_header(line, &found);
+    if (go->in_log && (line = part_of_profile(line, go->kind)).len == 0)
+        return FSVG_OK;
     if (fsvg_str_drop_prefix(&line, "#"))
         return go->in_entry ? read_comment(go, fsvg_str_trim_start(line)) : FSVG_OK;
     FSVG_TRY(end_entry(go));
     entry added = {0};
-    header found;
     fsvg_split record = fsvg_str_split(line, '@'), setting = fsvg_str_split(line, '=');
     if (go->name.len > 0 && record.found &&
         parse_values(record.before, value_counts[go->kind], added.values)) {
@@ -177,6 +231,8 @@ static fsvg_status read_line(text_reader *go, fsvg_str line)
          fsvg_parse_int(setting.after, &go->cycles)) ||
         (fsvg_str_is(setting.before, "sampling period") &&
          fsvg_parse_int(setting.after, &go->period)))
+        return FSVG_OK;
+    if (go->in_log)
         return FSVG_OK;
     return fsvg_reader_stray(go->reader, "counts and addresses, as in \"2 @ 0x4b3a25\"", line);
 }
@@ -234,11 +290,13 @@ static fsvg_status record_heap(text_reader *go, size_t column, const char *const
     return FSVG_OK;
 }
 
-/* Since 1.20, Go multiplies a mutex profile by its period before it writes it. */
+/* Since 1.20, Go multiplies both the cycles and the counts of a mutex profile by its period before
+ * it writes it. */
 static double unapplied_period(const text_reader *go)
 {
     for (size_t i = 0; go->period > 1 && i < go->entries.len; i++)
-        if (go->entries.items[i].values[1] % go->period != 0)
+        if (go->entries.items[i].values[0] % go->period != 0 ||
+            go->entries.items[i].values[1] % go->period != 0)
             return (double)go->period;
     return 1;
 }

@@ -61,7 +61,7 @@ static fsvg_status read_row(memray *table)
         !parse_amount(field(table, SIZE), &table->bytes) ||
         !parse_amount(field(table, COUNT), &table->allocations))
         return fsvg_reader_stray(reader, "a count, a size and a stack", table->csv.line);
-    if (field(table, STACK).len == 0 && field(table, TID).len == 0) /* a spreadsheet's total */
+    if (field(table, STACK).len == 0 && field(table, THREAD).len == 0) /* a spreadsheet's total */
         return FSVG_OK;
     table->leaf_first.len = 0;
     for (fsvg_str rest = field(table, STACK), text; fsvg_str_next_field(&rest, '|', &text);) {

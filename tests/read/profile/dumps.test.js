@@ -28,12 +28,31 @@ describe("Go's text profiles", () => {
     });
 
     it("applies a mutex profile's period only if Go has not", () => {
-        const mutex = (count) =>
-            `--- mutex:\ncycles/second=2000000000\nsampling period=5\n4000 ${count} @ 0x1\n#\t0x1\tf+0x1\ta.go:1\n`;
+        const mutex = (count, cycles = 4000) =>
+            `--- mutex:\ncycles/second=2000000000\nsampling period=5\n${cycles} ${count} @ 0x1\n#\t0x1\tf+0x1\ta.go:1\n`;
         assert.equal(folded(mutex(10)), 'f 2000\n');
         assert.equal(folded(mutex(2)), 'f 10000\n');
+        assert.equal(folded(mutex(10, 4002)), 'f 10005\n');
         // The binary profile of the same moment.
         assert.equal(summary(saved('go-text/mutex.txt')).total, 199263202);
+    });
+
+    it('are found in a log', () => {
+        const logLine = '2026-01-02T10:00:00Z GET /cart # 12 from kim @ home 200\n';
+        for (const kind of ['goroutine', 'heap', 'mutex']) {
+            const text = saved(`go-text/${kind}.txt`);
+            const prefixed = text.replace(/^(?=.|\n)/gm, 'Jan 02 10:00:00 host kiln[7]: ');
+            for (const input of [
+                `${logLine}2026/01/02 10:00:01 ${text}${logLine}`,
+                prefixed.replaceAll('\t', '        '),
+                prefixed.replaceAll('\n', `\n${logLine}`),
+                logLine.repeat(30_000) + text,
+            ]) {
+                const result = flamesvg(['--format', 'folded'], { input });
+                assert.deepEqual([result.stdout, result.stderr], [folded(text), ''], kind);
+            }
+        }
+        refuse([], /not a profile/, { input: `${logLine}heap profile: total 3\nat 2 @ 0x1 up\n` });
     });
 
     it('refuses two kinds in one file', () => {
@@ -132,7 +151,7 @@ describe('heaptrack', () => {
 
     it('says what is wrong with a file', () => {
         assert.match(warnings(input.slice(0, input.indexOf('- 0') + 2)), /has no end/);
-        refuse([], /--interpret/, { input: 'v 10500 3\nx 4 oven\nX oven\n' });
+        refuse([], /heaptrack_interpret/, { input: 'v 10500 3\nx 4 oven\nX oven\n' });
         refuse([], /versions 1 to 3/, { input: input.replace('10500 3', '20000 4') });
         refuse([], /kind of allocation/, { input: input.replace('+ 1', '+ 9') });
     });
@@ -140,7 +159,7 @@ describe('heaptrack', () => {
 
 it("Memray's CSV has stacks and threads", () => {
     const input = saved('memray/kiln.csv');
-    assert.equal(folded(`${input.replace('3000', '"3,000"')}Total,4,3512,,,\n`), folded(input));
+    assert.equal(folded(`${input.replace('3000', '"3,000"')}Total,4,3512,8,,\n`), folded(input));
     assert.equal(folded(input), '<module>;glaze 512\n<module>;load 3000\n');
     assert.equal(
         folded(input, '--metric', 'allocations', '--where', 'tid=7', '--lines'),
