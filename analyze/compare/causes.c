@@ -124,7 +124,7 @@ static fsvg_status choose_suspects(search *s, fsvg_arena *scratch)
     }
     FSVG_TRY(fsvg_sort_ids(order.items, order.len, by_score, scores));
     FSVG_TRY(FSVG_EXTEND(scratch, s->suspects, FSVG_MIN(order.len, MOST_SUSPECTS)));
-    for (size_t i = 0; i < s->suspects.len; i++) {
+    for (size_t i = 0; i < FSVG_MIN(order.len, MOST_SUSPECTS); i++) {
         const fsvg_function *function = &summary->functions.items[order.items[i]];
         s->suspects.items[i].function = order.items[i];
         s->suspects.items[i].is_application =

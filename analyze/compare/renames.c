@@ -175,11 +175,12 @@ static overlap overlap_of(const finder *f, const neighbours *a, const neighbours
 {
     overlap found = {0};
     double unpaired[2] = {0};
-    for (const neighbour *x = a->items; x && x < a->items + a->len; x++) {
-        unpaired[0] += is_unpaired(f, x->function) ? x->weight : 0;
-        for (const neighbour *y = b->items; y && y < b->items + b->len; y++)
-            if (f->partner[x->function] == f->partner[y->function])
-                *(x->function ? &found.named : &found.unnamed) += fmin(x->weight, y->weight);
+    for (size_t i = 0; i < a->len; i++) {
+        neighbour x = a->items[i];
+        unpaired[0] += is_unpaired(f, x.function) ? x.weight : 0;
+        for (size_t k = 0; k < b->len; k++)
+            if (f->partner[x.function] == f->partner[b->items[k].function])
+                *(x.function ? &found.named : &found.unnamed) += fmin(x.weight, b->items[k].weight);
     }
     for (size_t i = 0; i < b->len; i++)
         unpaired[1] += is_unpaired(f, b->items[i].function) ? b->items[i].weight : 0;

@@ -53,7 +53,7 @@ fsvg_status fsvg_list_commits(const fsvg_queries *queries, fsvg_arena *arena, fs
             if (name.len == 0)
                 continue;
             FSVG_TRY(fsvg_intern_add(arena, &names, name, &id));
-            if (id == list.len)
+            if (id >= list.len)
                 FSVG_TRY(FSVG_PUSH(arena, list, (fsvg_commit){.name = name, .first = s->first}));
             list.items[id].first = FSVG_MIN(list.items[id].first, s->first);
             FSVG_TRY(FSVG_PUSH(arena, list.items[id].streams[side], *s));

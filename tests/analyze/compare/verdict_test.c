@@ -31,7 +31,7 @@ static int64_t poisson(uint64_t *seed, double mean)
     if (mean > 60)
         return llround(fmax(mean + sqrt(mean) * normal(seed), 0));
     int64_t count = 0;
-    for (double left = mean + log(uniform(seed)); left > 0; left += log(uniform(seed)))
+    while ((mean += log(uniform(seed))) > 0)
         count++;
     return count;
 }
