@@ -211,6 +211,21 @@ static size_t best_boundary(const search *s)
     return best;
 }
 
+/* The width of the later side up to a boundary in it that scores higher still, if there is one. */
+static size_t width_until_rival(const search *s, size_t at)
+{
+    size_t width = s->boundaries[at].width, best = at;
+    for (size_t next = at + 1; next < at + width; next++)
+        best = s->boundaries[next].score > s->boundaries[best].score ? next : best;
+    return best > at ? best - at : width;
+}
+
+static bool cuts_history(const fsvg_commit_change *change)
+{
+    /* A side that had a function under both its names would hide the rename. */
+    return has_changed(change) || change->verdict.is_restructured;
+}
+
 static fsvg_status find_boundaries(search *s)
 {
     for (size_t at = 1; at < s->count; at++)
@@ -222,10 +237,11 @@ static fsvg_status find_boundaries(search *s)
         if (s->changes->has_more)
             break;
         FSVG_TRY(try_boundary(s, at, s->boundaries[at].width, &change));
+        /* A change that is soon undone looks like noise in a side that holds both. */
+        if (!cuts_history(&change) && width_until_rival(s, at) < s->boundaries[at].width)
+            FSVG_TRY(try_boundary(s, at, width_until_rival(s, at), &change));
         s->boundaries[at].was_tried = true;
-        /* A side that had a function under both its names would hide the rename. */
-        bool cuts = s->boundaries[at].is_cut =
-            has_changed(&change) || change.verdict.is_restructured;
+        bool cuts = s->boundaries[at].is_cut = cuts_history(&change);
         failures = cuts ? 0 : failures + 1;
         for (size_t near = at > WIDEST ? at - WIDEST : 1;
              cuts && near < FSVG_MIN(at + WIDEST, s->count); near++)
@@ -286,6 +302,8 @@ static fsvg_status describe_boundaries(search *s)
         FSVG_TRY(try_boundary(s, at, width, &change));
         if (!has_changed(&change) && s->boundaries[at].width < width)
             FSVG_TRY(try_boundary(s, at, width = s->boundaries[at].width, &change));
+        if (!has_changed(&change) && width_until_rival(s, at) < width)
+            FSVG_TRY(try_boundary(s, at, width = width_until_rival(s, at), &change));
         double chance =
             margin * sqrt(1 / (double)width + 1 / (double)(at - earliest_before(s, at)));
         if (has_changed(&change) && (s->is_exact || has_cause(&change.verdict) ||

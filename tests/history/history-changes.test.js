@@ -82,6 +82,31 @@ test('each change is found at its commit, and charted first', () => {
     assert.deepEqual(changesOf(db, '--ignore', 'audit|log'), [[nameOf(6), 'regressed', 'sort']]);
 });
 
+test('a change is found though it is undone, beside an extraction that blurs it', () => {
+    // Samples of a C program, by commit and run. Commits 1 and 2 have the slow `sum`.
+    const stacks = 'rows rank rank;part rank;score audit;score escape label sum'.split(' ');
+    const commits = [
+        ['14 65 0 39 43 39 1 50', '8 61 0 40 47 37 0 54'],
+        ['12 60 0 39 49 37 0 131', '12 68 0 34 47 35 0 135'],
+        ['10 62 0 49 37 54 0 113', '9 62 0 42 43 41 0 129'],
+        ['9 20 40 43 44 35 4 49', '11 21 41 43 37 46 1 47'],
+        ['11 22 42 43 38 41 2 46', '3 8 66 15 66 15 0 69'],
+        ['9 62 0 42 46 44 0 49'],
+        ['10 60 0 41 44 42 0 50'],
+        ['14 65 0 41 41 43 60 49', '14 66 0 41 37 49 60 42'],
+    ];
+    const db = newDatabase();
+    commits.forEach((runs, commit) =>
+        runs.forEach((run, i) => {
+            const lines = run.split(' ').map((count, k) => `main;${stacks[k]} ${count}\n`);
+            writeFileSync(`${db}.run`, lines.join(''));
+            const options = ['--at', `${START + commit * 3600 + i}`, '--tag', `commit=${commit}`];
+            succeed(['history', 'add', db, `${db}.run`, ...options]);
+        }),
+    );
+    assert.deepEqual(changesOf(db).at(-1), ['1', 'regressed', 'sum']);
+});
+
 test('one profile for each commit is enough', () => {
     const stacksAt = (commit) => ({ ...USUAL, ...(commit >= 9 && { hash: 220 }) });
     const db = historyOf(16, stacksAt, { runsAt: () => 1, machine: 0.1 });
