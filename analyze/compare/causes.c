@@ -387,6 +387,40 @@ static bool is_remainder(const search *s, const suspect *one)
                                        (holds_everything(s, one) || !is_past(s, &one->left)));
 }
 
+/* A change in a library may be beyond noise, and yet be lost in the weight of the application's
+ * function that calls it. That function is still the one to name. `from` must be surveyed. */
+static suspect *heavy_border(search *s, const suspect *from)
+{
+    suspect *nearest = NULL;
+    for (suspect *one = s->suspects.items; one < s->suspects.items + s->suspects.len; one++)
+        if (one->is_application && growth_in(s, &one->above) >= NEARLY_ALL * growth_of(s, from) &&
+            (!nearest || distance(&one->above) < distance(&nearest->above)))
+            nearest = one;
+    if (from->is_application || !nearest || nearest->is_settled || holds_everything(s, nearest) ||
+        size_of(s, &nearest->left) < MOST * size_of(s, &from->left) ||
+        (is_past(s, &from->left) && !is_past(s, &nearest->whole)))
+        return NULL;
+    return nearest;
+}
+
+static fsvg_status add_culprit(search *s, suspect *one, fsvg_arena *scratch, fsvg_culprits *found)
+{
+    fsvg_culprit culprit = {one->function, FSVG_NONE, one->whole,
+                            is_past(s, &one->left) && is_past(s, &one->whole),
+                            fmin(one->left.change / one->whole.change, 1)};
+    suspect *border = heavy_border(s, one);
+    if (border) {
+        culprit.function = border->function;
+        culprit.estimate.before = border->whole.before;
+        culprit.estimate.after = border->whole.after;
+        border->is_settled = true;
+        survey(s, one = border);
+    }
+    culprit.through = main_callee(s, one);
+    set_aside(s, one);
+    return FSVG_PUSH(scratch, *found, culprit);
+}
+
 static fsvg_status find_all(search *s, double sign, fsvg_arena *scratch, fsvg_culprits *found)
 {
     s->sign = sign;
@@ -407,9 +441,7 @@ static fsvg_status find_all(search *s, double sign, fsvg_arena *scratch, fsvg_cu
         if (has_moved)
             continue;
         if (!is_remainder(s, one))
-            FSVG_TRY(FSVG_PUSH(scratch, *found,
-                               (fsvg_culprit){one->function, main_callee(s, one), one->whole,
-                                              is_past(s, &one->left) && is_past(s, &one->whole)}));
+            FSVG_TRY(add_culprit(s, one, scratch, found));
         set_aside(s, one);
         weigh_what_is_left(s);
     }
@@ -418,13 +450,13 @@ static fsvg_status find_all(search *s, double sign, fsvg_arena *scratch, fsvg_cu
 
 static fsvg_culprit find_doubt(search *s)
 {
-    fsvg_culprit doubt = {FSVG_NONE, FSVG_NONE,
-                          fsvg_estimate_part(s->variation, &s->variation->heaviest), false};
+    fsvg_culprit doubt = {.function = FSVG_NONE,
+                          .estimate = fsvg_estimate_part(s->variation, &s->variation->heaviest)};
     for (const suspect *one = s->suspects.items; one < s->suspects.items + s->suspects.len; one++) {
         s->sign = one->whole.change < 0 ? -1 : 1;
         bool is_known = counts(s, &one->whole) && is_past(s, &one->whole);
         if (!is_known && one->whole.reach > doubt.estimate.reach)
-            doubt = (fsvg_culprit){one->function, FSVG_NONE, one->whole, false};
+            doubt = (fsvg_culprit){.function = one->function, .estimate = one->whole};
     }
     return doubt;
 }

@@ -10,6 +10,7 @@ typedef struct fsvg_culprit {
     uint32_t through; /* the callee that holds most of it, or FSVG_NONE */
     fsvg_estimate estimate;
     bool is_past_limit;
+    double share; /* of its change that the causes found before it do not hold */
 } fsvg_culprit;
 
 typedef FSVG_VEC(fsvg_culprit) fsvg_culprits;

@@ -31,6 +31,9 @@ typedef struct fsvg_side_sums {
 fsvg_status fsvg_list_common(const fsvg_side_sums *sums, size_t count, fsvg_arena *arena,
                              fsvg_ids *common);
 
+/* Drops from that list those with less than `share` of its weight, and returns that weight. */
+double fsvg_keep_heavy(const fsvg_side_sums *sums, double share, fsvg_ids *common);
+
 /* Times, waits and threads differ from run to run, however exactly they were recorded. */
 bool fsvg_repeats_exactly(fsvg_meaning meaning, const char *unit);
 

@@ -6,8 +6,8 @@
 #include "analyze/compare/variation.h"
 
 /* Whether a function is new (`sign` 1) or gone (-1), and nearly all that it does is done on the
- * other side too, by its callers or its callees. */
-fsvg_status fsvg_is_moved_work(const fsvg_variation *variation, uint32_t function, double sign,
+ * other side too, by its callers or its callees. A third is enough if the rest is within noise. */
+fsvg_status fsvg_is_moved_work(fsvg_variation *variation, uint32_t function, double sign,
                                fsvg_arena *scratch, bool *has_moved);
 
 #endif

@@ -8,8 +8,9 @@
 
 #include <math.h>
 
-#define DISSENT 9.0     /* squared standard errors: past this a function has changed */
-#define SPEED_PRIOR 4.0 /* the most that a vote for equal speeds counts, in the same terms */
+#define DISSENT 9.0      /* squared standard errors: past this a function has changed */
+#define SPEED_PRIOR 4.0  /* the most that a vote for equal speeds counts, in the same terms */
+#define LEAST_VOTE 0.001 /* of the total: what slows a run mostly misses a lighter function */
 #define EXACT_TOLERANCE 0.005
 #define PICTURE_SIGMAS 3.0
 
@@ -176,6 +177,7 @@ static fsvg_status find_voters(fsvg_variation *v, const uint32_t *functions, fsv
         sums[functions[inner[sample.stack]]].by_side[sample.side] += weights->items[i];
     }
     FSVG_TRY(fsvg_list_common(sums, count, scratch, &order));
+    fsvg_keep_heavy(sums, v->counting.is_exact ? 0 : LEAST_VOTE, &order);
     FSVG_TRY(FSVG_EXTEND(scratch, *all, FSVG_MIN(order.len, MOST_VOTERS)));
     for (uint32_t i = 0; i < all->len; i++) {
         place[order.items[i]] = i + 1;
@@ -259,12 +261,18 @@ static void fit_speeds(fsvg_variation *v, const voters *all, double ratio)
     }
     if (precisions == 0)
         return;
-    for (int side = 0; side < 2; side++)
-        for (size_t run = 0; run < runs_of(v, side)->len; run++)
+    double scatter = 0, freedom = (double)(runs_of(v, 0)->len + runs_of(v, 1)->len - 2);
+    for (int side = 0; side < 2; side++) {
+        for (size_t run = 0; run < runs_of(v, side)->len; run++) {
             v->speeds[side][run] /= levels[side];
+            scatter += squared(v->speeds[side][run] - 1) / fmax(freedom, 1);
+        }
+    }
     v->drift = levels[FSVG_AFTER] / levels[FSVG_BEFORE];
     v->speed_variance = 1 / precisions;
-    v->corrects = v->sides->is_normalized || v->speed_variance < squared(FSVG_TYPICAL_OF_TOTAL);
+    /* An estimate helps if it errs by less than speeds differ: typically, or clearly here. */
+    v->corrects = v->sides->is_normalized ||
+                  v->speed_variance < fmax(squared(FSVG_TYPICAL_OF_TOTAL), scatter / 4);
 }
 
 /* Where the total changed, the majority may be what changed. That shows in a part that stayed as

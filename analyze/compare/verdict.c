@@ -7,6 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define NEARLY_ALL 0.75
+
 enum {
     USUAL_LIMIT = 5,
     MOST_RUNS_NEEDED = 1000000,
@@ -39,13 +41,14 @@ static fsvg_cause measure(const judge *j, const fsvg_estimate *estimate, bool is
     double one = (double)fsvg_power_of_ten(j->scale);
     double stretch = j->verdict->is_normalized && !is_total ? j->variation.drift : 1;
     double change = estimate->after - stretch * estimate->before;
+    double low = fmin(estimate->change - estimate->margin, change);
     return (fsvg_cause){
         .name = FSVG_STR(""),
         .file = FSVG_STR(""),
         .through = FSVG_STR(""),
         .before = stretch * estimate->before / one,
         .after = estimate->after / one,
-        .low = fmin(estimate->change - estimate->margin, change) / one,
+        .low = fmax(low, -stretch * estimate->before) / one,
         .high = fmax(estimate->change + estimate->margin, change) / one,
         .percent = percent_of(change, stretch * j->total.before),
     };
@@ -60,13 +63,13 @@ static fsvg_status copy_name(const judge *j, uint32_t function, fsvg_str *name)
                            name);
 }
 
-static fsvg_status trace_path(const judge *j, const fsvg_culprit *culprit, fsvg_strs *path)
+static fsvg_status trace_path(const judge *j, const fsvg_culprit *culprit, fsvg_cause *cause)
 {
     const fsvg_variation *v = &j->variation;
     const fsvg_tree *tree = &v->summary->tree;
     const fsvg_functions *functions = &v->summary->functions;
     uint32_t best = FSVG_ROOT;
-    double most = -INFINITY;
+    double most = -INFINITY, all = 0;
     for (uint32_t node = 1; node < tree->count; node++) {
         if (functions->by_frame[tree->frame[node]] != culprit->function ||
             functions->is_nested[node])
@@ -76,7 +79,9 @@ static fsvg_status trace_path(const judge *j, const fsvg_culprit *culprit, fsvg_
         change = culprit->estimate.change < 0 ? -change : change;
         best = change > most ? node : best;
         most = fmax(change, most);
+        all += change;
     }
+    cause->has_other_paths = most < NEARLY_ALL * all;
     fsvg_ids frames = {0};
     FSVG_TRY(fsvg_stacks_unwind(j->scratch, &v->summary->profile->stacks, best, &frames));
     for (size_t i = 0; i < frames.len; i++) {
@@ -85,7 +90,7 @@ static fsvg_status trace_path(const judge *j, const fsvg_culprit *culprit, fsvg_
         if (function == FSVG_NONE)
             continue;
         FSVG_TRY(copy_name(j, function, &name));
-        FSVG_TRY(FSVG_PUSH(j->arena, *path, name));
+        FSVG_TRY(FSVG_PUSH(j->arena, cause->path, name));
     }
     FSVG_RELEASE(j->scratch, frames);
     return FSVG_OK;
@@ -94,7 +99,7 @@ static fsvg_status trace_path(const judge *j, const fsvg_culprit *culprit, fsvg_
 static int larger_first(const void *left, const void *right)
 {
     const fsvg_cause *a = left, *b = right;
-    int order = FSVG_COMPARE(fabs(b->percent), fabs(a->percent));
+    int order = FSVG_COMPARE(fabs(b->own_percent), fabs(a->own_percent));
     order = order ? order : fsvg_str_compare(a->name, b->name);
     return order ? order : fsvg_str_compare(a->file, b->file);
 }
@@ -108,10 +113,12 @@ static fsvg_status list_causes(const judge *j, const fsvg_culprits *culprits, fs
         fsvg_frame_text text = fsvg_frame_describe(
             summary->tree.frames, summary->functions.items[culprit->function].frame);
         cause.is_past_limit = culprit->is_past_limit;
+        cause.own_percent =
+            culprit->share < NEARLY_ALL ? culprit->share * cause.percent : cause.percent;
         FSVG_TRY(copy_name(j, culprit->function, &cause.name));
         FSVG_TRY(copy_name(j, culprit->through, &cause.through));
         FSVG_TRY(fsvg_arena_copy(j->arena, text.file.len ? text.file : text.module, &cause.file));
-        FSVG_TRY(trace_path(j, culprit, &cause.path));
+        FSVG_TRY(trace_path(j, culprit, &cause));
         FSVG_TRY(FSVG_PUSH(j->arena, *causes, cause));
     }
     if (causes->len > 1)
@@ -119,7 +126,16 @@ static fsvg_status list_causes(const judge *j, const fsvg_culprits *culprits, fs
     return FSVG_OK;
 }
 
-/* Only those that the selection kept. */
+/* `<lambda>:12` without its line. */
+static fsvg_str without_place(fsvg_str name)
+{
+    size_t end = name.len;
+    for (size_t at = name.len; at-- > 0 && (fsvg_is_digit(name.ptr[at]) || name.ptr[at] == ':');)
+        end = name.ptr[at] == ':' ? at : end;
+    return fsvg_str_head(name, end);
+}
+
+/* Only those that the selection kept. A line that shifted is not worth a mention. */
 static fsvg_status list_renames(const judge *j)
 {
     const fsvg_renames *all = &j->variation.sides->renames;
@@ -130,6 +146,10 @@ static fsvg_status list_renames(const judge *j)
         while (at < functions->len && !fsvg_str_equal(functions->items[at].name, rename.after))
             at++;
         if (at == functions->len)
+            continue;
+        j->verdict->is_restructured = true;
+        if (!fsvg_str_equal(rename.before, rename.after) &&
+            fsvg_str_equal(without_place(rename.before), without_place(rename.after)))
             continue;
         FSVG_TRY(fsvg_arena_copy(j->arena, rename.before, &rename.before));
         FSVG_TRY(fsvg_arena_copy(j->arena, rename.after, &rename.after));
@@ -219,8 +239,8 @@ static fsvg_status decide(judge *j)
     FSVG_TRY(fsvg_attribute_change(&j->variation, verdict->rule.limit, j->scratch, &found));
     FSVG_TRY(list_causes(j, &found.grown, &verdict->causes));
     FSVG_TRY(list_causes(j, &found.shrunk, &verdict->savings));
+    verdict->is_restructured = found.has_moves;
     FSVG_TRY(list_renames(j));
-    verdict->is_restructured = found.has_moves || verdict->renames.len > 0;
     if (any_is_past(&verdict->causes) || (verdict->total.is_past_limit && j->total.change > 0))
         verdict->outcome = FSVG_REGRESSED;
     else if (any_is_past(&verdict->savings) || verdict->total.is_past_limit)

@@ -27,9 +27,11 @@ typedef struct fsvg_cause {
     fsvg_str through;    /* the callee that holds most of the change; may be empty */
     fsvg_strs path;      /* from the root to the function, where it changed most */
     double before, after;
-    double low, high; /* bound the change */
-    double percent;   /* the change, of the earlier total */
+    double low, high;   /* bound the change */
+    double percent;     /* the change, of the earlier total */
+    double own_percent; /* the part of that which no earlier found cause holds */
     bool is_past_limit;
+    bool has_other_paths; /* which hold much of the change */
 } fsvg_cause;
 
 typedef FSVG_VEC(fsvg_cause) fsvg_causes;
@@ -44,7 +46,7 @@ typedef struct fsvg_verdict {
     fsvg_cause total; /* past the limit only if it is beyond noise */
     bool has_total_changed;
     bool is_even;                /* most of that is a change of all functions alike */
-    fsvg_causes causes, savings; /* largest first */
+    fsvg_causes causes, savings; /* by their own parts, largest first */
     fsvg_renames renames;
     bool is_restructured; /* functions were renamed, extracted or inlined */
 

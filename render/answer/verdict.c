@@ -53,15 +53,18 @@ static void put_name(fsvg_document *document, fsvg_str name)
     fsvg_document_phrase(document, phrase);
 }
 
-static void put_path(const fsvg_strs *path, fsvg_document *document)
+static void put_path(const fsvg_cause *cause, fsvg_document *document)
 {
+    const fsvg_strs *path = &cause->path;
     size_t callers = path->len > 0 ? path->len - 1 : 0;
     size_t first = callers > NAMED_CALLERS ? callers - NAMED_CALLERS : 0;
     for (size_t i = first; i < callers; i++) {
-        fsvg_document_append(document, "%s",
-                             i > first ? " > "
-                             : first   ? ", under ... > "
-                                       : ", under ");
+        if (i == first)
+            fsvg_document_append(document, ", %sunder %s",
+                                 cause->has_other_paths ? "most of all " : "",
+                                 first ? "... > " : "");
+        else
+            fsvg_document_append(document, " > ");
         put_name(document, path->items[i]);
     }
 }
@@ -85,7 +88,10 @@ void fsvg_put_cause(fsvg_verdict_view view, const fsvg_cause *cause, fsvg_docume
         fsvg_document_append(document, ", mostly in ");
         put_name(document, cause->through);
     }
-    put_path(&cause->path, document);
+    put_path(cause, document);
+    if (cause->name.len > 0 && cause->own_percent != cause->percent)
+        fsvg_document_append(document, "; without the other functions listed, by %s%%",
+                             percent_text(cause->own_percent).text);
     fsvg_document_append(document, ".");
 }
 

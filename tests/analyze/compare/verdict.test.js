@@ -64,6 +64,24 @@ describe('the cause', () => {
             'main.check',
         ],
         [
+            "is the application's, though the library's growth is lost in its weight",
+            { 'main;main.check': 3000 },
+            { 'main;main.check': 3000, 'main;main.check;regexp.MustCompile;regexp.compile': 600 },
+            'main.check',
+        ],
+        [
+            'comes before its caller, which grew a little too',
+            { 'main;a': 10, 'main;a;hot': 10 },
+            { 'main;a': 200, 'main;a;hot': 1500 },
+            'hot a',
+        ],
+        [
+            'is a function that was extracted and grew',
+            { 'main;f': 700 },
+            { 'main;f': 10, 'main;f;part': 1900 },
+            'part',
+        ],
+        [
             'is the one caller that calls a helper more',
             { 'main;a': 2000, 'main;a;helper;inner': 100, 'main;b;helper;inner': 200 },
             { 'main;a': 2000, 'main;a;helper;inner': 1900, 'main;b;helper;inner': 200 },
@@ -136,6 +154,25 @@ describe('the cause', () => {
         ]);
     });
 
+    test('says where a path or another cause holds only a part', () => {
+        const textsOf = (...sides) => judge(changeOf(...sides)).causes.map(({ text }) => text);
+        const [helper] = textsOf(
+            { 'main;a;helper': 300, 'main;b;helper': 200 },
+            { 'main;a;helper': 1200, 'main;b;helper': 800 },
+        );
+        assert.match(helper, /^helper grew .*, most of all under main > a\.$/);
+        const [, caller] = textsOf(
+            { 'main;a': 150, 'main;a;hot': 150 },
+            { 'main;a': 550, 'main;a;hot': 2150 },
+        );
+        assert.match(caller, /^a grew .* by 60\.0% .*without the other functions listed, by 10\.0%/);
+    });
+
+    test('cannot have fallen by more than it weighed', () => {
+        const [{ low }] = judge(changeOf({ 'main;gone': 900 }, {})).savings;
+        assert.equal(low, -900);
+    });
+
     test('is not hidden by shares', () => {
         const args = diffOf(foldedOf(REST), foldedOf({ ...REST, 'main;sort': 3300 }, 3));
         const { causes, savings } = judge([...args, '--normalize'], '50');
@@ -159,6 +196,7 @@ describe('nothing fails for', () => {
             { 'main;New.run;New.step': 900, 'main;New.run': 300 },
         ],
         ['an extracted function', { 'main;f': 1000 }, { 'main;f': 100, 'main;f;part': 900 }],
+        ['one that is heavier by chance', { 'main;f': 800 }, { 'main;f': 250, 'main;f;part': 800 }],
         ['a new wrapper', { 'main;f': 1000 }, { 'main;wrap;f': 1000, 'main;wrap': 5 }],
         ['a function that is inlined', { 'main;f': 100, 'main;f;part': 900 }, { 'main;f': 1000 }],
         [
@@ -172,6 +210,12 @@ describe('nothing fails for', () => {
             const { causes, savings } = judge(changeOf(before, after));
             assert.deepEqual([causes, savings], [[], []]);
         });
+
+    test('an anonymous function on another line, which is not mentioned', () => {
+        const args = changeOf({ 'main;<listcomp>:24': 900 }, { 'main;<listcomp>:26': 900 });
+        assert.match(succeed([...args, '--format=text']), /^Unchanged/);
+        assert.doesNotMatch(succeed([...args, '--format=text']), /seems/);
+    });
 
     test('a rename, which is one row and is mentioned, unless a filter removes it', () => {
         const args = changeOf({ 'main;check': 900 }, { 'main;verify': 950 });
@@ -256,6 +300,45 @@ describe('runs', () => {
     test('that vary widely still show one function', () => {
         const before = runsAt([1, 1.4, 0.8, 1.2, 1], { ...REST, 'main;hot': 300 });
         const after = runsAt([1.3, 0.9, 1, 1.4, 0.8], { ...REST, 'main;hot': 600 });
+        assert.deepEqual(namesOf(judge(['diff', before, after]).causes), ['hot']);
+    });
+});
+
+describe('on a busy machine', () => {
+    const HEAVY = { score: 290, sum: 220, rank: 170, escape: 130, read: 70, rows: 20, log: 10 };
+    const BRIEF = spread('import', 30, 0.05);
+
+    /** Measured milliseconds. Waits for the processor stretch all but the brief functions. */
+    function traceOf(load, changed = {}) {
+        const heavy = Object.entries(HEAVY).map(([name, ms]) => [name, ms * load]);
+        let end = 0;
+        const events = Object.entries({ ...Object.fromEntries(heavy), ...BRIEF }).map(
+            ([name, ms]) => {
+                const dur = Math.round(1000 * ms * (changed[name] ?? 1));
+                return { name, ph: 'X', pid: 1, tid: 1, ts: (end += dur) - dur, dur };
+            },
+        );
+        return JSON.stringify({ traceEvents: events });
+    }
+
+    test('brief functions do not set the speed of a run', () => {
+        const before = folderOf([3, 4, 2.5, 1, 1.2].map((load) => traceOf(load)));
+        const after = folderOf([2, 4, 3, 1.1, 1].map((load) => traceOf(load, { sum: 2 })));
+        assert.deepEqual(namesOf(judge(['diff', before, after]).causes), ['sum']);
+        assert.deepEqual(judge(diffOf(traceOf(1), traceOf(1.3))).causes, []);
+    });
+
+    test('a wait that falls on a light function is no cause, if others are as uneven', () => {
+        const uneven = { score: 0.85, sum: 1.1, rank: 0.8, escape: 1.2, read: 0.7, rows: 3.5 };
+        assert.deepEqual(judge(diffOf(traceOf(1), traceOf(1, uneven))).causes, []);
+        const quiet = judge(diffOf(traceOf(1), traceOf(1, { rows: 3.5 })));
+        assert.deepEqual(namesOf(quiet.causes), ['rows']);
+    });
+
+    test('few samples still tell the speeds, where those differ widely', () => {
+        const few = { 'main;a': 12, 'main;b': 10, 'main;c': 9, 'main;d': 8, 'main;hot': 12 };
+        const before = runsAt([2, 0.5, 1, 1.6, 0.6], few);
+        const after = runsAt([0.6, 1.8, 1.2, 0.5, 1.6], { ...few, 'main;hot': 48 });
         assert.deepEqual(namesOf(judge(['diff', before, after]).causes), ['hot']);
     });
 });
