@@ -9,11 +9,13 @@ typedef struct fsvg_app fsvg_app;
 
 /* Where a build keeps what. Each folder is empty or ends in a slash. */
 typedef struct fsvg_app_layout {
-    const char *client;   /* served to browsers; NULL if the folder is not this framework's */
-    const char *prefix;   /* the part of `client` that its files' addresses start with */
-    const char *pages[2]; /* of prerendered pages that lie elsewhere */
+    const char *client;        /* served to browsers; NULL if the folder is not this framework's */
+    const char *prefix;        /* the part of `client` that its files' addresses start with */
+    const char *pages[2];      /* of prerendered pages that lie elsewhere */
+    bool has_code_among_pages; /* prerendered scripts and stylesheets lie there too */
     const char *server;
-    const char *public_beside; /* the project's folder of public files, if the build lacks them */
+    const char *made_on_request; /* as in fsvg_site */
+    const char *public_beside;   /* the project's folder of public files, if the build lacks them */
 } fsvg_app_layout;
 
 typedef struct fsvg_framework {

@@ -88,10 +88,12 @@ fsvg_status fsvg_read_app(fsvg_site *site, const fsvg_framework *framework,
     app.bundle->framework = framework->name;
     app.bundle->maps_setting = framework->maps_setting;
     site->hashed_folder = layout->prefix;
+    site->made_on_request = layout->made_on_request;
     FSVG_TRY(add_files(&app, layout->client,
                        strlen(layout->client) - fsvg_str_of(layout->prefix).len, false));
     for (size_t i = 0; i < FSVG_COUNT(layout->pages); i++)
-        FSVG_TRY(add_files(&app, layout->pages[i], fsvg_str_of(layout->pages[i]).len, true));
+        FSVG_TRY(add_files(&app, layout->pages[i], fsvg_str_of(layout->pages[i]).len,
+                           !layout->has_code_among_pages));
     if (layout->public_beside)
         FSVG_TRY(add_files_beside(&app, layout->public_beside));
     FSVG_TRY(note_server_beside(&app));

@@ -11,8 +11,7 @@
 
 typedef struct route_facts {
     bool is_app, is_on_demand;
-    bool has_client_only_part; /* a page of it left something for the browser to render */
-    fsvg_str server_path;      /* of its code, without the extension */
+    fsvg_str server_path; /* of its code, without the extension */
     fsvg_prerendered pages;
     fsvg_ids components; /* under Turbopack, in `imports` */
 } route_facts;
@@ -127,7 +126,6 @@ static fsvg_status add_page(next_reader *r, route_facts *facts, const char *path
     const fsvg_site_file *page = fsvg_site_file_at(r->app->site, address);
     if (!facts || !page || page->role != FSVG_SITE_PAGE)
         return FSVG_OK;
-    facts->has_client_only_part |= page->has_client_only_part;
     return fsvg_prerendered_add(r->app, &facts->pages, page);
 }
 
@@ -198,7 +196,7 @@ static fsvg_status finish_route(next_reader *r, size_t index, bool pages_name_co
     const route_facts *facts = &r->facts.items[index];
     bool is_prerendered = facts->pages.pages > 0 && !facts->is_on_demand;
     bool takes_all = !is_prerendered || (facts->is_app && !pages_name_components);
-    bool takes_client_only = facts->has_client_only_part || !facts->is_app;
+    bool takes_client_only = facts->pages.has_client_only_part || !facts->is_app;
     if (is_prerendered) {
         route->lazy = route->modules;
         route->modules = (fsvg_ids){0};

@@ -38,16 +38,36 @@ fsvg_status fsvg_next_load_all(fsvg_next *next, fsvg_str from, const cJSON *file
     return FSVG_OK;
 }
 
-/* webpack's key is "importer -> request"; Turbopack's is only a number. */
-static fsvg_status name_import(fsvg_app *app, fsvg_str key, fsvg_ids files, fsvg_str *name)
+/* Entries with one name are joined, so this is the last file that names no other set of files. */
+static fsvg_status name_by_file(fsvg_next *next, fsvg_ids files, fsvg_str *name)
 {
-    size_t arrow = fsvg_str_find(key, " -> ");
-    *name = fsvg_str_skip(key, arrow == FSVG_NOT_FOUND ? key.len : arrow + strlen(" -> "));
-    if (fsvg_str_starts(*name, "."))
-        return fsvg_path_join(app->arena, fsvg_path_folder(fsvg_str_head(key, arrow)), *name, name);
-    if (name->len == 0)
-        *name = app->bundle->modules.items[files.items[files.len - 1]].name;
+    uint32_t set = 0, named = FSVG_NONE;
+    for (size_t i = 0; i < files.len; i++)
+        set = (set + (files.items[i] + 1) * (files.items[i] + 7)) % INT32_MAX;
+    for (size_t i = files.len; i-- > 0 && named != set;) {
+        named = set;
+        FSVG_TRY(fsvg_map_claim(next->app->arena, &next->named_sets, files.items[i], &named));
+        *name = next->app->bundle->modules.items[files.items[i]].name;
+    }
     return FSVG_OK;
+}
+
+/* webpack's key is "importer -> request"; Turbopack's is only a number. */
+static fsvg_status add_lazy_entry(fsvg_next *next, fsvg_str key, fsvg_ids files)
+{
+    fsvg_app *app = next->app;
+    fsvg_lazy_entry *entry;
+    size_t arrow = fsvg_str_find(key, " -> ");
+    fsvg_str name = fsvg_str_skip(key, arrow == FSVG_NOT_FOUND ? key.len : arrow + strlen(" -> "));
+    if (files.len == 0)
+        return FSVG_OK;
+    if (fsvg_str_starts(name, "."))
+        FSVG_TRY(
+            fsvg_path_join(app->arena, fsvg_path_folder(fsvg_str_head(key, arrow)), name, &name));
+    else if (name.len == 0)
+        FSVG_TRY(name_by_file(next, files, &name));
+    FSVG_TRY(fsvg_bundle_add_lazy_entry(app->bundle, name, &entry));
+    return fsvg_app_append(app, &entry->modules, files);
 }
 
 static fsvg_status add_import(fsvg_next *next, const char *manifest, const cJSON *row, fsvg_str *id)
@@ -66,13 +86,7 @@ static fsvg_status add_import(fsvg_next *next, const char *manifest, const cJSON
                                fsvg_str_of(cJSON_GetStringValue(name)), &import.files));
     import.is_client_only = fsvg_intern_find(&next->client_only, *id) != FSVG_NONE;
     FSVG_TRY(FSVG_PUSH(app->arena, next->imports, import));
-    if (import.files.len == 0)
-        return FSVG_OK;
-    fsvg_lazy_entry *entry;
-    fsvg_str name;
-    FSVG_TRY(name_import(app, fsvg_str_of(row->string), import.files, &name));
-    FSVG_TRY(fsvg_bundle_add_lazy_entry(app->bundle, name, &entry));
-    return fsvg_app_append(app, &entry->modules, import.files);
+    return add_lazy_entry(next, fsvg_str_of(row->string), import.files);
 }
 
 fsvg_status fsvg_next_read_components(fsvg_next *next, fsvg_str folder, fsvg_ids *imports)
@@ -252,17 +266,21 @@ static fsvg_status scan_turbopack(fsvg_next *next, loaders *found, uint32_t modu
     return FSVG_OK;
 }
 
-static fsvg_status add_rendered_loaders(fsvg_next *next, const loaders *found)
+/* Turbopack's manifests list only next/dynamic, so its other imports are found here. */
+static fsvg_status add_loaders(fsvg_next *next, const loaders *found)
 {
     fsvg_app *app = next->app;
     for (size_t i = 0; i < found->all.len; i++) {
         loader l = found->all.items[i];
         fsvg_next_import import = {.is_never_named = true};
-        if (l.id.len == 0 || fsvg_intern_find(&found->rendered, l.id) == FSVG_NONE)
+        if (l.id.len == 0)
             continue;
         for (fsvg_str file; fsvg_str_next_field(&l.files, '"', &file);)
             if (fsvg_str_starts(file, "static/"))
-                FSVG_TRY(fsvg_app_load(app, FSVG_STR("React.lazy"), file, &import.files));
+                FSVG_TRY(fsvg_app_load(app, FSVG_STR("a dynamic import"), file, &import.files));
+        FSVG_TRY(add_lazy_entry(next, l.id, import.files));
+        if (fsvg_intern_find(&found->rendered, l.id) == FSVG_NONE)
+            continue;
         FSVG_TRY(
             FSVG_PUSH(app->arena, next->chunks[l.chunk].components, (uint32_t)next->imports.len));
         FSVG_TRY(FSVG_PUSH(app->arena, next->imports, import));
@@ -298,5 +316,5 @@ fsvg_status fsvg_next_read_chunks(fsvg_next *next)
         fsvg_arena_free(&arena);
         FSVG_TRY(status);
     }
-    return add_rendered_loaders(next, &found);
+    return add_loaders(next, &found);
 }

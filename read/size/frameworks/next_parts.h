@@ -24,6 +24,7 @@ typedef struct fsvg_next {
     FSVG_VEC(fsvg_next_import) imports;
     fsvg_intern client_only; /* under Turbopack: the ids of such imports */
     fsvg_lookup entries;     /* "static/chunks/app/layout", to the address with its hash */
+    fsvg_map named_sets; /* a file that names a lazy entry, to a checksum of the entry's files */
 } fsvg_next;
 
 /* `*tree` is an object, or NULL if the file is absent and not required. */

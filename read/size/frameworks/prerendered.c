@@ -10,6 +10,7 @@ fsvg_status fsvg_prerendered_add(fsvg_app *app, fsvg_prerendered *so_far,
         sum += ((uint64_t)page->loads.modules.items[i] + 1) * (page->loads.modules.items[i] + 7);
     if (so_far->pages++ == 0)
         so_far->first_sum = sum;
+    so_far->has_client_only_part |= page->has_client_only_part;
     so_far->loads.is_upper_bound |= sum != so_far->first_sum;
     FSVG_TRY(fsvg_app_append(app, &so_far->loads.modules, page->loads.modules));
     FSVG_TRY(fsvg_app_append(app, &so_far->loads.lazy, page->loads.lazy));

@@ -9,6 +9,7 @@ typedef struct fsvg_prerendered {
     size_t pages;
     fsvg_route loads; /* an upper bound if they differ */
     uint64_t first_sum;
+    bool has_client_only_part; /* in any of them */
 } fsvg_prerendered;
 
 fsvg_status fsvg_prerendered_add(fsvg_app *app, fsvg_prerendered *so_far,

@@ -8,10 +8,17 @@
 
 #define ENTRIES "/immutable/entry/"
 
+/* A page option. The last node of a branch that sets it decides. */
+typedef enum option {
+    OPTION_UNSET,
+    OPTION_OFF,
+    OPTION_ON,
+} option;
+
 typedef struct node {
     fsvg_ids files, inlined;
     fsvg_ids imported_by_load;
-    bool sets_csr, has_csr;
+    option csr, ssr;
 } node;
 
 typedef struct kit {
@@ -19,7 +26,8 @@ typedef struct kit {
     const fsvg_site_file *file;
     node *nodes;
     size_t node_count;
-    bool loads_error_pages;
+    bool always_loads_error_pages;
+    fsvg_prerendered fallback; /* what a static host serves for a route with no page */
     fsvg_ids start;
     fsvg_ids named_by_template;
 } kit;
@@ -31,15 +39,17 @@ static bool is_app_entry(fsvg_str name)
 
 static fsvg_app_layout recognise(fsvg_folder_entries entries)
 {
+    bool is_adapted = !fsvg_entries_have(entries, "prerendered/pages/");
     for (size_t i = 0; i < entries.len; i++) {
         fsvg_str name = entries.items[i].name;
         bool is_bundle = fsvg_str_has(name, "/immutable/bundle.") && fsvg_str_ends(name, ".js");
         if ((is_app_entry(name) || is_bundle) && fsvg_str_starts(name, "client/"))
             return (fsvg_app_layout){.client = "client/",
-                                     .pages = {fsvg_entries_have(entries, "prerendered/pages/")
-                                                   ? "prerendered/pages/"
-                                                   : "prerendered/"},
-                                     .server = "server/"};
+                                     .pages = {is_adapted ? "prerendered/" : "prerendered/pages/",
+                                               is_adapted ? NULL : "prerendered/dependencies/"},
+                                     .has_code_among_pages = true,
+                                     .server = "server/",
+                                     .made_on_request = "_app/env.js"};
         if (is_app_entry(name) && fsvg_str_starts(fsvg_str_split(name, '/').after, &ENTRIES[1]))
             return (fsvg_app_layout){.client = ""};
     }
@@ -69,13 +79,15 @@ static fsvg_status find_entries(kit *k)
                                             "entry/app.js, as `bundleStrategy: 'split'` writes");
 }
 
-static void read_csr(fsvg_str text, node *into)
+#define SETS(text, name, value)                                                                    \
+    (fsvg_str_has(text, " " name " = " value) || fsvg_str_has(text, "\"" name "\": " value))
+
+static void read_options(fsvg_str text, node *into)
 {
-    bool is_off = fsvg_str_has(text, " csr = false") || fsvg_str_has(text, "\"csr\": false");
-    if (is_off || fsvg_str_has(text, " csr = true") || fsvg_str_has(text, "\"csr\": true")) {
-        into->sets_csr = true;
-        into->has_csr = !is_off;
-    }
+    if (SETS(text, "csr", "false") || SETS(text, "csr", "true"))
+        into->csr = SETS(text, "csr", "false") ? OPTION_OFF : OPTION_ON;
+    if (SETS(text, "ssr", "false") || SETS(text, "ssr", "true"))
+        into->ssr = SETS(text, "ssr", "false") ? OPTION_OFF : OPTION_ON;
 }
 
 /* A node's script starts with its `+page.js` or `+layout.js`, and so with that file's imports. */
@@ -111,11 +123,11 @@ static fsvg_status read_server_node(kit *k, fsvg_str name, node *into, fsvg_aren
             continue;
         FSVG_TRY(fsvg_path_join(arena, fsvg_path_folder(name), path, &path));
         FSVG_TRY(fsvg_app_read(k->app, path, arena, &options));
-        read_csr(options.text, into);
+        read_options(options.text, into);
         if (!fsvg_str_has(path, ".server."))
             FSVG_TRY(read_load_imports(k, options.text, into, arena));
     }
-    read_csr(script.text, into);
+    read_options(script.text, into);
     fsvg_str inlined = fsvg_str_skip(script.text, fsvg_str_find(script.text, " inline_styles = "));
     for (size_t i = 0; i < into->files.len; i++) {
         fsvg_str address = fsvg_app_file(k->app, into->files.items[i])->address;
@@ -178,16 +190,15 @@ static fsvg_status add_node(kit *k, fsvg_literal number, fsvg_ids *numbers)
     return FSVG_PUSH(k->app->arena, *numbers, (uint32_t)(n < 0 ? ~n : n));
 }
 
-/* The layouts from the top and then the page; and the error pages. */
+/* The layouts from the top and then the page; and the error pages below the top. */
 static fsvg_status find_nodes(kit *k, fsvg_literal row, fsvg_ids *branch, fsvg_ids *errors)
 {
     if (row.kind != FSVG_LITERAL_LIST || row.count == 0)
         return add_node(k, (fsvg_literal){.kind = FSVG_LITERAL_UNKNOWN}, branch);
     FSVG_TRY(FSVG_PUSH(k->app->arena, *branch, 0));
-    FSVG_TRY(FSVG_PUSH(k->app->arena, *errors, 1));
     for (size_t i = 0; row.count > 1 && i < row.items[1].count; i++)
         FSVG_TRY(add_node(k, row.items[1].items[i], branch));
-    for (size_t i = 0; k->loads_error_pages && row.count > 2 && i < row.items[2].count; i++)
+    for (size_t i = 0; row.count > 2 && i < row.items[2].count; i++)
         FSVG_TRY(add_node(k, row.items[2].items[i], errors));
     return add_node(k, row.items[0], branch);
 }
@@ -206,15 +217,24 @@ static fsvg_status fill_route(kit *k, fsvg_literal row, const fsvg_prerendered *
     fsvg_app *app = k->app;
     fsvg_ids branch = {0}, errors = {0};
     fsvg_prerendered rendered = {0};
-    bool has_csr = true;
+    bool has_csr = true, has_ssr = true;
+    if (pages->pages == 0)
+        pages = &k->fallback;
     FSVG_TRY(find_nodes(k, row, &branch, &errors));
     for (size_t i = 0; i < branch.len; i++) {
         const node *n = &k->nodes[branch.items[i]];
-        has_csr = n->sets_csr ? n->has_csr : has_csr;
+        has_csr = n->csr == OPTION_UNSET ? has_csr : n->csr == OPTION_ON;
+        has_ssr = n->ssr == OPTION_UNSET ? has_ssr : n->ssr == OPTION_ON;
         FSVG_TRY(fsvg_app_append(app, &rendered.loads.lazy, n->inlined));
     }
-    if (pages->pages > 0)
+    if (pages->pages > 0) {
         has_csr = has_script(app, &pages->loads);
+        has_ssr = !pages->has_client_only_part;
+    }
+    /* With nothing to hydrate the browser navigates, and for that it fetches every error page. */
+    if (has_ssr && !k->always_loads_error_pages)
+        errors.len = 0;
+    FSVG_TRY(FSVG_PUSH(app->arena, errors, 1));
     for (size_t i = 0; i < branch.len; i++) {
         fsvg_ids files = k->nodes[branch.items[i]].files;
         for (size_t j = 0; j < files.len; j++)
@@ -236,6 +256,20 @@ static fsvg_status fill_route(kit *k, fsvg_literal row, const fsvg_prerendered *
     return fsvg_add_public_files(app, (fsvg_ids){0}, route);
 }
 
+/* It may have any name, so it is known as the lightest page with nothing rendered in it. */
+static fsvg_status find_fallback(kit *k)
+{
+    const fsvg_site *site = k->app->site;
+    const fsvg_site_file *found = NULL;
+    for (size_t i = 0; i < site->files.len && !k->app->layout.server; i++) {
+        const fsvg_site_file *page = &site->files.items[i];
+        if (page->has_client_only_part &&
+            (!found || page->loads.modules.len < found->loads.modules.len))
+            found = page;
+    }
+    return found ? fsvg_prerendered_add(k->app, &k->fallback, found) : FSVG_OK;
+}
+
 static fsvg_status read_routes(fsvg_app *app)
 {
     kit k = {.app = app};
@@ -251,7 +285,8 @@ static fsvg_status read_routes(fsvg_app *app)
             app, k.file->stored.name.ptr,
             "\"nodes\" and a \"dictionary\" of routes, as `router.resolution: 'client'` writes");
     /* Version 3 renders errors where they happen, and has no root component. */
-    k.loads_error_pages = fsvg_script_value_of(&script, "export root").kind == FSVG_LITERAL_ABSENT;
+    k.always_loads_error_pages =
+        fsvg_script_value_of(&script, "export root").kind == FSVG_LITERAL_ABSENT;
     k.node_count = nodes.count;
     FSVG_TRY(FSVG_ALLOC(app->arena, k.nodes, nodes.count));
     for (size_t i = 0; i < nodes.count; i++)
@@ -260,6 +295,7 @@ static fsvg_status read_routes(fsvg_app *app)
     fsvg_str own = fsvg_str_head(k.file->address, fsvg_str_find_last(k.file->address, ENTRIES));
     app->public_folder = fsvg_path_folder(own);
     FSVG_TRY(read_template(&k));
+    FSVG_TRY(find_fallback(&k));
     fsvg_route *route;
     for (size_t i = 0; i < rows.count; i++)
         FSVG_TRY(fsvg_app_route(app, rows.items[i].key, &route));

@@ -81,20 +81,24 @@ static fsvg_status link_asset(linker *l, fsvg_site_file *from, fsvg_site_file *f
 }
 
 /* The source that a chunk is named after, as `Cart-4f2a9c1e.js` is after `src/Cart.jsx`. Or else
- * its last, if that is the app's own: bundlers put a file after all that it imports. */
+ * its last, since bundlers put a file after all that it imports; but no package's file stands for a
+ * chunk that has the app's own code too. */
 static fsvg_str name_entry(const fsvg_module *module)
 {
     fsvg_str base = fsvg_str_split_last(module->name, '/').after, last = {0};
+    bool has_own = false;
     for (size_t i = module->sources.len; i-- > 0;) {
         fsvg_str source = module->sources.items[i].name;
         fsvg_str stem = fsvg_str_split_last(fsvg_str_split_last(source, '/').after, '.').before;
         if (stem.len > 0 && base.len > stem.len && fsvg_is_one_of(base.ptr[stem.len], "-.") &&
             fsvg_str_equal(fsvg_str_head(base, stem.len), stem) && !fsvg_str_is(stem, "chunk"))
             return source;
-        if (last.len == 0 && !fsvg_is_bracketed(source))
-            last = source;
+        if (fsvg_is_bracketed(source))
+            continue;
+        last = last.len > 0 ? last : source;
+        has_own |= !fsvg_str_has(source, "node_modules/");
     }
-    return last.len > 0 && !fsvg_str_has(last, "node_modules/") ? last : module->name;
+    return last.len > 0 && !(has_own && fsvg_str_has(last, "node_modules/")) ? last : module->name;
 }
 
 static fsvg_status add_lazy_entry(linker *l, const fsvg_site_file *file)

@@ -86,6 +86,22 @@ static fsvg_status scan_payload(const page_visit *visit, fsvg_str text)
     return FSVG_OK;
 }
 
+/* No tag names a `<Script strategy="lazyOnload">`, which is fetched once the page has loaded. */
+static fsvg_status find_late_scripts(const page_visit *visit, fsvg_str text)
+{
+    static const char strategy[] = "\\\"strategy\\\":\\\"lazyOnload", source[] = "\\\"src\\\":\\\"";
+    for (size_t at; (at = fsvg_str_find(text, strategy)) != FSVG_NOT_FOUND;) {
+        fsvg_str before = fsvg_str_split_last(fsvg_str_head(text, at), '{').after;
+        fsvg_str after = fsvg_str_until(fsvg_str_skip(text, at), "}");
+        fsvg_str props = {after.ptr - before.len, before.len + after.len};
+        props = fsvg_str_skip(props, fsvg_str_find(props, source));
+        FSVG_TRY(refer(visit, FSVG_REFERENCE_LOAD,
+                       fsvg_str_until(fsvg_str_skip(props, strlen(source)), "\\")));
+        text = fsvg_str_skip(text, at + after.len);
+    }
+    return FSVG_OK;
+}
+
 static fsvg_status visit_script(const page_visit *visit, const fsvg_element *script, fsvg_str text)
 {
     fsvg_str type = fsvg_str_trim(fsvg_str_split(fsvg_element_get(script, "type"), ';').before);
@@ -100,8 +116,12 @@ static fsvg_status visit_script(const page_visit *visit, const fsvg_element *scr
     /* A page's settings may name a worker, or chunks. */
     if (!is_script_type(type) && !fsvg_str_is_any_case(type, "application/json"))
         return FSVG_OK;
-    if (fsvg_str_starts(text, "self.__next_f.push("))
+    if (fsvg_str_starts(text, "self.__next_f.push(")) {
+        FSVG_TRY(find_late_scripts(visit, text));
         return scan_payload(visit, text);
+    }
+    /* SvelteKit has nothing to hydrate. */
+    visit->page->has_client_only_part |= fsvg_str_has(text, "kit.start(app, element)");
     visit->page->is_loader |= fsvg_is_chunk_loader(text);
     return fsvg_scan_script(text, visit->arena, &visit->page->references);
 }

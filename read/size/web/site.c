@@ -19,7 +19,7 @@ bool fsvg_site_is_external(const fsvg_site *site, fsvg_str address)
         if (fsvg_str_equal(globs.items[i], address) ||
             fnmatch(globs.items[i].ptr, address.ptr, 0) == 0)
             return true;
-    return false;
+    return site->made_on_request && fsvg_str_ends(address, site->made_on_request);
 }
 
 fsvg_status fsvg_site_report_missing(fsvg_site *site, fsvg_str from, fsvg_str address,

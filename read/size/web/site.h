@@ -29,7 +29,7 @@ typedef struct fsvg_site_file {
     fsvg_route loads;
     fsvg_str base; /* its <base href> */
     FSVG_VEC(fsvg_import_rule) import_rules;
-    bool has_client_only_part; /* React left something for the browser to render */
+    bool has_client_only_part; /* the server left something for the browser to render */
     bool is_report;            /* one of ours, and so no part of the build */
 
     bool has_map;
@@ -50,7 +50,8 @@ typedef struct fsvg_site {
     fsvg_intern addresses; /* by index in `files` */
     fsvg_intern missing;   /* the addresses that have had a warning */
     bool has_links;
-    const char *hashed_folder; /* all of whose files have hashes, in whatever form; or NULL */
+    const char *hashed_folder;   /* all of whose files have hashes, in whatever form; or NULL */
+    const char *made_on_request; /* how an address ends that the server answers itself; or NULL */
 } fsvg_site;
 
 static inline fsvg_module *fsvg_site_module(const fsvg_site *site, const fsvg_site_file *file)

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { describe, it } from 'node:test';
 
 import { refuse, succeed } from '../../../support/program.js';
-import { allModules, folderWith, names, routesOf, warningsOf, weigh } from '../../../support/sizes.js';
+import { allModules, folderWith, mapped, names, routesOf, warningsOf, weigh } from '../../../support/sizes.js';
 
 const empty = (folder, list) =>
     Object.fromEntries(list.split(' ').map((name) => [`${folder}/${name}`, '/**/']));
@@ -102,6 +102,27 @@ describe('Next.js', () => {
         );
     });
 
+    it('has a lazy entry for each import() under Turbopack, though two end in one file', () => {
+        const loader = (id, file) => `${id},a=>{a.v(b=>Promise.all(["static/${file}","static/both.js"].map(l)))}`;
+        const files = {
+            ...turbopack,
+            'static/main.js': [loader(5, 'a.js'), loader(6, 'b.js'), loader(7, 'b.js')].join(),
+            'static/a.js': 'x'.repeat(100),
+            'static/b.js': 'x'.repeat(20),
+            'static/both.js': 'x'.repeat(3),
+        };
+        assert.deepEqual(weigh([folderWith(files), '--metric=raw']).lazy_entries.map(({ raw }) => raw), [103, 23]);
+    });
+
+    it('counts a lazyOnload script, which only the payload of a page names', () => {
+        const props = [{ src: '/_next/static/chart.js', strategy: 'lazyOnload' }, { strategy: 'lazyOnload' }, { src: '/no.js' }];
+        const page = `${scripts('/_next/static/main.js')}<script>self.__next_f.push([1,${JSON.stringify(JSON.stringify(props))}])</script>`;
+        check(
+            { ...turbopack, 'server/app/index.html': page },
+            { ...want, '/': 'chart.js main.js', '/pot/[id]': '~chart.js main.js pot.css pot.js' },
+        );
+    });
+
     it('has the public files of its project, under a base path', () => {
         const page = 'server/app/(shop)/pot/[id]/page.js';
         const build = {
@@ -157,6 +178,47 @@ describe('SvelteKit', () => {
             '/plain': '3.css',
             '/terms': '',
         }));
+
+    const page = (more, start) => `<link rel="stylesheet" href="/shop/reset.css">${more}
+        <script>import("/shop/_app/immutable/entry/app.1.js").then((app) => kit.start(${start}))</script>`;
+
+    it('fetches error pages where the server renders nothing', () =>
+        check(
+            { ...files, 'server/nodes/2.js': 'export const universal = {"ssr": false}; export const stylesheets = [];' },
+            { '/(a)/pot/[id]': '0.js 1.js 2.js 3.css 3.js 5.js app.1.js start.1.js', '/plain': '3.css', '/terms': '' },
+        ));
+
+    it('gives what its fallback page loads to routes that have no page', () => {
+        const site = Object.entries(files).filter(([name]) => name.startsWith('client/'));
+        check(
+            {
+                ...Object.fromEntries(site.map(([name, text]) => [name.replace('client/shop/', ''), text])),
+                'reset.css': '',
+                '200.html': page('', 'app, element'),
+                'plain.html': page('', 'app, element, {node_ids: [0, 4, 3]}'),
+            },
+            {
+                '/(a)/pot/[id]': '0.js 1.js 2.js 3.css 3.js 5.js app.1.js reset.css start.1.js',
+                '/plain': '0.js 1.js 3.css 3.js 4.js app.1.js reset.css start.1.js',
+            },
+        );
+    });
+
+    it('has prerendered stylesheets, and does not miss the env.js that its server makes', () =>
+        check(
+            {
+                ...files,
+                'prerendered/shop/reset.css': '',
+                'prerendered/shop/terms.html': page('<link rel="modulepreload" href="./_app/env.js">', 'app, element, {}'),
+            },
+            { '/(a)/pot/[id]': '0.js 1.js 2.js 3.css 3.js app.1.js start.1.js', '/plain': '3.css', '/terms': 'reset.css' },
+        ));
+
+    it('names a lazy package by its file, as a chunk has only a hash for a name', () => {
+        const { code, map } = mapped([[['../../../../../node_modules/plot/index.js', 'plot();']]]);
+        const lazy = { [`${root}/nodes/3.js`]: 'import("./Zx9.js")', [`${root}/nodes/Zx9.js`]: code, [`${root}/nodes/Zx9.js.map`]: map };
+        assert.ok(names(weigh([folderWith({ ...files, ...lazy })]).lazy_entries).includes('node_modules/plot/index.js'));
+    });
 
     it('is found in .svelte-kit, and asks for its server when given only the client', () => {
         const inside = Object.entries(files).map(([name, text]) => [`output/${name}`, text]);
