@@ -455,7 +455,7 @@ const char *fsvg_unsupported_folder_advice(fsvg_str path)
     uint64_t run;
     if (fsvg_str_ends(name, ".trace"))
         return instruments_trace;
-    if (fsvg_str_is(name, "perf.data"))
+    if (fsvg_str_ends(name, ".data"))
         return "this is a recording of `perf record --threads` or `--kcore`; run `perf script -i "
                "FOLDER | flamesvg -o out.svg`";
     if (name.len > 4 && name.len <= 8 && name.ptr[0] == 'r' &&

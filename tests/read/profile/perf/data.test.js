@@ -3,21 +3,13 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { it } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
 import { DEFERRED, FIELDS, KERNEL, perfData, USER } from '../../../support/perf-data.js';
-import {
-    fixture,
-    flamesvg,
-    program,
-    refuse,
-    scratchDir,
-    seededRandom,
-    succeed,
-} from '../../../support/program.js';
+import { fixture, flamesvg, program, refuse, scratchDir, seededRandom, succeed } from '../../../support/program.js';
 
 const symbols = scratchDir();
 const [a, b, c, d] = [0xa10, 0xb10, 0xc10, 0xd10];
@@ -292,4 +284,12 @@ it('recordings of a real perf are read and unwound', () => {
         `bare;_start;run;fire;stir ${5 * 2004008}\nbare;_start;run;glaze;stir ${2 * 2004008}\n` +
             'stoker;_start;glaze;stir 2004008\n',
     );
+});
+
+it('the folder of `perf record --threads` is refused with a command', () => {
+    for (const name of ['perf.data', 'before.data']) {
+        const folder = `${scratchDir()}/${name}`;
+        mkdirSync(folder);
+        refuse([folder], /run `perf script -i FOLDER/);
+    }
 });
