@@ -9,7 +9,15 @@ import { it } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
 import { DEFERRED, FIELDS, KERNEL, perfData, USER } from '../../../support/perf-data.js';
-import { fixture, flamesvg, program, refuse, scratchDir, seededRandom, succeed } from '../../../support/program.js';
+import {
+    fixture,
+    flamesvg,
+    program,
+    refuse,
+    scratchDir,
+    seededRandom,
+    succeed,
+} from '../../../support/program.js';
 
 const symbols = scratchDir();
 const [a, b, c, d] = [0xa10, 0xb10, 0xc10, 0xd10];
