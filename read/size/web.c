@@ -132,7 +132,8 @@ static fsvg_status find_build(fsvg_size_reader *reader, listed_folder *build)
 {
     static const char *const projects[] = {"package.json", "deno.json", "Gemfile", NULL};
     static const char *const builds[] = {
-        ".next", ".output", "dist", "build", "out", "_site", ".svelte-kit/output", "output"};
+        ".next",  ".output",       "dist", "build", "out", "_site", ".svelte-kit/output",
+        "output", ".vercel/output"};
     static const char *const signs_of_work[] = {
         "node_modules",   ".git", "package-lock.json", "yarn.lock", "bun.lock",
         "pnpm-lock.yaml", NULL};
@@ -147,11 +148,11 @@ static fsvg_status find_build(fsvg_size_reader *reader, listed_folder *build)
         if (!path)
             continue;
         FSVG_TRY(list_build(reader, path, &listed));
-        int rank = listed.framework                                    ? 3
-                   : !project                                          ? 0
-                   : has_any(listed.entries, is_site_page)             ? 2
-                   : work && !page && has_any(listed.entries, is_code) ? 1
-                                                                       : 0;
+        int rank = listed.framework && listed.framework->name                  ? 3
+                   : !project                                                  ? 0
+                   : listed.framework || has_any(listed.entries, is_site_page) ? 2
+                   : work && !page && has_any(listed.entries, is_code)         ? 1
+                                                                               : 0;
         if (rank > best) {
             best = rank;
             *build = listed;

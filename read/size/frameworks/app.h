@@ -19,7 +19,7 @@ typedef struct fsvg_app_layout {
 } fsvg_app_layout;
 
 typedef struct fsvg_framework {
-    const char *name;
+    const char *name; /* NULL if only the places of its files are known */
     const char *maps_setting;
     /* Judges a sorted listing by its names. */
     fsvg_app_layout (*recognise)(fsvg_folder_entries entries);

@@ -7,6 +7,8 @@
 #include "read/size/web/lexer.h"
 #include "read/size/web/url.h"
 
+#include <sys/stat.h>
+
 #define MANIFEST "deserializeManifest("
 
 typedef struct server_file {
@@ -35,6 +37,9 @@ static fsvg_app_layout recognise(fsvg_folder_entries entries)
          fsvg_entries_have(entries, "server/renderers.mjs") ||
          fsvg_entries_have(entries, "server/virtual_astro_middleware.mjs")))
         return (fsvg_app_layout){.client = "client/", .server = "server/"};
+    if (fsvg_entries_have(entries, "config.json") && fsvg_entries_have(entries, "static/") &&
+        fsvg_entries_have(entries, "_functions/entry.mjs"))
+        return (fsvg_app_layout){.client = "static/", .server = "_functions/"}; /* for Vercel */
     if (!fsvg_entries_have(entries, "_astro/"))
         return (fsvg_app_layout){0};
     bool has_worker = fsvg_entries_have(entries, "_worker.js/");
@@ -206,10 +211,23 @@ static fsvg_status add_unlisted_routes(fsvg_app *app, fsvg_literal entries)
     return FSVG_OK;
 }
 
+static fsvg_status read_static_routes(fsvg_app *app)
+{
+    const char *path;
+    struct stat facts;
+    FSVG_TRY(fsvg_folder_path(&app->site->folder, FSVG_STR("../.netlify/v1/functions/ssr"),
+                              app->arena, &path));
+    if (lstat(path, &facts) == 0)
+        FSVG_TRY(fsvg_bundle_note(app->bundle,
+                                  "Pages rendered on demand are no routes, as Netlify's adapter "
+                                  "keeps Astro's server out of this folder"));
+    return fsvg_site_add_page_routes(app->site);
+}
+
 static fsvg_status read_routes(fsvg_app *app)
 {
     if (!app->layout.server)
-        return fsvg_site_add_page_routes(app->site);
+        return read_static_routes(app);
     astro a = {.app = app,
                .name = "server manifest",
                .server = fsvg_entries_under(app->entries, fsvg_str_of(app->layout.server))};

@@ -9,6 +9,7 @@
 static const fsvg_framework *const frameworks[] = {
     &fsvg_framework_next,         &fsvg_framework_sveltekit, &fsvg_framework_nuxt,
     &fsvg_framework_react_router, &fsvg_framework_astro,     &fsvg_framework_angular,
+    &fsvg_framework_unknown,
 };
 
 const fsvg_framework *fsvg_framework_of(fsvg_folder_entries entries)

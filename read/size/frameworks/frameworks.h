@@ -5,7 +5,8 @@
 #include "read/size/frameworks/app.h"
 
 extern const fsvg_framework fsvg_framework_next, fsvg_framework_sveltekit, fsvg_framework_nuxt,
-    fsvg_framework_react_router, fsvg_framework_astro, fsvg_framework_angular;
+    fsvg_framework_react_router, fsvg_framework_astro, fsvg_framework_angular,
+    fsvg_framework_unknown;
 
 /* The one that made a build folder with this listing, or NULL. */
 const fsvg_framework *fsvg_framework_of(fsvg_folder_entries entries);

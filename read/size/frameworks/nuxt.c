@@ -19,10 +19,12 @@ typedef struct nuxt {
     const fsvg_site_file *file; /* that has the table */
     size_t records_left;        /* a name can stand for a record many times over */
     bool has_manifest, has_page_files;
-    fsvg_lookup files;  /* the base name of each module's file, to its address */
-    fsvg_lookup named;  /* "layouts/admin" or "middleware/auth", to the address of its file */
-    bool *is_component; /* by module */
-    fsvg_ids *with;     /* by module: the stylesheets that a dynamic import of it loads */
+    fsvg_lookup files;    /* the base name of each module's file, to its address */
+    fsvg_lookup named;    /* "layouts/admin" or "middleware/auth", to the address of its file */
+    bool *is_component;   /* by module */
+    bool *is_client_page; /* by module: a `.client.vue` page */
+    fsvg_ids client_page_wrapper; /* Nuxt's own module, which such a page is rendered in */
+    fsvg_ids *with;               /* by module: the stylesheets that a dynamic import of it loads */
     fsvg_ids entry, layouts;
     fsvg_nuxt_config config;
     fsvg_ids inlined; /* the stylesheets whose rules the server writes into a page */
@@ -90,6 +92,9 @@ static fsvg_status add_source(nuxt *n, fsvg_literal source, bool is_entry)
         return FSVG_OK;
     n->has_page_files |= fsvg_str_starts(source.key, "pages/");
     n->is_component[file->id] = fsvg_str_ends(source.key, ".vue");
+    n->is_client_page[file->id] = fsvg_str_ends(source.key, ".client.vue");
+    if (fsvg_str_has(source.key, "/components/runtime/client-component."))
+        FSVG_TRY(FSVG_PUSH(n->app->arena, n->client_page_wrapper, file->id));
     FSVG_TRY(add_named(n, source.key, "layouts/", file->id));
     return add_named(n, source.key, "middleware/", file->id);
 }
@@ -323,6 +328,8 @@ static fsvg_status add_records(nuxt *n, fsvg_literal records, const branch *pare
             fsvg_app_imports_in(app, n->file, fsvg_literal_get(record, "component"), &b.files));
         bool has_page = b.files.len > parent->files.len &&
                         fsvg_literal_get(record, "redirect").kind != FSVG_LITERAL_STRING;
+        if (has_page && n->is_client_page[b.files.items[parent->files.len]])
+            FSVG_TRY(fsvg_app_append(app, &b.files, n->client_page_wrapper));
         FSVG_TRY(load_named(n, "middleware/", guards.text, &b.files));
         for (size_t j = 0; j < guards.count; j++)
             FSVG_TRY(load_named(n, "middleware/", guards.items[j].text, &b.files));
@@ -393,6 +400,7 @@ static fsvg_status index_files(nuxt *n)
 {
     fsvg_app *app = n->app;
     FSVG_TRY(FSVG_ALLOC(app->arena, n->is_component, app->bundle->modules.len));
+    FSVG_TRY(FSVG_ALLOC(app->arena, n->is_client_page, app->bundle->modules.len));
     FSVG_TRY(FSVG_ALLOC(app->arena, n->with, app->bundle->modules.len));
     for (size_t i = 0; i < app->site->files.len; i++) {
         const fsvg_site_file *file = &app->site->files.items[i];

@@ -104,6 +104,7 @@ static fsvg_status apply_map(code_file *a, fsvg_str code, fsvg_str url)
     a->file.has_map = true;
     if (suspect.bytes == 0)
         return FSVG_OK;
+    a->file.has_long_runs = true;
     return fsvg_arena_print(&a->arena, &a->file.warning,
                             "%s: %s is given %s bytes in long unmapped runs, which may belong to "
                             "something that the source map leaves out, such as imported JSON",
@@ -268,20 +269,28 @@ static int longest_first(const void *left, const void *right)
     return FSVG_COMPARE(((const chore *)right)->effort, ((const chore *)left)->effort);
 }
 
-/* Maps are often taken out of a build before it is deployed, which needs one warning. */
+/* Maps are often taken out of a build before it is deployed, which needs one warning. So does a
+ * bundler that maps no JSON, after the first few files. */
 static fsvg_status pass_on_troubles(fsvg_site *site)
 {
     fsvg_size_reader *reader = site->reader;
-    size_t lacking = 0;
+    enum {
+        MOST_LONG_RUNS = 3
+    };
+    size_t lacking = 0, with_runs = 0;
     for (size_t i = 0; i < site->files.len; i++) {
         const fsvg_site_file *file = &site->files.items[i];
         if (file->status == FSVG_ERR_MEMORY)
             return file->status;
         if (file->status != FSVG_OK)
             return fsvg_fail(reader->err, file->status, "%s", file->warning.ptr);
-        if (file->warning.len > 0 && !(file->lacks_its_map && lacking++ > 0))
+        if (file->warning.len > 0 && !(file->lacks_its_map && lacking++ > 0) &&
+            !(file->has_long_runs && with_runs++ >= MOST_LONG_RUNS))
             FSVG_TRY(fsvg_bundle_note(reader->bundle, "%s", file->warning.ptr));
     }
+    if (with_runs > MOST_LONG_RUNS)
+        FSVG_TRY(fsvg_bundle_note(reader->bundle, "%zu files in all have long unmapped runs",
+                                  with_runs));
     if (lacking <= 1)
         return FSVG_OK;
     return fsvg_bundle_note(reader->bundle, "%zu files name a source map that is not in the build",

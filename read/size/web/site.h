@@ -34,6 +34,7 @@ typedef struct fsvg_site_file {
 
     bool has_map;
     bool lacks_its_map;  /* it names one that is not in the build */
+    bool has_long_runs;  /* that its map gives to one source */
     fsvg_str map_folder; /* that its map's sources are relative to */
     bool is_loader;      /* it holds webpack's runtime, which builds the names of chunks */
     bool is_chunk;       /* it is one of those chunks */

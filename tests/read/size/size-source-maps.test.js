@@ -77,6 +77,17 @@ describe('a source map', () => {
         assert.equal(warningFor(`"${'text'.repeat(2000)}"`), '');
     });
 
+    it('names three suspects, and counts the rest', () => {
+        const long = mapped([[['small.js', 'f();'.repeat(2000)]]]);
+        const files = [...'abcde'].flatMap((name) => [
+            [`${name}.js`, long.code],
+            [`${name}.js.map`, long.map],
+        ]);
+        const warnings = warningsOf(folderWith(Object.fromEntries(files)));
+        assert.equal(warnings.match(/small\.js is given/g).length, 3);
+        assert.match(warnings, /5 files in all/);
+    });
+
     it('is not suspect where the source came minified', () => {
         const text = 'f();'.repeat(2000);
         const warningFor = (name, sourcesContent) => {

@@ -318,6 +318,20 @@ describe('Nuxt', () => {
             { '/': 'entry.js guard.js home.js plain.js' },
         ));
 
+    it("has the wrapper of a page that is only the browser's", () => {
+        const more = {
+            ...sources,
+            'pages/pot/index.client.vue': { file: 'list.js' },
+            '../node_modules/nuxt/dist/components/runtime/client-component.js': { file: 'wrap.js' },
+        };
+        const routes = routesOf(weigh([folderWith({
+            ...files,
+            'public/_nuxt/wrap.js': '',
+            'server/chunks/build/client.manifest.mjs': `const client_manifest = ${JSON.stringify(more)};`,
+        })]));
+        assert.deepEqual(Object.keys(routes).filter((name) => routes[name].includes('public/_nuxt/wrap.js')), ['/pot']);
+    });
+
     it('takes the word of a prerendered page', () => {
         const prerendered = { ...files, 'public/pot/7/index.html': scripts('/_nuxt/entry.js') };
         const { modules } = weigh([folderWith(prerendered)]).routes.find(({ name }) => name === '/pot/:id()');
@@ -391,6 +405,27 @@ describe('Astro', () => {
             '/news/[...slug]': '~map.js menu.js',
         }));
 
+    const moved = (to) => Object.fromEntries(Object.entries(files).map(([name, text]) => [to(name), text]));
+
+    it("is found where Vercel's adapter puts it", () => {
+        const report = weigh([folderWith({
+            'package.json': {},
+            'dist/client/news/c/index.html': '',
+            '.vercel/output/config.json': {},
+            '.vercel/output/functions/_render.func/entry.mjs': 'secret()',
+            ...moved((name) => `.vercel/output/${name.replace('client/', 'static/').replace('server/', '_functions/')}`),
+        })]);
+        assert.deepEqual(names(report.routes).sort(), ['/news/[...slug]', '/pot/[id]']);
+        assert.equal(routesOf(report)['/pot/[id]'].length, 4);
+        assert.ok(names(allModules(report)).every((name) => name.startsWith('static/')));
+    });
+
+    it("says that Netlify's adapter hides its routes on demand", () => {
+        const site = { 'package.json': {}, 'dist/index.html': '', 'dist/_astro/a.js': '' };
+        assert.doesNotMatch(warningsOf(folderWith(site)), /on demand/);
+        assert.match(warningsOf(folderWith({ ...site, '.netlify/v1/functions/ssr/ssr.mjs': '' })), /on demand are no routes/);
+    });
+
     it('has a lazy entry for an island that waits to be seen', () => {
         const page = '<astro-island client="visible" component-url="/_astro/map.js"></astro-island>';
         const report = weigh([folderWith({ 'index.html': page, '_astro/map.js': 'map()' })]);
@@ -405,4 +440,23 @@ describe('Astro', () => {
 it("Angular's server is left out, in the folder named after the app", () => {
     const files = { 'kiln/browser/index.csr.html': scripts('main.js'), 'kiln/browser/main.js': '' };
     check({ ...files, 'kiln/server/main.server.mjs': 'secret()' }, { 'index.csr.html': 'main.js' });
+});
+
+describe('a framework that is not known', () => {
+    for (const [client, server] of [['client', 'server'], ['public', 'server'], ['static', 'functions']]) {
+        it(`has ${server}/ left out beside ${client}/, with a warning`, () => {
+            const dir = folderWith({ 'package.json': {}, [`dist/${client}/a.js`]: 'run()', [`dist/${server}/b.js`]: 'secret()' });
+            const report = weigh([dir]);
+            assert.deepEqual([report.total.raw, report.all.raw, report.left_out.server_raw], [5, 5, 8]);
+            assert.match(warningsOf(dir), /not one that flamesvg knows/);
+        });
+    }
+
+    it('has its pages as routes', () =>
+        check({ 'client/index.html': scripts('/a.js'), 'client/a.js': '', 'server/b.js': '' }, { 'index.html': 'a.js' }));
+
+    it('is not assumed of a site that serves such folders', () => {
+        const site = { 'index.html': scripts('client/a.js', 'server/b.js'), 'client/a.js': '', 'server/b.js': '' };
+        assert.deepEqual(routesOf(weigh([folderWith(site)]))['index.html'].sort(), ['client/a.js', 'server/b.js']);
+    });
 });
