@@ -32,8 +32,13 @@ typedef struct fsvg_look {
     bool has_used_id; /* the id among those attributes */
 } fsvg_look;
 
+typedef struct fsvg_worded_weights {
+    int64_t before, weight;
+    fsvg_str text;
+} fsvg_worded_weights;
+
 enum {
-    FSVG_CACHED_AMOUNTS = 256,
+    FSVG_CACHED_AMOUNTS = 1024,
     FSVG_MAX_BAND = 24,
     FSVG_LABELLED_BANDS = 7, /* that a zoom shows, from its own down to a 128th of the width */
 };
@@ -59,10 +64,7 @@ typedef struct fsvg_drawing {
 
     fsvg_look **looks; /* by frame id */
     fsvg_output scratch;
-    struct {
-        int64_t weight;
-        fsvg_str text;
-    } amounts[FSVG_CACHED_AMOUNTS];
+    fsvg_worded_weights amounts[FSVG_CACHED_AMOUNTS];
 } fsvg_drawing;
 
 static inline bool fsvg_is_standalone(const fsvg_drawing *drawing)

@@ -127,33 +127,23 @@ static void put_amount(const fsvg_drawing *drawing, fsvg_output *out, int64_t we
     fsvg_put_xml(out, fsvg_str_of(fsvg_amount_text(drawing, weight).text));
 }
 
-/* " (1,234 samples, 12.34%". Most frames of a large graph have one of a few small weights. */
-static fsvg_status put_amount_and_share(fsvg_drawing *drawing, int64_t weight)
+static fsvg_status put_amount_and_share(const fsvg_drawing *drawing, fsvg_output *out,
+                                        int64_t weight)
 {
-    size_t slot = (uint64_t)weight * 0x9e3779b97f4a7c15 >> 32 & (FSVG_CACHED_AMOUNTS - 1);
-    fsvg_str *text = &drawing->amounts[slot].text;
-    if (text->len == 0 || drawing->amounts[slot].weight != weight) {
-        fsvg_output *scratch = &drawing->scratch;
-        scratch->pending.len = 0;
-        fsvg_put(scratch, " (");
-        fsvg_str amount;
-        put_amount(drawing, scratch, weight);
-        FSVG_TRY(fsvg_output_text(scratch, &amount));
-        /* Scripts look for flamegraph.pl's words, which have no singular. */
-        fsvg_put(scratch, fsvg_str_is(amount, " (1 sample") ? "s, " : ", ");
-        fsvg_put(scratch, fsvg_percent_text(weight, drawing->whole_count, 2).text);
-        fsvg_put_char(scratch, '%');
-        FSVG_TRY(fsvg_output_text(scratch, text));
-        FSVG_TRY(fsvg_arena_copy(drawing->arena, *text, text));
-        drawing->amounts[slot].weight = weight;
-    }
-    fsvg_put_str(drawing->out, *text);
+    fsvg_put(out, " (");
+    fsvg_str amount;
+    put_amount(drawing, out, weight);
+    FSVG_TRY(fsvg_output_text(out, &amount));
+    /* Scripts look for flamegraph.pl's words, which have no singular. */
+    fsvg_put(out, fsvg_str_is(amount, " (1 sample") ? "s, " : ", ");
+    fsvg_put(out, fsvg_percent_text(weight, drawing->whole_count, 2).text);
+    fsvg_put_char(out, '%');
     return FSVG_OK;
 }
 
-static void put_comparison(const fsvg_drawing *drawing, int64_t before, int64_t after)
+static void put_comparison(const fsvg_drawing *drawing, fsvg_output *out, int64_t before,
+                           int64_t after)
 {
-    fsvg_output *out = drawing->out;
     int64_t change = after - before;
     fsvg_put(out, " (before ");
     put_amount(drawing, out, before);
@@ -171,6 +161,27 @@ static void put_comparison(const fsvg_drawing *drawing, int64_t before, int64_t 
         fsvg_put(out, ", within noise");
 }
 
+/* " (1,234 samples, 12.34%", or a comparison if `before` is not negative. Most frames of a large
+ * graph have one of a few small weights, so the words are kept. */
+static fsvg_status put_weights(fsvg_drawing *drawing, int64_t before, int64_t weight)
+{
+    uint64_t hash = ((uint64_t)weight + ((uint64_t)before << 16)) * 0x9e3779b97f4a7c15;
+    fsvg_worded_weights *kept = &drawing->amounts[hash >> 40 & (FSVG_CACHED_AMOUNTS - 1)];
+    if (kept->text.len == 0 || kept->weight != weight || kept->before != before) {
+        fsvg_output *scratch = &drawing->scratch;
+        scratch->pending.len = 0;
+        if (before < 0)
+            FSVG_TRY(put_amount_and_share(drawing, scratch, weight));
+        else
+            put_comparison(drawing, scratch, before, weight);
+        *kept = (fsvg_worded_weights){.before = before, .weight = weight};
+        FSVG_TRY(fsvg_output_text(scratch, &kept->text));
+        FSVG_TRY(fsvg_arena_copy(drawing->arena, kept->text, &kept->text));
+    }
+    fsvg_put_str(drawing->out, kept->text);
+    return FSVG_OK;
+}
+
 /* As with flamegraph.pl, --negate says that the first of two counts is the later one. */
 static void put_own_change(const fsvg_drawing *drawing, int64_t change)
 {
@@ -183,13 +194,13 @@ static void put_own_change(const fsvg_drawing *drawing, int64_t change)
 static fsvg_status put_figures(fsvg_drawing *drawing, const fsvg_tree *tree, uint32_t node)
 {
     if (tree->before_total && !drawing->graph->shows_own_change) {
-        put_comparison(drawing, tree->before_total[node], tree->total[node]);
+        FSVG_TRY(put_weights(drawing, tree->before_total[node], tree->total[node]));
     } else if (node == FSVG_ROOT) {
         fsvg_put(drawing->out, " (");
         put_amount(drawing, drawing->out, drawing->whole_count);
         fsvg_put(drawing->out, ", 100%");
     } else {
-        FSVG_TRY(put_amount_and_share(drawing, tree->total[node]));
+        FSVG_TRY(put_weights(drawing, -1, tree->total[node]));
         if (tree->before_total)
             put_own_change(drawing, tree->self[node] - tree->before_self[node]);
     }
@@ -236,7 +247,7 @@ fsvg_status fsvg_put_rest_tooltip(fsvg_drawing *drawing, const char *name, int64
     /* In a comparison, the room that a cell takes is the amount of neither side. */
     if (drawing->graph->tree->before_total && !drawing->graph->shows_own_change)
         return FSVG_OK;
-    FSVG_TRY(put_amount_and_share(drawing, weight));
+    FSVG_TRY(put_weights(drawing, -1, weight));
     fsvg_put_char(drawing->out, ')');
     return FSVG_OK;
 }
