@@ -161,8 +161,9 @@ static fsvg_status find_neighbours(finder *f)
 }
 
 typedef struct overlap {
-    double named;   /* in the same functions */
-    double unnamed; /* in the root, in their own code, or in functions not paired yet */
+    double named;    /* in the same functions */
+    double unnamed;  /* in the root, in their own code, or in functions not paired yet */
+    double unpaired; /* in those last alone */
 } overlap;
 
 static bool is_unpaired(const finder *f, uint32_t function)
@@ -184,7 +185,8 @@ static overlap overlap_of(const finder *f, const neighbours *a, const neighbours
     }
     for (size_t i = 0; i < b->len; i++)
         unpaired[1] += is_unpaired(f, b->items[i].function) ? b->items[i].weight : 0;
-    found.unnamed += is_callee ? fmin(unpaired[0], unpaired[1]) : 0;
+    found.unpaired = fmin(unpaired[0], unpaired[1]);
+    found.unnamed += is_callee ? found.unpaired : 0;
     return found;
 }
 
@@ -224,6 +226,9 @@ static double likeness(const finder *f, const stranger *gone, const stranger *fr
     bool same_name = fsvg_str_equal(gone->own_name, fresh->own_name);
     bool same_callees = callees.named >= LEAST_OVERLAP;
     bool same_callers = callers.named + (same_callees ? callers.unnamed : 0) >= LEAST_OVERLAP;
+    /* Some of its callers may have been renamed with it. */
+    same_callers |=
+        callers.named >= LEAST_OVERLAP / 2 && callers.named + callers.unpaired >= LEAST_OVERLAP;
     /* A function that moved may have gained callers too. */
     if (!same_callers && !(same_name && callers.named > 0))
         return 0;

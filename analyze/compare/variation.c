@@ -12,6 +12,7 @@
 #define SPEED_PRIOR 4.0  /* the most that a vote for equal speeds counts, in the same terms */
 #define LEAST_VOTE 0.001 /* of the total: what slows a run mostly misses a lighter function */
 #define EXACT_TOLERANCE 0.005
+#define MEASURED_SHARE 0.9
 #define PICTURE_SIGMAS 3.0
 
 enum {
@@ -294,11 +295,13 @@ static bool is_drift_a_change(fsvg_variation *v, const voters *all)
     return stayed >= 0.1 * total.before || most >= 0.75 * total.before;
 }
 
+/* Light functions vary far more for their weight, and would hide a change in a heavy one. */
 static double measure_own_variance(const fsvg_variation *v, const voters *all)
 {
-    double values[2 * MEASURED_VOTERS];
+    double values[2 * MEASURED_VOTERS], left = MEASURED_SHARE * mean_of(v, &v->total, FSVG_BEFORE);
     size_t count = 0;
-    for (size_t i = 0; i < all->len && i < MEASURED_VOTERS; i++) {
+    for (size_t i = 0; i < all->len && i < MEASURED_VOTERS && left > 0; i++) {
+        left -= all->items[i].means[FSVG_BEFORE];
         for (int side = 0; side < 2; side++) {
             fsvg_mean mean = describe_side(v, &all->items[i].sums, side, v->corrects);
             if (mean.runs < 3)

@@ -211,6 +211,14 @@ describe('nothing fails for', () => {
             assert.deepEqual([causes, savings], [[], []]);
         });
 
+    test('a helper that is renamed along with some of its callers', () => {
+        const args = diffOf(
+            foldedOf({ 'main;rank;score': 12, 'main;audit;score': 4, 'main;rest': 30 }),
+            foldedOf({ 'main;rank;rate': 8, 'main;verify;rate': 15, 'main;rest': 30 }),
+        );
+        assert.match(succeed([...args, '--format=text']), /score seems to be rate/);
+    });
+
     test('an anonymous function on another line, which is not mentioned', () => {
         const args = changeOf({ 'main;<listcomp>:24': 900 }, { 'main;<listcomp>:26': 900 });
         assert.match(succeed([...args, '--format=text']), /^Unchanged/);
@@ -326,6 +334,20 @@ describe('on a busy machine', () => {
         const after = folderOf([2, 4, 3, 1.1, 1].map((load) => traceOf(load, { sum: 2 })));
         assert.deepEqual(namesOf(judge(['diff', before, after]).causes), ['sum']);
         assert.deepEqual(judge(diffOf(traceOf(1), traceOf(1.3))).causes, []);
+    });
+
+    test('light functions that vary wildly do not hide a cause in the picture', () => {
+        const light = (run) => ({
+            ...spread('main;odd', 3, run % 2 ? 2 : 60),
+            ...spread('main;even', 3, run % 2 ? 60 : 2),
+        });
+        const side = (stacks) =>
+            folderOf(
+                STEADY.map((speed, run) => foldedOf({ ...stacks, ...light(run) }, 1000 * speed)),
+            );
+        const frames = framesOf(succeed(['diff', side(REST), side({ ...REST, 'main;sort': 2000 })]));
+        const fillOf = (name) => frames.find((frame) => frame.name === name).fill;
+        assert.notEqual(fillOf('sort'), fillOf('read'));
     });
 
     test('a wait that falls on a light function is no cause, if others are as uneven', () => {
