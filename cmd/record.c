@@ -10,7 +10,9 @@
 #include "job/refusals.h"
 #include "job/show.h"
 #include "job/writers.h"
+#include "model/merge.h"
 #include "read/profile/perf/events.h"
+#include "render/export/pprof.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -21,6 +23,7 @@
 #include <unistd.h>
 
 #define DEFAULT_PICTURE "flamegraph.svg"
+#define RESCUED_SUFFIX ".pb.gz"
 #define RUN_PREFIX "run-"
 
 typedef struct recorder {
@@ -252,6 +255,39 @@ static fsvg_status record_folder(recorder *r, size_t runs)
     return write_runs(r);
 }
 
+/* A long recording must outlive a filter that was wrong, or a disk that was full. */
+static void rescue(fsvg_job *job, const fsvg_profile *whole)
+{
+    char path[] = "flamesvg-XXXXXX" RESCUED_SUFFIX;
+    int fd = mkstemps(path, sizeof RESCUED_SUFFIX - 1);
+    if (fd < 0)
+        return;
+    close(fd);
+    fsvg_outfile file;
+    fsvg_error ignored; /* the first failure is the one to report */
+    fsvg_status status = fsvg_outfile_open(&file, path, &job->arena, &ignored);
+    if (status == FSVG_OK)
+        status =
+            fsvg_outfile_close(&file, fsvg_write_pprof(whole, &job->arena, &file.out), &ignored);
+    if (status == FSVG_OK)
+        cmd_say("the whole recording is kept in %s, which flamesvg reads", path);
+    else
+        unlink(path);
+}
+
+static fsvg_status show(fsvg_job *job, fsvg_profile *profile)
+{
+    fsvg_profile whole; /* selecting changes the profile */
+    fsvg_status status = fsvg_profile_copy(&whole, profile);
+    if (status == FSVG_OK) {
+        status = fsvg_job_finish(job, fsvg_job_show(job, profile));
+        if (status != FSVG_OK && job->files[0].out.failure != EPIPE)
+            rescue(job, &whole);
+    }
+    fsvg_profile_release(&whole);
+    return status;
+}
+
 static fsvg_status record_merged(recorder *r, size_t runs)
 {
     fsvg_job *job = r->job;
@@ -263,7 +299,7 @@ static fsvg_status record_merged(recorder *r, size_t runs)
         if (status != FSVG_ERR_EMPTY || i == 0)
             FSVG_TRY(status);
     }
-    FSVG_TRY(fsvg_job_finish(job, fsvg_job_show(job, profile)));
+    FSVG_TRY(show(job, profile));
     const char *out = job->settings.out;
     if (job->warnings.receive && out && strcmp(out, "-") != 0)
         cmd_say("wrote %s", out);

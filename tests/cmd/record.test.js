@@ -111,6 +111,17 @@ describe('with perf', { skip: cannotRecord() }, () => {
         assert.match(succeed(['record', '--format=folded', kiln], at), /main;fire;stir/);
     });
 
+    it('keeps the recording when a filter leaves nothing or is wrong', () => {
+        for (const pattern of ['absent', '(*']) {
+            const at = place();
+            const { status, stderr } = flamesvg(['record', '--focus', pattern, kiln], at);
+            const [kept, ...others] = readdirSync(at.cwd);
+            assert.deepEqual([status, others], [2, []]);
+            assert.ok(stderr.includes(`kept in ${kept}`), stderr);
+            assert.match(succeed([kept, '--format', 'folded'], at), /main;fire;stir/);
+        }
+    });
+
     it('draws a command that fails, and reports it', () => {
         for (const [end, message] of [
             ['exit 3', /sh exited with status 3/],
