@@ -13,9 +13,9 @@ typedef struct converter {
 static fsvg_status add_metrics(converter *c)
 {
     fsvg_str unit = fsvg_str_of(c->module->has_no_unit ? FSVG_SOME_UNIT : FSVG_UNIT_BYTES);
-    c->weight_count = c->module->has[FSVG_SIZE_MEMORY] ? 2 : 1;
     static const char *const names[] = {"size", "memory"};
-    for (size_t i = 0; i < c->weight_count; i++) {
+    size_t count = c->weight_count = c->module->has[FSVG_SIZE_MEMORY] ? 2 : 1;
+    for (size_t i = 0; i < count; i++) {
         FSVG_TRY(
             fsvg_profile_metric(c->profile, fsvg_str_of(names[i]), unit, &c->weights[i].metric));
         fsvg_profile_define(c->profile, c->weights[i].metric, fsvg_exact(FSVG_RESOURCE_SIZE));

@@ -231,6 +231,8 @@ static fsvg_status splice_anywhere(splicer *s, function *f)
             if (flow->stacks.items[stack].amount <= least)
                 continue;
             FSVG_TRY(look_at(s, stack));
+            if (s->frames.len == 0)
+                continue;
             size_t at = s->frames.len - 1;
             while (at > 0 && function_at(s, s->frames.items[at])->edge == FSVG_NONE)
                 at--;

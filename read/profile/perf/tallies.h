@@ -18,7 +18,7 @@ typedef struct fsvg_perf_tallies {
 /* Finds the tally for an event as `name` spells it, or adds it. FSVG_NONE leaves its samples out.
  */
 fsvg_status fsvg_perf_find_tally(fsvg_perf_tallies *tallies, fsvg_str name,
-                                 const fsvg_perf_event *event, bool has_period, uint32_t *tally);
+                                 const fsvg_perf_event *event, bool has_period, uint32_t *id);
 
 typedef struct fsvg_perf_observation {
     fsvg_sample sample;
@@ -26,7 +26,7 @@ typedef struct fsvg_perf_observation {
     bool is_truncated;
 } fsvg_perf_observation;
 
-fsvg_status fsvg_perf_add_to_tally(fsvg_perf_tallies *tallies, uint32_t tally,
+fsvg_status fsvg_perf_add_to_tally(fsvg_perf_tallies *tallies, uint32_t id,
                                    const fsvg_perf_observation *seen);
 
 /* Whether some event is the one that --metric names. */
