@@ -236,7 +236,8 @@ static fsvg_status list_tar(lister *l)
         fsvg_input_name(l->in));
 }
 
-fsvg_status fsvg_list_tar(fsvg_input *in, const fsvg_tar_visitor *visitor, fsvg_error *err)
+fsvg_status fsvg_list_tar(fsvg_input *in, const fsvg_tar_visitor *visitor, int64_t *stored_size,
+                          fsvg_error *err)
 {
     lister l = {.in = in, .visitor = visitor, .err = err};
     struct stat facts;
@@ -244,6 +245,7 @@ fsvg_status fsvg_list_tar(fsvg_input *in, const fsvg_tar_visitor *visitor, fsvg_
                                FUNCTIONS(FSVG_FUNCTION_NAME), &l.lib, err));
     if (fsvg_input_path(in) && stat(fsvg_input_path(in), &facts) == 0 && S_ISREG(facts.st_mode))
         l.stored_size = (uint64_t)facts.st_size;
+    *stored_size = (int64_t)l.stored_size;
     /* libarchive turns names into the locale's encoding, and drops those that it cannot. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), hosts = uselocale(utf8);
     fsvg_status status = list_tar(&l);
@@ -257,8 +259,10 @@ fsvg_status fsvg_list_tar(fsvg_input *in, const fsvg_tar_visitor *visitor, fsvg_
 
 #else
 
-fsvg_status fsvg_list_tar(fsvg_input *in, const fsvg_tar_visitor *visitor, fsvg_error *err)
+fsvg_status fsvg_list_tar(fsvg_input *in, const fsvg_tar_visitor *visitor, int64_t *stored_size,
+                          fsvg_error *err)
 {
+    *stored_size = 0;
     (void)visitor;
     return fsvg_fail(
         err, FSVG_ERR_USAGE,

@@ -14,6 +14,8 @@ typedef struct fsvg_tar_visitor {
 /* A tar, or one of the compressions that an input does not undo itself. */
 bool fsvg_may_be_tar(fsvg_str head);
 
-fsvg_status fsvg_list_tar(fsvg_input *in, const fsvg_tar_visitor *visitor, fsvg_error *err);
+/* `*stored_size` is the file's own length, or 0 for a pipe. */
+fsvg_status fsvg_list_tar(fsvg_input *in, const fsvg_tar_visitor *visitor, int64_t *stored_size,
+                          fsvg_error *err);
 
 #endif

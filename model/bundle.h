@@ -138,7 +138,8 @@ typedef struct fsvg_module {
     bool has_no_unit;     /* a list of bare numbers, which may not be bytes */
     fsvg_sources sources; /* those at the top add up to `size` */
     fsvg_division division;
-    bool is_stripped; /* a binary with names only for what it exports */
+    int64_t packed_bytes; /* a tar's own length, since its files have no packed sizes; else 0 */
+    bool is_stripped;     /* a binary with names only for what it exports */
     /* A binary's sections. Each has one size, whether it takes that in the file or in memory. */
     fsvg_intern section_names;
     fsvg_int64s section_sizes;

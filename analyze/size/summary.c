@@ -359,6 +359,7 @@ fsvg_status fsvg_summarize_sizes(const fsvg_bundle *bundle, const char *metric, 
     FSVG_TRY(list_modules(summary, arena));
     for (size_t i = 0; i < summary->loaded.len; i++)
         summary->debug_bytes += debug_bytes_of(&bundle->modules.items[summary->loaded.items[i]]);
+    summary->packed_bytes = bundle->modules.len == 1 ? bundle->modules.items[0].packed_bytes : 0;
     FSVG_TRY(list_assets(summary, arena));
     for (uint32_t i = 0; i < bundle->lazy_entries.len; i++)
         FSVG_TRY(add_entry(summary, i, arena));

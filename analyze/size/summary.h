@@ -55,6 +55,7 @@ typedef struct fsvg_size_summary {
     fsvg_ids reachable;            /* `loaded` and `lazy` */
     fsvg_sizes unused_size;
     int64_t debug_bytes;                         /* raw: the debug sections of `loaded` */
+    int64_t packed_bytes;                        /* of the only module, if it is a tar */
     fsvg_sizes widely_lazy;                      /* of the lazy modules that no route lists */
     int64_t script_bytes, unmapped_script_bytes; /* raw, among `reachable` */
     FSVG_VEC(fsvg_route_summary) routes, entries;

@@ -429,6 +429,8 @@ fsvg_status fsvg_write_size_json(const fsvg_size_report *report, fsvg_output *ou
     if (summary->debug_bytes > 0)
         fsvg_emit_int(&w.json, "raw_without_debug",
                       summary->total.in[FSVG_SIZE_RAW] - summary->debug_bytes);
+    if (summary->packed_bytes > 0)
+        fsvg_emit_int(&w.json, "packed", summary->packed_bytes);
     emit_gaps(&w);
     FSVG_TRY(emit_largest(&w));
     emit_routes(&w);

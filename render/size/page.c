@@ -89,6 +89,8 @@ static void add_stats(const fsvg_size_view *view)
     if (summary->debug_bytes > 0)
         put_stat(view, &out, "Without debug sections",
                  summary->total.in[FSVG_SIZE_RAW] - summary->debug_bytes, "raw");
+    if (summary->packed_bytes > 0)
+        put_stat(view, &out, "Packed", summary->packed_bytes, "the archive itself");
     if (summary->routes.len > 1)
         put_stat(view, &out, "Heaviest route", summary->routes.items[0].size.in[summary->metric],
                  summary->routes.items[0].name.ptr);

@@ -83,6 +83,9 @@ fsvg_status fsvg_describe_total(const fsvg_size_summary *summary, fsvg_arena *ar
     FSVG_TRY(summary->loaded.len == 1
                  ? fsvg_arena_print(arena, text, "%s", sizes.text)
                  : fsvg_arena_print(arena, text, "%s, in %s", sizes.text, modules.text));
+    if (summary->packed_bytes > 0)
+        return fsvg_arena_print(arena, text, "%s; %s packed", text->ptr,
+                                fsvg_size_text(summary, summary->packed_bytes).text);
     if (summary->debug_bytes == 0)
         return FSVG_OK;
     int64_t rest = summary->total.in[FSVG_SIZE_RAW] - summary->debug_bytes;

@@ -28,7 +28,8 @@ static fsvg_status read_tar(fsvg_size_reader *reader)
 {
     fsvg_hierarchy tree;
     FSVG_TRY(fsvg_hierarchy_begin(reader, &tree));
-    FSVG_TRY(fsvg_list_tar(reader->in, &(fsvg_tar_visitor){add_tar_file, &tree}, reader->err));
+    FSVG_TRY(fsvg_list_tar(reader->in, &(fsvg_tar_visitor){add_tar_file, &tree},
+                           &tree.module->packed_bytes, reader->err));
     return fsvg_hierarchy_finish(&tree, FSVG_STR(FSVG_UNNAMED));
 }
 

@@ -31,6 +31,15 @@ describe('a tar', () => {
         });
     }
 
+    it('gives its own length as the packed size', () => {
+        run('tar -czf packed.tgz tree');
+        const { size } = statSync(at('packed.tgz'));
+        assert.equal(report('packed.tgz').packed, size);
+        for (const format of ['text', 'md', 'html', 'svg']) {
+            assert.match(succeed(['size', 'packed.tgz', '--format', format], cwd), new RegExp(`${size} B packed`), format);
+        }
+    });
+
     it('counts a hard link once, and a replaced file as it ends up', () => {
         run(`mkdir twice; cd twice; echo 12345 > a; ln a b; tar cf ../twice.tar a b
             rm a; echo 12 > a; tar rf ../twice.tar a`);
