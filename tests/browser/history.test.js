@@ -38,7 +38,7 @@ inEachBrowser((session) => {
                 heights.map((height) => Math.round((60 * height) / heights[2])),
                 [20 / 2, 10 / 2, 60],
             );
-            assert.equal(charts, 1 + 4 + 3);
+            assert.equal(charts, 1 + 3 + 2);
             assert.ok(!hasEscaped);
             assert.ok(options.policy || overflow <= 0, `${overflow} px too wide`);
         });

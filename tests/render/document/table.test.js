@@ -112,9 +112,9 @@ test('--factor and --countname apply exactly', () => {
 
 test('names stay text in Markdown and on a terminal', () => {
     const input = 'a|b`<img>\x1b[2J 500\n';
-    const markdown = succeed(['--format', 'md'], { input });
+    const markdown = succeed(['--from=folded', '--format', 'md'], { input });
     assert.match(markdown, /^\| 500 \| 100\.0% \| 500 \| 100\.0% \| `` ?a\\\|b`<img>.\[2J ?`` \|/m);
-    assert.ok(!(markdown + textOf([], input)).includes('\x1b'));
+    assert.ok(!(markdown + textOf(['--from=folded'], input)).includes('\x1b'));
 });
 
 test('a sandwich lists callers and callees, cut at the outermost call', () => {
