@@ -7,7 +7,7 @@
 #include "job/writers.h"
 #include "read/symbols/sources.h"
 
-typedef struct annotator {
+typedef struct lister {
     fsvg_job *job;
     const fsvg_summary *summary;
     fsvg_annotations *lines;
@@ -15,9 +15,9 @@ typedef struct annotator {
     fsvg_intern paths;
     FSVG_VEC(fsvg_source_file) files; /* by path */
     fsvg_map file_by_listing;
-} annotator;
+} lister;
 
-static fsvg_status add_file(annotator *at, uint32_t row, const fsvg_listing *listing)
+static fsvg_status add_file(lister *at, uint32_t row, const fsvg_listing *listing)
 {
     const fsvg_function *function = &at->summary->functions.items[row];
     fsvg_arena *arena = &at->job->arena;
@@ -35,12 +35,12 @@ static fsvg_status add_file(annotator *at, uint32_t row, const fsvg_listing *lis
     return fsvg_map_set(arena, &at->file_by_listing, fsvg_pair(row, listing->file), id);
 }
 
-static fsvg_source_file *file_of(const annotator *at, uint32_t row, const fsvg_listing *listing)
+static fsvg_source_file *file_of(const lister *at, uint32_t row, const fsvg_listing *listing)
 {
     return &at->files.items[fsvg_map_get(&at->file_by_listing, fsvg_pair(row, listing->file))];
 }
 
-static bool has_source(const annotator *at, uint32_t row)
+static bool has_source(const lister *at, uint32_t row)
 {
     const fsvg_annotation *of = &at->lines->by_function[row];
     bool has = false;
@@ -49,13 +49,13 @@ static bool has_source(const annotator *at, uint32_t row)
     return has;
 }
 
-static uint32_t first_line(const annotator *at, uint32_t row)
+static uint32_t first_line(const lister *at, uint32_t row)
 {
     const fsvg_summary *summary = at->summary;
     return summary->profile->frames.list.items[summary->functions.items[row].frame].line;
 }
 
-static fsvg_status list_first_line(annotator *at, uint32_t row)
+static fsvg_status list_first_line(lister *at, uint32_t row)
 {
     fsvg_arena *arena = &at->job->arena;
     fsvg_listing listing = {0};
@@ -64,7 +64,7 @@ static fsvg_status list_first_line(annotator *at, uint32_t row)
 }
 
 /* A function without lines, as in a minified script, is listed where it starts if it has source. */
-static fsvg_status find_files(annotator *at)
+static fsvg_status find_files(lister *at)
 {
     fsvg_ids lineless = {0};
     fsvg_job *job = at->job;
@@ -93,7 +93,7 @@ static int heavier_first(const void *context, uint32_t a, uint32_t b)
 
 /* The line to change is often a call of a library. So a sample counts for the innermost function
  * that has source. */
-static fsvg_status choose_hottest(annotator *at, size_t most)
+static fsvg_status choose_hottest(lister *at, size_t most)
 {
     const fsvg_functions *functions = &at->summary->functions;
     const fsvg_tree *tree = &at->summary->tree;
@@ -122,7 +122,7 @@ static fsvg_status choose_hottest(annotator *at, size_t most)
     return FSVG_OK;
 }
 
-static fsvg_status refuse_pattern(const annotator *at)
+static fsvg_status refuse_pattern(const lister *at)
 {
     fsvg_job *job = at->job;
     const fsvg_functions *functions = &at->summary->functions;
@@ -137,7 +137,7 @@ static fsvg_status refuse_pattern(const annotator *at)
                      suggestion.len ? suggestion.ptr : "; --format text lists them");
 }
 
-static fsvg_status choose_matching(annotator *at, const uint32_t *order, size_t most)
+static fsvg_status choose_matching(lister *at, const uint32_t *order, size_t most)
 {
     fsvg_job *job = at->job;
     const fsvg_functions *functions = &at->summary->functions;
@@ -161,7 +161,7 @@ static bool is_javascript(const char *path)
                          fsvg_str_split_last(fsvg_str_of(path), '.').after);
 }
 
-static fsvg_status add_source(annotator *at, uint32_t row, fsvg_listing *listing)
+static fsvg_status add_source(lister *at, uint32_t row, fsvg_listing *listing)
 {
     fsvg_job *job = at->job;
     fsvg_source_file *file = file_of(at, row, listing);
@@ -187,7 +187,7 @@ static fsvg_status add_source(annotator *at, uint32_t row, fsvg_listing *listing
     return fsvg_add_source(listing, &file->lines, start, job->writer->listing.context, &job->arena);
 }
 
-static void warn_of_missing(const annotator *at, uint32_t row)
+static void warn_of_missing(const lister *at, uint32_t row)
 {
     const fsvg_annotation *of = &at->lines->by_function[row];
     fsvg_str path = file_of(at, row, &of->listings.items[0])->path;
@@ -196,7 +196,7 @@ static void warn_of_missing(const annotator *at, uint32_t row)
               FSVG_SPREAD(path.len > 0 ? path : at->summary->functions.items[row].name));
 }
 
-static fsvg_status add_sources(annotator *at)
+static fsvg_status add_sources(lister *at)
 {
     const fsvg_ids *shown = &at->lines->shown;
     uint32_t missing = FSVG_NONE;
@@ -213,7 +213,7 @@ static fsvg_status add_sources(annotator *at)
 }
 
 /* Without its source, a hot function still has lines to show. */
-static fsvg_status choose_any(annotator *at, size_t most)
+static fsvg_status choose_any(lister *at, size_t most)
 {
     for (uint32_t row = 0; row < at->summary->functions.len && at->lines->shown.len < most; row++)
         if (at->lines->by_function[row].listings.len > 0)
@@ -221,7 +221,7 @@ static fsvg_status choose_any(annotator *at, size_t most)
     return FSVG_OK;
 }
 
-static fsvg_status refuse_lineless(const annotator *at)
+static fsvg_status refuse_lineless(const lister *at)
 {
     const fsvg_profile *profile = at->summary->profile;
     for (size_t row = 0; row < at->summary->functions.len; row++)
@@ -237,7 +237,7 @@ static fsvg_status refuse_lineless(const annotator *at)
 fsvg_status fsvg_job_annotate(fsvg_job *job, fsvg_answer *answer)
 {
     const fsvg_settings *settings = &job->settings;
-    annotator at = {.job = job, .summary = &answer->summary, .lines = &answer->lines};
+    lister at = {.job = job, .summary = &answer->summary, .lines = &answer->lines};
     if (!fsvg_asks_for_lines(settings))
         return FSVG_OK;
     if (answer->summary.profile->is_diff)
