@@ -114,7 +114,9 @@ fsvg_short_text fsvg_change_text(int64_t before, int64_t after)
 {
     int64_t change = after - before;
     fsvg_short_text text;
-    if (change != 0 && (before == 0 || after == 0))
+    if (change == 0) /* "0.00%" would read as a share */
+        snprintf(text.text, sizeof text.text, "same");
+    else if (before == 0 || after == 0)
         snprintf(text.text, sizeof text.text, "%s", change > 0 ? "new" : "removed");
     else
         snprintf(text.text, sizeof text.text, "%s%.40s%%", change > 0 ? "+" : "",
