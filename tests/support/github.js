@@ -99,7 +99,7 @@ export class Repository {
         const names = ['GITHUB_OUTPUT', 'GITHUB_PATH', 'GITHUB_STEP_SUMMARY'];
         const files = Object.fromEntries(names.map((name) => [name, path.join(folder, name)]));
         for (const file of Object.values(files)) writeFileSync(file, '');
-        const result = spawnSync('bash', ['-eo', 'pipefail', '-c', script], {
+        const result = spawnSync('bash', ['--norc', '-eo', 'pipefail', '-c', script], {
             cwd: job.cwd,
             env: { ...job.env, ...files, ...env },
             encoding: 'utf8',
