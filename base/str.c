@@ -23,7 +23,10 @@ size_t fsvg_str_find(fsvg_str s, const char *needle)
     size_t len = strlen(needle);
     if (len == 0)
         return 0;
-    const char *found = s.len >= len ? memmem(s.ptr, s.len, needle, len) : NULL;
+    /* memmem first fills a table, which costs more than searching a name does. */
+    const char *found = s.len >= len ? memchr(s.ptr, *needle, s.len) : NULL;
+    if (found)
+        found = memmem(found, s.len - (size_t)(found - s.ptr), needle, len);
     return found ? (size_t)(found - s.ptr) : FSVG_NOT_FOUND;
 }
 
