@@ -31,11 +31,14 @@ async function runFile(file) {
         : await capture(file, []);
     const totals = isScript ? NODE_TOTALS : CMOCKA_TOTALS;
     const passed = count(output, totals.passed);
+    const skips = [...output.matchAll(/^ *ok \d+ - (.*) # SKIP (?!test name)(.*)$/gm)];
     // A crash, a sanitizer's report or a file with no tests counts as a failure too.
-    const failed = Math.max(count(output, totals.failed), status !== 0 || passed === 0 ? 1 : 0);
+    const isEmpty = passed + skips.length === 0;
+    const failed = Math.max(count(output, totals.failed), status !== 0 || isEmpty ? 1 : 0);
     if (failed > 0) process.stdout.write(output);
     const seconds = ((Date.now() - start) / 1000).toFixed(0);
     console.log(`${failed > 0 ? 'FAIL' : 'ok  '} ${file} (${passed} in ${seconds} s)`);
+    for (const [, name, reason] of skips) console.log(`     skipped ${name}: ${reason}`);
     return { passed, failed };
 }
 

@@ -50,7 +50,7 @@ it('random stacks agree with the definition', () => {
             [[], (frames) => frames],
             [['--hide', 'b'], (frames) => frames.filter((frame) => frame[0] !== 'b')],
             [['--base', 'c'], (frames) => fromLast(frames, 'c')],
-            [['--reverse'], (frames) => frames.toReversed()],
+            [['--reverse'], (frames) => [...frames].reverse()],
         ];
         for (const [args, select] of selections) {
             const costs = {};

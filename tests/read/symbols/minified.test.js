@@ -93,7 +93,7 @@ for (const sourcemap of [true, 'inline', 'external']) {
         const { folder } = build({ sourcemap });
         for (const from of [folder, path.join(folder, 'dist'), path.join(folder, 'dist/assets')]) {
             const { names, functions, stderr } = functionsOf(profile, from);
-            assert.deepEqual(names.sort(), ORIGINAL.toSorted());
+            assert.deepEqual(names.sort(), [...ORIGINAL].sort());
             assert.equal(functions.find(({ name }) => name === 'throwPot').package, 'potter');
             assert.equal(stderr, '');
         }
