@@ -169,6 +169,7 @@ static fsvg_status take_shape(fsvg_unpacker *in, fsvg_arena *arena, fsvg_stream 
 {
     FSVG_TRY(take_text(in, arena, &stream->format));
     stream->is_diff = fsvg_unpack(in, 1);
+    fsvg_intern names = {0};
     for (size_t left = fsvg_unpack_count(in); left > 0 && !in->broken; left--) {
         fsvg_str name, unit;
         FSVG_TRY(take_text(in, arena, &name));
@@ -177,8 +178,9 @@ static fsvg_status take_shape(fsvg_unpacker *in, fsvg_arena *arena, fsvg_stream 
         metric.is_gauge = fsvg_unpack(in, 1);
         metric.scale = (int)fsvg_unpack(in, FSVG_MAX_SCALE);
         metric.was_rounded = fsvg_unpack(in, 1);
-        for (size_t i = 0; i < stream->metrics.len; i++)
-            in->broken |= strcmp(stream->metrics.items[i].name, metric.name) == 0;
+        uint32_t id;
+        FSVG_TRY(fsvg_intern_add(arena, &names, fsvg_str_of(metric.name), &id));
+        in->broken |= id != stream->metrics.len;
         FSVG_TRY(FSVG_PUSH(arena, stream->metrics, metric));
     }
     size_t key_count = fsvg_unpack_count(in);
