@@ -15,7 +15,7 @@ packages_for() {
         echo libcmocka-dev node=nodejs npm=npm ca-certificates chromium=chromium \
             firefox=firefox-esr fonts-dejavu-core fonts-liberation rsvg-convert=librsvg2-bin \
             xmllint=libxml2-utils pdftotext=poppler-utils mkdocs=mkdocs zstd=zstd c++=g++ \
-            sqlite3=sqlite3 script=bsdutils git=git
+            sqlite3=sqlite3 script=bsdutils git=git zip=zip unzip=unzip
         ;;
     develop)
         echo clang=clang libclang-rt-dev clang-format=clang-format clang-tidy=clang-tidy \
