@@ -58,6 +58,7 @@ static _Noreturn void become(const cmd_child *child)
     /* We ignore these, and that would be inherited. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
+    signal(SIGHUP, SIG_IGN); /* it would kill perf with its samples unwritten; we stop it instead */
     if (child->messages >= 0) {
         dup2(child->messages, STDOUT_FILENO);
         dup2(child->messages, STDERR_FILENO);

@@ -133,16 +133,21 @@ describe('with perf', { skip: cannotRecord() }, () => {
         }
     });
 
-    it('draws on Ctrl-C', async () => {
-        const at = place();
-        const loop = `while :; do ${kiln}; echo; done`;
-        const child = spawn(program, ['record', 'sh', '-c', loop], { ...at, detached: true });
-        await once(child.stdout, 'data');
-        process.kill(-child.pid, 'SIGINT');
-        assert.deepEqual(await once(child, 'exit'), [0, null]);
-        assert.deepEqual(readdirSync(at.cwd), ['flamegraph.svg']);
-        assert.match(read(at.cwd, 'flamegraph.svg'), /fire/);
-    });
+    for (const [event, signal] of [
+        ['Ctrl-C', 'SIGINT'],
+        ['a lost terminal', 'SIGHUP'],
+    ]) {
+        it(`draws on ${event}`, async () => {
+            const at = place();
+            const loop = `while :; do ${kiln}; echo; done`;
+            const child = spawn(program, ['record', 'sh', '-c', loop], { ...at, detached: true });
+            await once(child.stdout, 'data');
+            process.kill(-child.pid, signal);
+            assert.deepEqual(await once(child, 'exit'), [0, null]);
+            assert.deepEqual(readdirSync(at.cwd), ['flamegraph.svg']);
+            assert.match(read(at.cwd, 'flamegraph.svg'), /fire/);
+        });
+    }
 
     it('records a running process for a while, and leaves it running', async (t) => {
         const child = spawn(kiln, ['', '1000000']);
