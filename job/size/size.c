@@ -23,7 +23,7 @@ static fsvg_status add_budget(fsvg_job *job, fsvg_str rule, fsvg_budgets *budget
 static fsvg_status read_budgets(fsvg_job *job, fsvg_input *in, fsvg_budgets *budgets)
 {
     size_t known = budgets->len;
-    for (fsvg_str line; fsvg_input_next_line(in, &line);) {
+    for (fsvg_str line, rest = {0}; fsvg_input_next_entry(in, &rest, &line);) {
         line = fsvg_str_trim(fsvg_str_head(line, fsvg_str_find(line, " #")));
         if (line.len == 0 || fsvg_str_starts(line, "#"))
             continue;

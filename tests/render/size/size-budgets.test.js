@@ -55,10 +55,11 @@ describe('a budget', () => {
         const dir = folderWith({
             utf8: text,
             utf16: Buffer.from(text, 'utf16le'),
+            cr: text.replace(/\r?\n/g, '\r'),
             bad: 'total<=1kB\ntotal<=1,5kB',
             none: '#',
         });
-        for (const name of ['utf8', 'utf16']) {
+        for (const name of ['utf8', 'utf16', 'cr']) {
             assert.deepEqual(
                 gatesOf('--budgets', path.join(dir, name)).map((gate) => gate.limit),
                 [1100, 2000],
