@@ -147,6 +147,15 @@ describe('--negate', () => {
     });
 });
 
+describe('a treemap of a comparison', () => {
+    it('labels each cell with its change, and none with what reads as a share', () => {
+        const svg = drawDiff('a 4000\nb 4000\n', 'a 4000\nb 6000\nc 3000\n', '--layout', 'treemap');
+        for (const change of ['same', '\\+50\\.00%', 'new']) {
+            assert.match(svg, new RegExp(`<text[^>]*>[^<]*${change}`));
+        }
+    });
+});
+
 describe('a large treemap', () => {
     // By screen: whether its largest cell, which is the first, is a link.
     const linksOf = (input) =>
