@@ -6,7 +6,6 @@
 #include "job/output.h"
 #include "render/escape.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 enum {
@@ -146,8 +145,7 @@ int main(int argc, char **argv)
         cmd_say("%s", job->gate_messages.items[i].ptr);
     if (status == FSVG_OK)
         status = name_analysis(job);
-    /* A pipe that `head` has closed needs no message. */
-    if (status != FSVG_OK && job->files[0].out.failure != EPIPE)
+    if (status != FSVG_OK && !fsvg_job_has_closed_pipe(job))
         cmd_say("%s", fsvg_explain(status, &job->err));
     fsvg_arena_free(&job->arena);
     if (status != FSVG_OK)

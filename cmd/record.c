@@ -281,7 +281,7 @@ static fsvg_status show(fsvg_job *job, fsvg_profile *profile)
     fsvg_status status = fsvg_profile_copy(&whole, profile);
     if (status == FSVG_OK) {
         status = fsvg_job_finish(job, fsvg_job_show(job, profile));
-        if (status != FSVG_OK && job->files[0].out.failure != EPIPE)
+        if (status != FSVG_OK && !fsvg_job_has_closed_pipe(job))
             rescue(job, &whole);
     }
     fsvg_profile_release(&whole);

@@ -63,7 +63,7 @@ fsvg_status fsvg_job_judge(fsvg_job *job, fsvg_profile *profile)
     const fsvg_compare_options *asked = &job->settings.compare;
     fsvg_verdict *verdict = &job->comparison->verdict;
     fsvg_judging rule = {asked->has_gate, asked->fail_above, .app = job->settings.selection.app};
-    rule.is_for_picture = !asked->has_gate && !(job->writer->parts & FSVG_PART_TABLES);
+    rule.is_for_picture = !asked->has_gate && !(job->writer->parts & FSVG_OUTPUT_TABLES);
     FSVG_TRY(fsvg_judge(profile, &job->comparison->sides, &rule, &job->arena, verdict, &job->err));
     if (!asked->has_gate)
         return FSVG_OK;

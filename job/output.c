@@ -4,6 +4,8 @@
 #include "job/writers.h"
 #include "model/quantity.h"
 
+#include <errno.h>
+
 fsvg_status fsvg_job_stylesheet_path(fsvg_job *job, const char **path)
 {
     const char *css = job->settings.picture.css_file;
@@ -89,4 +91,9 @@ fsvg_status fsvg_job_finish(fsvg_job *job, fsvg_status status)
     while (job->file_count > 0)
         status = fsvg_outfile_close(&job->files[--job->file_count], status, &job->err);
     return status;
+}
+
+bool fsvg_job_has_closed_pipe(const fsvg_job *job)
+{
+    return job->files[0].out.failure == EPIPE;
 }

@@ -23,5 +23,7 @@ fsvg_status fsvg_job_write_profile(fsvg_job *job, const fsvg_profile *profile);
 /* Keeps what was written if `status` is FSVG_OK, and otherwise discards it. Returns the first
  * failure. */
 fsvg_status fsvg_job_finish(fsvg_job *job, fsvg_status status);
+/* Whether the output's reader wanted no more, as `head` does. That needs no message. */
+bool fsvg_job_has_closed_pipe(const fsvg_job *job);
 
 #endif

@@ -61,11 +61,11 @@ const char *const fsvg_output_formats[] = {"svg",    "html",  "text",       "jso
                                            "folded", "pprof", "speedscope", NULL};
 
 enum {
-    HEADINGS = FSVG_PART_TITLE | FSVG_PART_SUBTITLE,
-    GRAPHS = HEADINGS | FSVG_PART_GRAPHS | FSVG_PART_PALETTE | FSVG_PART_TREE | FSVG_PART_ROWS |
-             FSVG_PART_AREA,
-    PICTURE = GRAPHS | FSVG_PART_SVG_GRAPHS | FSVG_PART_SVG_FILE,
-    TABLES = FSVG_PART_TABLES | FSVG_PART_COUNTS | FSVG_PART_UNIT | FSVG_PART_FUNCTIONS,
+    HEADINGS = FSVG_OUTPUT_TITLE | FSVG_OUTPUT_SUBTITLE,
+    GRAPHS = HEADINGS | FSVG_OUTPUT_GRAPHS | FSVG_OUTPUT_PALETTE | FSVG_OUTPUT_TREE |
+             FSVG_OUTPUT_ROWS | FSVG_OUTPUT_AREA,
+    PICTURE = GRAPHS | FSVG_OUTPUT_SVG_GRAPHS | FSVG_OUTPUT_SVG_FILE,
+    TABLES = FSVG_OUTPUT_TABLES | FSVG_OUTPUT_COUNTS | FSVG_OUTPUT_UNIT | FSVG_OUTPUT_FUNCTIONS,
 };
 
 const fsvg_writer fsvg_writers[] = {
@@ -74,7 +74,7 @@ const fsvg_writer fsvg_writers[] = {
      .mark = " data-flamesvg=\"",
      .write = write_svg,
      .write_sizes = fsvg_job_write_size_picture,
-     .parts = PICTURE | FSVG_PART_COUNTS | FSVG_PART_UNIT,
+     .parts = PICTURE | FSVG_OUTPUT_COUNTS | FSVG_OUTPUT_UNIT,
      .size_parts = PICTURE},
     {.name = "html",
      .extensions = {".html", ".htm"},
@@ -82,7 +82,7 @@ const fsvg_writer fsvg_writers[] = {
      .write = write_html,
      .write_sizes = fsvg_job_write_size_page,
      .parts = GRAPHS | TABLES,
-     .size_parts = GRAPHS | FSVG_PART_SVG_GRAPHS | FSVG_PART_TABLES,
+     .size_parts = GRAPHS | FSVG_OUTPUT_SVG_GRAPHS | FSVG_OUTPUT_TABLES,
      .uses_order = true,
      .listing = {.matching = 40, .hottest = 20, .context = 5},
      .shows_labels = true,
@@ -93,7 +93,7 @@ const fsvg_writer fsvg_writers[] = {
      .mark = "Size of ",
      .write_sizes = fsvg_job_write_size_text,
      .parts = HEADINGS | TABLES,
-     .size_parts = FSVG_PART_TABLES,
+     .size_parts = FSVG_OUTPUT_TABLES,
      .listing = {.matching = 20, .hottest = 3, .context = 2},
      .shows_labels = true},
     {.name = "json",
@@ -102,7 +102,7 @@ const fsvg_writer fsvg_writers[] = {
      .write = write_json,
      .write_sizes = fsvg_job_write_size_json,
      .parts = TABLES,
-     .size_parts = FSVG_PART_TABLES,
+     .size_parts = FSVG_OUTPUT_TABLES,
      .listing = {.matching = SIZE_MAX, .hottest = 20},
      .shows_labels = true},
     {.name = "md",
@@ -111,7 +111,7 @@ const fsvg_writer fsvg_writers[] = {
      .mark = "Size of ",
      .write_sizes = fsvg_job_write_size_markdown,
      .parts = HEADINGS | TABLES,
-     .size_parts = FSVG_PART_TABLES,
+     .size_parts = FSVG_OUTPUT_TABLES,
      .listing = {.matching = 20, .hottest = 3, .context = 2},
      .shows_labels = true},
     {.name = "folded",
@@ -127,7 +127,7 @@ const fsvg_writer fsvg_writers[] = {
     {.name = "speedscope",
      .extensions = {".speedscope.json", ".speedscope"},
      .write = write_speedscope,
-     .parts = FSVG_PART_TITLE,
+     .parts = FSVG_OUTPUT_TITLE,
      .uses_order = true,
      .shows_labels = true},
     {0},
@@ -163,8 +163,8 @@ static fsvg_status refuse_ignored(fsvg_job *job, unsigned parts, fsvg_layout lay
 {
     layout = job->settings.picture.layout ? job->settings.picture.layout : layout;
     bool has_rows = layout == FSVG_LAYOUT_FLAME || layout == FSVG_LAYOUT_ICICLE;
-    unsigned of_other_layouts = has_rows ? FSVG_PART_AREA : FSVG_PART_ROWS;
-    of_other_layouts |= layout == FSVG_LAYOUT_HEAT_MAP ? FSVG_PART_TREE : 0;
+    unsigned of_other_layouts = has_rows ? FSVG_OUTPUT_AREA : FSVG_OUTPUT_ROWS;
+    of_other_layouts |= layout == FSVG_LAYOUT_HEAT_MAP ? FSVG_OUTPUT_TREE : 0;
     for (size_t i = 0; i < job->given.len; i++) {
         const fsvg_option *option = job->given.items[i];
         if (option->acts_on & ~parts)
@@ -172,10 +172,10 @@ static fsvg_status refuse_ignored(fsvg_job *job, unsigned parts, fsvg_layout lay
                              "--%s has no effect on %s written as %s; leave it out", option->name,
                              of_what, job->writer->name);
         bool is_by_name = option->choices && job->settings.picture.order == FSVG_ORDER_NAME;
-        if (option->acts_on == FSVG_PART_ROWS && is_by_name && !(parts & FSVG_PART_SVG_GRAPHS))
+        if (option->acts_on == FSVG_OUTPUT_ROWS && is_by_name && !(parts & FSVG_OUTPUT_SVG_GRAPHS))
             return fsvg_fail(&job->err, FSVG_ERR_USAGE,
                              "--order name is for an SVG; a report orders by weight or by time");
-        if (parts & FSVG_PART_SVG_GRAPHS && option->acts_on & of_other_layouts)
+        if (parts & FSVG_OUTPUT_SVG_GRAPHS && option->acts_on & of_other_layouts)
             return fsvg_fail(&job->err, FSVG_ERR_USAGE, "--%s needs --layout %s", option->name,
                              has_rows ? "treemap or heatmap" : "flame or icicle");
     }
@@ -210,7 +210,7 @@ fsvg_status fsvg_job_prepare(fsvg_job *job, const char *fallback)
     settings->read.keep_lines |= job->writer->uses_lines || lists_lines;
     settings->read.keep_order |= job->writer->uses_order || settings->selection.range ||
                                  fsvg_picture_needs_order(&settings->picture);
-    settings->read.keep_times = job->writer->parts & FSVG_PART_TABLES; /* for the findings */
+    settings->read.keep_times = job->writer->parts & FSVG_OUTPUT_TABLES; /* for the findings */
     settings->read.where = &settings->selection.where;
     settings->read.group_by = &settings->selection.group_by;
     return refuse_ignored(job, job->writer->parts, FSVG_LAYOUT_FLAME, "a profile");
@@ -226,7 +226,7 @@ fsvg_status fsvg_job_prepare_sizes(fsvg_job *job)
     if (job->settings.picture.layout == FSVG_LAYOUT_HEAT_MAP)
         return fsvg_fail(&job->err, FSVG_ERR_USAGE,
                          "sizes have no times to draw as a heat map; use another --layout");
-    FSVG_TRY(refuse_ignored(job, job->writer->size_parts | FSVG_PART_UNIT, FSVG_LAYOUT_TREEMAP,
+    FSVG_TRY(refuse_ignored(job, job->writer->size_parts | FSVG_OUTPUT_UNIT, FSVG_LAYOUT_TREEMAP,
                             "a size report"));
     if (job->settings.size.baseline)
         return fsvg_job_refuse_palette(job);

@@ -252,7 +252,7 @@ static fsvg_status ask(request *q, const char *database)
     FSVG_TRY(fsvg_select(answer, &q->rest, &job->warnings, &job->err));
     if (q->has_baseline)
         FSVG_TRY(fsvg_job_judge(job, answer));
-    return job->writer->parts & FSVG_PART_TABLES ? look_over_time(q) : FSVG_OK;
+    return job->writer->parts & FSVG_OUTPUT_TABLES ? look_over_time(q) : FSVG_OK;
 }
 
 static fsvg_status write_answer(request *q)

@@ -23,7 +23,7 @@ static fsvg_status find_outermost_package(const fsvg_stacks *stacks, fsvg_arena 
             FSVG_TRY(FSVG_EXTEND(scratch, counts, packages.texts.len));
             outermost[stack]++;
         }
-        if (outermost[stack] > 0 && outermost[stack] <= counts.len)
+        if (outermost[stack] > 0 && outermost[stack] <= counts.len) /* a bound for the analyzer */
             counts.items[outermost[stack] - 1]++;
     }
     uint32_t most = 0;

@@ -179,7 +179,7 @@ fsvg_status fsvg_flow_make_stacks(fsvg_flow *flow)
     estimate work = {.flow = flow};
     FSVG_TRY(FSVG_ALLOC(&flow->arena, work.first_parcel, count));
     FSVG_TRY(FSVG_ALLOC(&flow->arena, work.first_caller, count));
-    FSVG_TRY(FSVG_RESERVE(&flow->arena, work.parcels, count + 1));
+    FSVG_TRY(FSVG_RESERVE(&flow->arena, work.parcels, count + 1)); /* so that it is never NULL */
     FSVG_TRY(FSVG_ALLOC(&flow->arena, work.next_caller, flow->edges.len));
     for (size_t i = 0; i < count; i++)
         work.first_parcel[i] = work.first_caller[i] = FSVG_NONE;
