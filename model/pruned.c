@@ -3,57 +3,86 @@
 #include "model/pruned.h"
 
 enum {
-    NODES_PER_INDEX_ENTRY = 32
+    GROUP = 32 /* nodes: a bit for each */
 };
 
 typedef struct chain {
     uint32_t first;
-    uint32_t last; /* the deepest node that has weight */
+    uint32_t last, next_to_last; /* the deepest nodes with a sample or another chain on them */
     uint32_t parent_chain;
-    uint32_t copy; /* the id of `first` in the pruned tree */
-    uint32_t leaf; /* of a light chain: the node there that takes its weight */
-    int64_t total;
+    uint32_t copied; /* of its nodes; the last of those takes the weight of the others */
+    uint32_t copy;   /* in the pruned tree: its first node, or else the leaf that stands for it */
+    int64_t total, last_total;
 } chain;
+
+typedef struct group {
+    uint32_t firsts; /* the nodes that start a chain */
+    uint32_t earlier_chains;
+} group;
 
 typedef struct pruning {
     const fsvg_profile *profile;
     const uint32_t *parent;
     int64_t least;
-    FSVG_VEC(chain) chains; /* then one that starts after the last node */
-    uint32_t *index;        /* for every so many nodes, a chain at or before the first one's */
+    chain *chains;
+    uint32_t chain_count;
+    group *groups;
 } pruning;
+
+/* With a constant `count`, compilers turn this into vector code. */
+static inline uint32_t find_firsts(const uint32_t *parent, uint32_t start, uint32_t count,
+                                   const uint32_t bits[GROUP])
+{
+    uint32_t firsts = 0;
+    for (uint32_t i = 0; i < count; i++)
+        firsts |= bits[i] & -(uint32_t)(parent[i] + 1 != start + i);
+    return firsts;
+}
 
 static fsvg_status find_chains(pruning *p, fsvg_arena *scratch)
 {
-    size_t count = p->profile->stacks.parent.len;
-    FSVG_TRY(FSVG_ALLOC(scratch, p->index, count / NODES_PER_INDEX_ENTRY + 1));
-    for (size_t start = 0; start < count; start += NODES_PER_INDEX_ENTRY) {
-        size_t end = FSVG_MIN(start + NODES_PER_INDEX_ENTRY, count), found = 0;
-        uint32_t firsts[NODES_PER_INDEX_ENTRY];
-        for (size_t node = start; node < end; node++) { /* with no branch to mispredict */
-            firsts[found] = (uint32_t)node;
-            found += p->parent[node] + 1 != node;
-        }
-        p->index[start / NODES_PER_INDEX_ENTRY] = (uint32_t)FSVG_MAX(p->chains.len, 1) - 1;
-        for (size_t i = 0; i < found; i++)
-            FSVG_TRY(FSVG_PUSH(scratch, p->chains, (chain){.first = firsts[i], .last = firsts[i]}));
+    uint32_t count = (uint32_t)p->profile->stacks.parent.len, groups = count / GROUP + 1;
+    uint32_t bits[GROUP];
+    for (uint32_t i = 0; i < GROUP; i++)
+        bits[i] = 1U << i;
+    FSVG_TRY(FSVG_ALLOC(scratch, p->groups, groups));
+    for (uint32_t i = 0, start = 0; i < groups; i++, start += GROUP) {
+        uint32_t firsts = i + 1 < groups
+                              ? find_firsts(p->parent + start, start, GROUP, bits)
+                              : find_firsts(p->parent + start, start, count - start, bits);
+        p->groups[i] = (group){firsts, p->chain_count};
+        p->chain_count += (uint32_t)__builtin_popcount(firsts);
     }
-    return FSVG_PUSH(scratch, p->chains, (chain){.first = (uint32_t)count});
+    FSVG_TRY(FSVG_ALLOC(scratch, p->chains, p->chain_count));
+    chain *next = p->chains;
+    for (uint32_t i = 0; i < groups; i++) {
+        for (uint32_t firsts = p->groups[i].firsts; firsts; firsts &= firsts - 1, next++)
+            next->first = next->last = next->next_to_last =
+                i * GROUP + (uint32_t)__builtin_ctz(firsts);
+    }
+    return FSVG_OK;
 }
 
 static chain *chain_of(const pruning *p, uint32_t node)
 {
-    chain *found = &p->chains.items[p->index[node / NODES_PER_INDEX_ENTRY]];
-    while (found[1].first <= node)
-        found++;
-    return found;
+    group own = p->groups[node / GROUP];
+    uint32_t started = (uint32_t)__builtin_popcount(own.firsts << (GROUP - 1 - node % GROUP));
+    return &p->chains[own.earlier_chains + started - 1];
 }
 
 static chain *add_weight(const pruning *p, uint32_t node, int64_t weight)
 {
     chain *holder = chain_of(p, node);
     holder->total += weight;
-    holder->last = FSVG_MAX(holder->last, node);
+    if (node > holder->last) {
+        holder->next_to_last = holder->last;
+        holder->last = node;
+        holder->last_total = 0;
+    }
+    if (node == holder->last)
+        holder->last_total += weight;
+    else
+        holder->next_to_last = FSVG_MAX(holder->next_to_last, node);
     return holder;
 }
 
@@ -63,58 +92,66 @@ static void weigh_chains(const pruning *p, const fsvg_int64s *weights)
         if (weights->items[i] > 0)
             add_weight(p, p->profile->samples.items[i].stack, weights->items[i]);
     }
-    for (chain *c = &p->chains.items[p->chains.len - 1]; c > p->chains.items; c--) {
+    for (chain *c = p->chains + p->chain_count - 1; c > p->chains; c--) {
         if (c->total > 0)
-            c->parent_chain =
-                (uint32_t)(add_weight(p, p->parent[c->first], c->total) - p->chains.items);
+            c->parent_chain = (uint32_t)(add_weight(p, p->parent[c->first], c->total) - p->chains);
     }
 }
 
 static bool is_heavy(const pruning *p, const chain *c)
 {
-    return c == p->chains.items || c->total >= p->least;
+    return c == p->chains || c->total >= p->least;
 }
 
-/* All of a heavy chain is copied, and the first node of a light one that hangs from it. */
-static uint32_t copied_length(const pruning *p, const chain *c)
+/* A heavy chain is copied up to the first node of a light end, and a light one that hangs from
+ * that part gives its first node. */
+static uint32_t count_copied(const pruning *p, const chain *c)
 {
-    if (is_heavy(p, c))
-        return c->last - c->first + 1;
-    return c->total > 0 && is_heavy(p, &p->chains.items[c->parent_chain]);
+    const chain *above = &p->chains[c->parent_chain];
+    if (!is_heavy(p, c))
+        return c->total > 0 && is_heavy(p, above) &&
+               p->parent[c->first] - above->first < above->copied;
+    uint32_t end = c->last_total < p->least ? FSVG_MIN(c->next_to_last + 1, c->last) : c->last;
+    return end - c->first + 1;
 }
 
-static fsvg_status copy_chains(const pruning *p, fsvg_arena *arena, fsvg_tree *tree)
+static uint32_t copy_in(const chain *c, uint32_t node)
 {
-    const chain *end = p->chains.items + p->chains.len;
-    for (chain *c = p->chains.items; c < end; c++) {
-        c->copy = (uint32_t)tree->count;
-        c->leaf = copied_length(p, c) ? c->copy : p->chains.items[c->parent_chain].leaf;
-        tree->count += copied_length(p, c);
-        if (c->total > 0)
-            tree->pruned += c->last - c->first + 1 - copied_length(p, c);
-    }
-    uint32_t *parent, *frame;
-    FSVG_TRY(FSVG_ALLOC(arena, parent, tree->count));
-    FSVG_TRY(FSVG_ALLOC(arena, frame, tree->count));
-    for (const chain *c = p->chains.items; c < end - 1; c++) {
-        if (c->copy == c[1].copy)
-            continue;
-        const chain *above = &p->chains.items[c->parent_chain];
-        parent[c->copy] = above->copy + p->parent[c->first] - above->first;
-        for (uint32_t node = c->copy + 1; node < c[1].copy; node++)
-            parent[node] = node - 1;
-        memcpy(frame + c->copy, p->profile->stacks.frame.items + c->first,
-               (c[1].copy - c->copy) * sizeof *frame);
-    }
-    tree->parent = parent;
-    tree->frame = frame;
-    return FSVG_OK;
+    return c->copied ? c->copy + FSVG_MIN(node - c->first, c->copied - 1) : c->copy;
 }
 
 static uint32_t copy_of(const pruning *p, uint32_t node)
 {
-    const chain *c = chain_of(p, node);
-    return is_heavy(p, c) ? c->copy + node - c->first : c->leaf;
+    return copy_in(chain_of(p, node), node);
+}
+
+static uint32_t copy_of_parent(const pruning *p, const chain *c)
+{
+    return copy_in(&p->chains[c->parent_chain], p->parent[c->first]);
+}
+
+static fsvg_status copy_chains(const pruning *p, fsvg_arena *arena, fsvg_tree *tree)
+{
+    const chain *end = p->chains + p->chain_count;
+    for (chain *c = p->chains; c < end; c++) {
+        c->copied = count_copied(p, c);
+        c->copy = c->copied ? (uint32_t)tree->count : copy_of_parent(p, c);
+        tree->count += c->copied;
+        if (c->total > 0)
+            tree->pruned += c->last - c->first + 1 - c->copied;
+    }
+    uint32_t *parent, *frame;
+    FSVG_TRY(FSVG_ALLOC(arena, parent, tree->count));
+    FSVG_TRY(FSVG_ALLOC(arena, frame, tree->count));
+    for (const chain *c = p->chains; c < end; c++) {
+        for (uint32_t i = 0; i < c->copied; i++) {
+            parent[c->copy + i] = i > 0 ? c->copy + i - 1 : copy_of_parent(p, c);
+            frame[c->copy + i] = p->profile->stacks.frame.items[c->first + i];
+        }
+    }
+    tree->parent = parent;
+    tree->frame = frame;
+    return FSVG_OK;
 }
 
 /* A leaf's two sums no longer tell the larger side of each stack in it, so that is added up too. */
@@ -161,7 +198,7 @@ fsvg_status fsvg_tree_pruned(const fsvg_profile *profile, int64_t least, fsvg_ar
                              fsvg_tree *tree)
 {
     const fsvg_metric *metric = fsvg_shown_metric(profile);
-    pruning p = {profile, profile->stacks.parent.items, FSVG_MAX(least, 1), {0}, NULL};
+    pruning p = {profile, profile->stacks.parent.items, .least = FSVG_MAX(least, 1)};
     fsvg_arena scratch = {0};
     *tree = (fsvg_tree){.frames = &profile->frames, .unit = metric->unit, .scale = metric->scale};
     fsvg_status status = find_chains(&p, &scratch);
