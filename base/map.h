@@ -11,6 +11,8 @@
 typedef struct fsvg_map {
     FSVG_VEC(struct fsvg_map_slot) slots;
     size_t count;
+    uint32_t id_of_zero;
+    bool has_zero;
 } fsvg_map;
 
 static inline uint64_t fsvg_pair(uint32_t high, uint32_t low)
@@ -25,5 +27,7 @@ void fsvg_map_prefetch(const fsvg_map *map, uint64_t key);
 fsvg_status fsvg_map_set(fsvg_arena *arena, fsvg_map *map, uint64_t key, uint32_t id);
 /* Stores `*id` if the key is new; otherwise replaces `*id` with the stored one. */
 fsvg_status fsvg_map_claim(fsvg_arena *arena, fsvg_map *map, uint64_t key, uint32_t *id);
+/* Empties it, and gives its memory back. */
+void fsvg_map_release(fsvg_arena *arena, fsvg_map *map);
 
 #endif

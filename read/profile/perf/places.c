@@ -64,7 +64,7 @@ static fsvg_status expand(fsvg_reader *reader, const fsvg_perf_places *places, f
     FSVG_TRY(FSVG_ALLOC(arena, e.lines, count));
     find_skipped(reader, e.drops_callers);
 
-    FSVG_RELEASE(&profile->arena, profile->stacks.distant_children.slots);
+    fsvg_map_release(&profile->arena, &profile->stacks.distant_children);
     fsvg_rewrite rewrite;
     FSVG_TRY(fsvg_rewrite_begin(profile, arena, &rewrite));
     for (size_t old = 1; old < count; old++)

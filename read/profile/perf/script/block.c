@@ -113,8 +113,8 @@ static fsvg_status forget_lines(fsvg_perf_block *block, fsvg_arena *arena)
         memset(block->guesses, 0, sizeof *block->guesses << GUESS_BITS);
     else
         FSVG_TRY(FSVG_ALLOC(arena, block->guesses, (size_t)1 << GUESS_BITS));
-    FSVG_RELEASE(arena, block->record_by_key.slots);
-    block->records.len = block->record_by_key.count = 0;
+    fsvg_map_release(arena, &block->record_by_key);
+    block->records.len = 0;
     return add_record(block, arena, FSVG_STR(""), &(uint32_t){0});
 }
 
