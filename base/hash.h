@@ -8,6 +8,7 @@
 #ifndef __clang_analyzer__
 #define XXH_INLINE_ALL
 #endif
+#define XXH_STATIC_LINKING_ONLY
 #ifdef FSVG_NO_VECTOR
 #define XXH_VECTOR 0
 #endif

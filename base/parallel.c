@@ -46,16 +46,35 @@ static void *take_tasks(void *argument)
     return NULL;
 }
 
+/* Linux often starts a thread on its parent's processor, and takes milliseconds to move it. */
+static void move_away(pthread_t thread)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    int own = sched_getcpu();
+    if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR(own, &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+#else
+    (void)thread;
+#endif
+}
+
 void fsvg_run_parallel(size_t jobs, size_t count, void (*task)(void *context, size_t index),
                        void *context)
 {
-    work shared = {.count = count, .task = task, .context = context};
+    work shared = {.next = 1, .count = count, .task = task, .context = context};
     size_t wanted = count > 1 ? fsvg_thread_count(jobs) : 1;
     pthread_t threads[MOST_THREADS];
     size_t started = 0;
     while (started + 1 < FSVG_MIN(wanted, count) &&
            pthread_create(&threads[started], NULL, take_tasks, &shared) == 0)
-        started++;
+        move_away(threads[started++]);
+    if (count > 0)
+        task(context, 0);
     take_tasks(&shared);
     while (started > 0)
         pthread_join(threads[--started], NULL);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/parallel.h"
 #include "job/output.h"
 #include "render/color/palette_map.h"
 #include "render/escape.h"
@@ -94,6 +95,7 @@ fsvg_status fsvg_job_draw(fsvg_job *job, const fsvg_graph *graph, fsvg_output *o
     fsvg_palette_map palette = {.arena = &job->arena};
     fsvg_output stylesheet = fsvg_output_to_memory(&job->arena);
     full.warnings = &job->warnings;
+    full.threads = fsvg_thread_count(job->settings.read.jobs);
     if (picture->attribute_file) {
         FSVG_TRY(read_attributes(job, picture->attribute_file, &attributes));
         full.attributes = &attributes;

@@ -9,6 +9,7 @@
 #include "layout/flame.h"
 #include "render/svg/markup.h"
 #include "render/svg/runs.h"
+#include "render/svg/slices.h"
 #include "render/svg/words.h"
 
 enum {
@@ -17,7 +18,20 @@ enum {
     /* In a dense graph, from these bands on: */
     BRIEF_BAND = 8,     /* labels are only the last part of a name */
     UNLINKED_BAND = 12, /* a run with nothing above it cannot be zoomed to */
+    STEPS_PER_SLICE = 512,
 };
+
+/* The markup is planned as a list of these, so that any part of it can be written by itself. */
+typedef struct step {
+    enum {
+        OPEN_GROUP,
+        RUN,
+        REST,
+        CLOSE_GROUP
+    } kind;
+    uint32_t index;  /* of a visible node */
+    uint32_t target; /* that a click zooms to */
+} step;
 
 typedef struct flame {
     fsvg_drawing *drawing;
@@ -27,6 +41,7 @@ typedef struct flame {
     fsvg_flame_runs runs;
     fsvg_flame_shape shape;
     double frame_height, baseline;
+    FSVG_VEC(step) steps;
     /* Those of the run being written. */
     FSVG_VEC(fsvg_color) fills;
 } flame;
@@ -295,15 +310,16 @@ static uint32_t target_of(const flame *f, uint32_t group)
     return group == 0 || is_full ? 0 : f->plot->first_id + group;
 }
 
-static fsvg_status start_run(flame *f, uint32_t group, uint32_t first, open_run *state)
+static fsvg_status start_run(flame *f, fsvg_arena *arena, uint32_t group, uint32_t first,
+                             open_run *state)
 {
     uint32_t last = f->runs.last[first];
     *state = (open_run){.group = group, .last = last, .child = last + 1};
     if (group == first)
-        open_group(f, first);
+        FSVG_TRY(FSVG_PUSH(arena, f->steps, (step){OPEN_GROUP, first, 0}));
     if (f->nodes[first].depth < f->plot->first_depth)
         return FSVG_OK;
-    return put_run(f, first, target_of(f, group));
+    return FSVG_PUSH(arena, f->steps, (step){RUN, first, target_of(f, group)});
 }
 
 static bool is_unlinked(const flame *f, uint32_t first)
@@ -315,11 +331,11 @@ static bool is_unlinked(const flame *f, uint32_t first)
            fsvg_find_rest(f->plot, f->runs.last[first]).count == 0;
 }
 
-static fsvg_status put_groups(flame *f, fsvg_arena *arena)
+static fsvg_status plan_steps(flame *f, fsvg_arena *arena)
 {
     FSVG_VEC(open_run) stack = {0};
     FSVG_TRY(FSVG_EXTEND(arena, stack, 1));
-    FSVG_TRY(start_run(f, 0, 0, &stack.items[0]));
+    FSVG_TRY(start_run(f, arena, 0, 0, &stack.items[0]));
     while (stack.len > 0) {
         open_run *top = &stack.items[stack.len - 1];
         uint32_t child = top->child;
@@ -329,21 +345,42 @@ static fsvg_status put_groups(flame *f, fsvg_arena *arena)
                 fsvg_run_joins(&f->runs, f->nodes[child].weight, f->nodes[top->group].weight)) {
                 top->joiner = child;
             } else if (is_unlinked(f, child)) {
-                FSVG_TRY(put_run(f, child, FSVG_NONE));
+                FSVG_TRY(FSVG_PUSH(arena, f->steps, (step){RUN, child, FSVG_NONE}));
             } else {
                 FSVG_TRY(FSVG_PUSH(arena, stack, (open_run){0}));
-                FSVG_TRY(start_run(f, child, child, &stack.items[stack.len - 1]));
+                FSVG_TRY(start_run(f, arena, child, child, &stack.items[stack.len - 1]));
             }
             continue;
         }
-        FSVG_TRY(put_rest(f, top->last, target_of(f, top->group)));
+        FSVG_TRY(FSVG_PUSH(arena, f->steps, (step){REST, top->last, target_of(f, top->group)}));
         if (top->joiner) {
-            FSVG_TRY(start_run(f, top->group, top->joiner, top));
+            FSVG_TRY(start_run(f, arena, top->group, top->joiner, top));
         } else {
-            fsvg_put(f->out, "</g>");
+            FSVG_TRY(FSVG_PUSH(arena, f->steps, (step){CLOSE_GROUP, top->group, 0}));
             stack.len--;
         }
     }
+    return FSVG_OK;
+}
+
+static fsvg_status put_slice(const void *context, fsvg_drawing *drawing, size_t slice)
+{
+    flame f = *(const flame *)context;
+    f.drawing = drawing;
+    f.out = drawing->out;
+    size_t end = FSVG_MIN((slice + 1) * STEPS_PER_SLICE, f.steps.len);
+    for (size_t i = slice * STEPS_PER_SLICE; i < end; i++) {
+        step next = f.steps.items[i];
+        if (next.kind == OPEN_GROUP)
+            open_group(&f, next.index);
+        else if (next.kind == RUN)
+            FSVG_TRY(put_run(&f, next.index, next.target));
+        else if (next.kind == REST)
+            FSVG_TRY(put_rest(&f, next.index, next.target));
+        else
+            fsvg_put(f.out, "</g>");
+    }
+    FSVG_RELEASE(drawing->arena, f.fills);
     return FSVG_OK;
 }
 
@@ -362,6 +399,7 @@ fsvg_status fsvg_put_flame(fsvg_drawing *drawing, const fsvg_plot *plot, fsvg_ar
     f.frame_height = FSVG_MAX(drawing->row_height - 1, 1);
     f.baseline = floor(f.frame_height / 2 + drawing->font.size * 0.35);
     FSVG_TRY(fsvg_find_runs(drawing, plot, arena, &f.runs));
+    FSVG_TRY(plan_steps(&f, arena));
 
     fsvg_put(f.out, "<g class=\"fgp\" fill=\"#000\" transform=\"scale(.01 1)\"><svg");
     fsvg_put_percent(f.out, "x", 100 * drawing->margin / drawing->width, 2);
@@ -369,7 +407,7 @@ fsvg_status fsvg_put_flame(fsvg_drawing *drawing, const fsvg_plot *plot, fsvg_ar
     fsvg_put_percent(f.out, "width", 100 * f.shape.width / drawing->width, 2);
     fsvg_put_pixels(f.out, "height", plot->height);
     fsvg_put(f.out, f.runs.is_dense ? " class=\"fgw\">" : ">");
-    FSVG_TRY(put_groups(&f, arena));
+    FSVG_TRY(fsvg_put_slices(drawing, f.steps.len / STEPS_PER_SLICE + 1, put_slice, &f));
     fsvg_put(f.out, f.runs.is_dense ? "</svg><g/></g>\n" : "</svg></g>\n");
     return FSVG_OK;
 }

@@ -61,20 +61,26 @@ typedef struct trial {
     uint64_t size, hash;
 } trial;
 
+typedef struct digest {
+    XXH64_state_t hash; /* which does not depend on how the bytes arrive */
+    uint64_t size;
+} digest;
+
 static int take_trial_bytes(void *context, const char *bytes, size_t count)
 {
-    trial *outcome = context;
-    outcome->size += count;
-    outcome->hash = XXH3_64bits_withSeed(bytes, count, outcome->hash);
+    digest *so_far = context;
+    so_far->size += count;
+    XXH64_update(&so_far->hash, bytes, count);
     return 0;
 }
 
 static fsvg_status try_budget(fsvg_drawing *drawing, size_t budget, trial *outcome, fsvg_error *err)
 {
     fsvg_arena arena = {0};
-    fsvg_output out = fsvg_output_to_sink(&arena, "the picture", take_trial_bytes, outcome);
+    digest picture = {0}, rules = {0};
+    XXH64_reset(&picture.hash, 0);
+    fsvg_output out = fsvg_output_to_sink(&arena, "the picture", take_trial_bytes, &picture);
     /* A stylesheet adds ids to the graph, but its own bytes are in another file. */
-    trial rules = {0};
     fsvg_output stylesheet =
         fsvg_output_to_sink(&arena, "the stylesheet", take_trial_bytes, &rules);
     *outcome = (trial){0};
@@ -83,6 +89,8 @@ static fsvg_status try_budget(fsvg_drawing *drawing, size_t budget, trial *outco
     fsvg_status status = fsvg_compose(drawing, budget, &outcome->composition);
     if (status == FSVG_OK)
         status = fsvg_output_finish(&out, err);
+    outcome->size = picture.size;
+    outcome->hash = XXH64_digest(&picture.hash);
     drawing->out = drawing->stylesheet = NULL;
     fsvg_arena_free(&arena);
     return status;

@@ -69,6 +69,7 @@ typedef struct fsvg_graph {
      * viewers whose policy forbids those. */
     fsvg_output *stylesheet;
     const fsvg_warnings *warnings;
+    size_t threads; /* that may write a large flame graph */
 } fsvg_graph;
 
 typedef struct fsvg_graph_result {

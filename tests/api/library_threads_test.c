@@ -6,6 +6,7 @@
 
 #include <glob.h>
 #include <math.h>
+#include <pthread.h>
 
 static int collect(void *out, const char *bytes, size_t size)
 {
@@ -230,10 +231,47 @@ static void two_threads_each_use_their_own(void **state)
     globfree(&files);
 }
 
+typedef struct own_sink {
+    fsvg_output out;
+    pthread_t thread;
+} own_sink;
+
+static int collect_on_own_thread(void *user, const char *bytes, size_t size)
+{
+    own_sink *sink = user;
+    return pthread_equal(sink->thread, pthread_self()) ? collect(&sink->out, bytes, size) : 1;
+}
+
+static void threads_leave_a_large_picture_as_it_is(void **state)
+{
+    (void)state;
+    fsvg_arena arena = {0};
+    own_sink sink = {fsvg_output_to_memory(&arena), pthread_self()};
+    uint64_t seed = 1;
+    for (int line = 0; line < 5000; line++)
+        fsvg_put_format(&sink.out, "main;f%d;g%d;h%d %d\n", line % 50, line % 701, line,
+                        1 + (int)test_random(&seed, 9));
+    fsvg_context *context = fsvg_new();
+    assert_int_equal(load(context, take_text(&sink.out)), FSVG_SUCCESS);
+    for (int is_fragment = 0; is_fragment < 2; is_fragment++) {
+        const char *pictures[2];
+        for (int i = 0; i < 2; i++) {
+            assert_false(fsvg_set(context, "fragment", is_fragment ? "true" : "false") ||
+                         fsvg_set(context, "jobs", i ? "3" : "1") ||
+                         fsvg_render(context, collect_on_own_thread, &sink));
+            pictures[i] = take_text(&sink.out);
+        }
+        assert_true(strlen(pictures[0]) > 1000000 && strcmp(pictures[0], pictures[1]) == 0);
+    }
+    fsvg_free(context);
+    fsvg_arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_threads_each_use_their_own),
+        cmocka_unit_test(threads_leave_a_large_picture_as_it_is),
         cmocka_unit_test(loaded_and_added_stacks_merge),
         cmocka_unit_test(rectangles_follow_the_weights),
         cmocka_unit_test(options_select_without_changing_the_profile),
