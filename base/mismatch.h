@@ -4,7 +4,7 @@
 
 #include "base/str.h"
 
-/* The length of the longest prefix that both have, by the fastest code for this processor. */
+/* The length of the longest prefix that both have. */
 size_t fsvg_common_prefix(fsvg_str a, fsvg_str b);
 size_t fsvg_common_prefix_portable(fsvg_str a, fsvg_str b);
 

@@ -144,7 +144,7 @@ bool fsvg_str_next_line(fsvg_str *rest, fsvg_str *line)
 {
     if (!fsvg_str_next_field(rest, '\n', line))
         return false;
-    fsvg_str_drop_suffix(line, "\r");
+    line->len -= line->len > 0 && line->ptr[line->len - 1] == '\r';
     return true;
 }
 

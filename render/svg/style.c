@@ -120,12 +120,12 @@ static void put_tight_code(fsvg_output *out, fsvg_str line)
     bool is_quoted = false, is_unsure = false;
     for (size_t i = 0; i < line.len; i++) {
         fsvg_str rest = fsvg_str_skip(line, i);
-        if (fsvg_str_starts(rest, "/** @type")) {
+        if (line.ptr[i] == '/' && fsvg_str_starts(rest, "/** @type")) {
             i += fsvg_str_find(rest, "*/ ") + 2;
             continue;
         }
         is_quoted ^= line.ptr[i] == '\'';
-        is_unsure |= !is_quoted && is_among(line.ptr[i], "/`");
+        is_unsure |= !is_quoted && (line.ptr[i] == '/' || line.ptr[i] == '`');
         if (line.ptr[i] != ' ' || is_quoted || is_unsure ||
             !(is_among(line.ptr[i - 1], punctuation) || is_among(line.ptr[i + 1], punctuation)))
             fsvg_put_char(out, line.ptr[i]);

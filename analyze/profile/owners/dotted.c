@@ -47,6 +47,11 @@ bool fsvg_classify_go(const fsvg_name *frame, fsvg_attribution *found)
     return true;
 }
 
+static bool is_separator(char c)
+{
+    return c == '.' || c == '/';
+}
+
 /* "java/util" in "java/util/HashMap.put". The class is the last part before the method. */
 static bool java_package(fsvg_str name, fsvg_str *package)
 {
@@ -62,7 +67,7 @@ static bool java_package(fsvg_str name, fsvg_str *package)
     }
     qualified = fsvg_str_until(qualified, "$");
     size_t class_at = qualified.len;
-    while (class_at > 0 && !strchr("./", qualified.ptr[class_at - 1]))
+    while (class_at > 0 && !is_separator(qualified.ptr[class_at - 1]))
         class_at--;
     *package = fsvg_str_head(qualified, class_at ? class_at - 1 : 0);
     return class_at < qualified.len && fsvg_is_capital(qualified.ptr[class_at]) &&
@@ -77,7 +82,7 @@ static bool has_known_root(const fsvg_word_list *list, fsvg_str package)
     for (int part = 0; part < 2 && len < package.len; part++) {
         if (part > 0)
             root[len++] = '.';
-        for (; len < package.len && !strchr("./", package.ptr[len]); len++) {
+        for (; len < package.len && !is_separator(package.ptr[len]); len++) {
             if (len + 2 > sizeof root)
                 return false;
             root[len] = package.ptr[len];

@@ -11,7 +11,8 @@
 enum {
     GUESSES = 6,
     CACHE_LINE = 64,
-    NO_NAME = 0, /* the root's record, which matches no text */
+    FIRST_LEVELS = 8192, /* few are ever touched, until growing copies them all */
+    NO_NAME = 0,         /* the root's record, which matches no text */
 };
 
 typedef struct name {
@@ -95,7 +96,7 @@ static size_t count_shared_names(const lane *l, fsvg_str stack)
 static fsvg_status begin_stack(const fsvg_folded_block *block, fsvg_arena *arena, lane *l,
                                fsvg_str stack)
 {
-    size_t most = FSVG_MIN(stack.len + 1, FSVG_FOLDED_TOO_DEEP);
+    size_t most = FSVG_MIN(FSVG_MAX(stack.len + 1, FIRST_LEVELS), FSVG_FOLDED_TOO_DEEP);
     FSVG_TRY(FSVG_RESERVE(arena, l->levels, most));
     FSVG_TRY(FSVG_RESERVE(arena, l->level_frames, most));
     l->depth = count_shared_names(l, stack);
