@@ -1,6 +1,7 @@
 #include "analyze/compare/join.h"
 
 #include "analyze/compare/renames.h"
+#include "analyze/compare/shifts.h"
 #include "model/merge.h"
 #include "model/rewrite.h"
 
@@ -109,14 +110,31 @@ static void normalize(fsvg_metric *earlier, const fsvg_metric *later, fsvg_norma
     }
 }
 
+/* The later side's mean total over the earlier one's. */
+static double growth_of(const fsvg_profile *before, const fsvg_profile *after,
+                        const fsvg_sides *sides)
+{
+    const fsvg_metric *earlier = fsvg_shown_metric(before), *later = fsvg_shown_metric(after);
+    int places;
+    fsvg_unit_converts(earlier->unit, later->unit, &places);
+    if (sides->is_normalized || earlier->sum == 0)
+        return 1;
+    return fsvg_metric_total(later) / (fsvg_metric_total(earlier) * pow(10, places)) *
+           (double)fsvg_runs_profiles(&sides->by_side[FSVG_BEFORE].runs) /
+           (double)fsvg_runs_profiles(&sides->by_side[FSVG_AFTER].runs);
+}
+
 /* Gives the later profile's frames by the earlier one's, and renames both where they pair up. */
-static fsvg_status share_frames(fsvg_profile *before, fsvg_profile *after,
+static fsvg_status share_frames(fsvg_profile *before, fsvg_profile *after, const fsvg_sides *sides,
                                 const fsvg_join_options *options, fsvg_arena *scratch,
                                 uint32_t **frames)
 {
     size_t after_count = after->frames.list.len, before_count = before->frames.list.len;
     uint32_t *partners;
     FSVG_TRY(fsvg_import_frames(after, before, scratch, frames));
+    if (!options->keeps_names && !options->keeps_lines)
+        FSVG_TRY(fsvg_follow_shifts(before, after, after_count, growth_of(before, after, sides),
+                                    scratch, *frames));
     fsvg_ids imported = {*frames, before_count, before_count};
     FSVG_TRY(fsvg_pair_frames(after, after_count, &imported, options->addresses,
                               options->keeps_lines, scratch, &partners));
@@ -130,12 +148,12 @@ static fsvg_status share_frames(fsvg_profile *before, fsvg_profile *after,
 
 /* Gives each of the earlier profile's samples the ids that it has in the later one. */
 static fsvg_status translate_samples(fsvg_profile *before, fsvg_profile *after,
-                                     const fsvg_join_options *options, fsvg_arena *scratch,
-                                     fsvg_seam *seam)
+                                     const fsvg_sides *sides, const fsvg_join_options *options,
+                                     fsvg_arena *scratch, fsvg_seam *seam)
 {
     uint32_t *frames, *stacks, *labels;
     seam->frame = (uint32_t)after->frames.list.len;
-    FSVG_TRY(share_frames(before, after, options, scratch, &frames));
+    FSVG_TRY(share_frames(before, after, sides, options, scratch, &frames));
     seam->stack = (uint32_t)after->stacks.parent.len;
     FSVG_TRY(fsvg_import_stacks(after, before, frames, scratch, &stacks));
     FSVG_TRY(fsvg_import_labels(after, before, scratch, &labels));
@@ -215,10 +233,10 @@ static fsvg_status join(fsvg_profile *before, fsvg_profile *after, const fsvg_jo
     after->timing = FSVG_MIN(before->timing, after->timing);
     if (after->timing == FSVG_TIMING_NONE && after->events.len > 0)
         FSVG_TRY(fsvg_replace_samples(after, after->samples.items)); /* without their events */
-    fsvg_seam seam;
-    FSVG_TRY(translate_samples(before, after, options, scratch, &seam));
-
     sides->is_normalized = options->normalizing != FSVG_NORMALIZE_NOT;
+    fsvg_seam seam;
+    FSVG_TRY(translate_samples(before, after, sides, options, scratch, &seam));
+
     describe_sides(fsvg_shown_metric(before), fsvg_shown_metric(after), sides);
     for (size_t i = 0; i < before->metrics.len && sides->is_normalized; i++)
         if (metrics[i] != FSVG_NONE)

@@ -1,12 +1,12 @@
 /* Frames with no equal on the other side meet in rounds, each with a looser idea of "the same". */
 #include "analyze/compare/pairing.h"
 
+#include "analyze/compare/blur.h"
 #include "analyze/profile/owners.h"
 #include "model/names/name.h"
 
 enum {
     BOTH_SIDES = 1 << FSVG_AFTER | 1 << FSVG_BEFORE,
-    LONGEST_PATH_TAIL = 3,
 };
 
 typedef struct pairing {
@@ -17,63 +17,6 @@ typedef struct pairing {
     FSVG_VEC(uint8_t) sides;
     fsvg_buffer name, key;
 } pairing;
-
-static bool is_hex_digit(char c)
-{
-    return fsvg_is_digit(c) || (fsvg_to_lower(c) >= 'a' && fsvg_to_lower(c) <= 'f');
-}
-
-static size_t run_length(fsvg_str text, bool belongs(char))
-{
-    size_t len = 0;
-    while (len < text.len && belongs(text.ptr[len]))
-        len++;
-    return len;
-}
-
-static bool is_lambda(fsvg_str name)
-{
-    static const char *const signs[] = {"ambda", "closure", "anonfun", "$_", ".func", ".gowrap"};
-    for (size_t i = 0; i < FSVG_COUNT(signs); i++)
-        if (fsvg_str_has(name, signs[i]))
-            return true;
-    return false;
-}
-
-/* The length of the serial number that a compiler gave a lambda, if one follows `before`:
- * Foo$$Lambda$14/1831932724, lambda$run$0, {lambda()#2}, {closure#0}, $_3, run.func1.2 */
-static size_t serial_length(fsvg_str before, fsvg_str rest)
-{
-    static const char *const leads[] = {"$",       "#",    "$_",   ".func",  ".gowrap",
-                                        "'lambda", ".../", "....", "Lambda/"};
-    if (fsvg_str_ends(before, "<lambda_"))
-        return run_length(rest, is_hex_digit);
-    for (size_t i = 0; i < FSVG_COUNT(leads) && fsvg_is_digit(rest.ptr[0]); i++)
-        if (fsvg_str_ends(before, leads[i]))
-            return run_length(rest, fsvg_is_digit);
-    return 0;
-}
-
-/* Leaves in `pairs->name` the name with dots for its addresses, and perhaps its serial numbers. */
-static fsvg_status blur(pairing *pairs, fsvg_str name, bool serials_too)
-{
-    fsvg_buffer *blurred = &pairs->name;
-    blurred->len = 0;
-    while (name.len > 0) {
-        size_t digits = 0;
-        if (fsvg_str_starts(name, "0x") &&
-            (digits = run_length(fsvg_str_skip(name, 2), is_hex_digit)) > 0) {
-            FSVG_TRY(fsvg_buffer_append(pairs->arena, blurred, FSVG_STR("0x")));
-            digits += 2;
-        } else if (serials_too) {
-            digits = serial_length(fsvg_buffer_text(blurred), name);
-        }
-        FSVG_TRY(fsvg_buffer_append(pairs->arena, blurred,
-                                    digits ? FSVG_STR("...") : fsvg_str_head(name, 1)));
-        name = fsvg_str_skip(name, FSVG_MAX(digits, 1));
-    }
-    return FSVG_OK;
-}
 
 static fsvg_status add_frame(pairing *pairs, const fsvg_frame_text *text, uint32_t *frame)
 {
@@ -105,8 +48,7 @@ static fsvg_status strip_addresses(pairing *pairs)
         if (!fsvg_str_has(text.name, "0x"))
             continue;
         uint32_t stripped;
-        FSVG_TRY(blur(pairs, text.name, false));
-        text.name = fsvg_buffer_text(&pairs->name);
+        FSVG_TRY(fsvg_blur(&text.name, false, pairs->arena, &pairs->name));
         FSVG_TRY(add_frame(pairs, &text, &stripped));
         replace(pairs, frame, stripped);
     }
@@ -142,23 +84,6 @@ static fsvg_status split_locations(pairing *pairs)
     return FSVG_OK;
 }
 
-fsvg_status fsvg_drop_line(fsvg_str *name, fsvg_arena *arena, fsvg_buffer *buffer)
-{
-    fsvg_name parts = fsvg_parse_name(*name);
-    if (parts.line == 0 || parts.symbol.len == 0 || fsvg_str_has(parts.symbol, "anonymous"))
-        return FSVG_OK;
-    fsvg_str last = parts.file.len > 0 ? parts.file : parts.symbol;
-    size_t end = (size_t)(last.ptr + last.len - name->ptr);
-    fsvg_str rest = fsvg_str_skip(*name, end);
-    while (rest.len > 1 && rest.ptr[0] == ':' && fsvg_is_digit(rest.ptr[1]))
-        rest = fsvg_str_skip(rest, 1 + run_length(fsvg_str_skip(rest, 1), fsvg_is_digit));
-    buffer->len = 0;
-    FSVG_TRY(fsvg_buffer_append(arena, buffer, fsvg_str_head(*name, end)));
-    FSVG_TRY(fsvg_buffer_append(arena, buffer, rest));
-    *name = fsvg_buffer_text(buffer);
-    return FSVG_OK;
-}
-
 static fsvg_status merge_lines(pairing *pairs)
 {
     size_t count = pairs->replacement.len;
@@ -183,14 +108,6 @@ typedef struct likeness {
     size_t path_parts;
 } likeness;
 
-static fsvg_str path_tail(fsvg_str path, size_t parts)
-{
-    size_t at = path.len;
-    while (at > 0 && parts > 0 && !(strchr("/\\", path.ptr[at - 1]) && --parts == 0))
-        at--;
-    return fsvg_str_skip(path, at);
-}
-
 /* The name that the frame has in this round; empty if it sits the round out. */
 static fsvg_status name_in_round(pairing *pairs, likeness round, fsvg_str *name)
 {
@@ -201,15 +118,13 @@ static fsvg_status name_in_round(pairing *pairs, likeness round, fsvg_str *name)
         *name = FSVG_STR("(anonymous)");
         return FSVG_OK;
     }
-    bool has_serials = is_lambda(*name);
+    bool has_serials = fsvg_is_lambda(*name);
     if (!has_serials && (pairs->addresses == FSVG_ADDRESSES_KEPT || !fsvg_str_has(*name, "0x") ||
                          fsvg_is_placeholder_name(*name))) {
         *name = FSVG_STR("");
         return FSVG_OK;
     }
-    FSVG_TRY(blur(pairs, *name, has_serials));
-    *name = fsvg_buffer_text(&pairs->name);
-    return FSVG_OK;
+    return fsvg_blur(name, has_serials, pairs->arena, &pairs->name);
 }
 
 typedef struct group {
@@ -236,7 +151,7 @@ static fsvg_status join_group(pairing *pairs, likeness round, uint32_t frame, gr
     FSVG_TRY(name_in_round(pairs, round, &name));
     if (round.is_blurred && name.len == 0)
         return FSVG_OK;
-    fsvg_str place = path_tail(text.file.len ? text.file : text.module, round.path_parts);
+    fsvg_str place = fsvg_place_tail(&text, round.path_parts);
     pairs->key.len = 0;
     FSVG_TRY(fsvg_buffer_append(pairs->arena, &pairs->key, name));
     FSVG_TRY(fsvg_buffer_append(pairs->arena, &pairs->key, FSVG_STR("\0")));
@@ -295,7 +210,8 @@ static fsvg_status run_round(pairing *pairs, likeness round)
 {
     groups met = {0};
     for (uint32_t frame = 1; frame < pairs->replacement.len; frame++)
-        if (pairs->replacement.items[frame] == frame && pairs->sides.items[frame] != BOTH_SIDES)
+        if (pairs->replacement.items[frame] == frame && pairs->sides.items[frame] != 0 &&
+            pairs->sides.items[frame] != BOTH_SIDES)
             FSVG_TRY(join_group(pairs, round, frame, &met));
     if (round.path_parts == 0 && !round.is_blurred)
         FSVG_TRY(find_moves(pairs, &met));
@@ -337,7 +253,7 @@ fsvg_status fsvg_pair_frames(fsvg_profile *profile, size_t after_count,
     if (!keeps_lines)
         FSVG_TRY(merge_lines(&pairs));
     for (int is_blurred = 0; is_blurred <= 1; is_blurred++)
-        for (size_t parts = LONGEST_PATH_TAIL + 1; parts-- > 0;)
+        for (size_t parts = FSVG_LONGEST_TAIL + 1; parts-- > 0;)
             FSVG_TRY(run_round(&pairs, (likeness){is_blurred, parts}));
     for (uint32_t frame = 0; frame < pairs.replacement.len; frame++)
         pairs.replacement.items[frame] = final_frame(&pairs, frame);

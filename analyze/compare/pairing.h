@@ -17,9 +17,4 @@ fsvg_status fsvg_pair_frames(fsvg_profile *profile, size_t after_count,
                              const fsvg_ids *before_frames, fsvg_address_rule addresses,
                              bool keeps_lines, fsvg_arena *arena, uint32_t **partners);
 
-/* `run (app.py:12)` becomes `run (app.py)`, in `buffer`: a profiler writes the line that was
- * running, and any edit above it changes that. An anonymous function has only its line, and keeps
- * it. */
-fsvg_status fsvg_drop_line(fsvg_str *name, fsvg_arena *arena, fsvg_buffer *buffer);
-
 #endif

@@ -1,5 +1,6 @@
 #include "analyze/compare/verdict.h"
 
+#include "analyze/compare/blur.h"
 #include "analyze/compare/causes.h"
 #include "analyze/profile/selection.h"
 #include "base/sort.h"
@@ -126,15 +127,6 @@ static fsvg_status list_causes(const judge *j, const fsvg_culprits *culprits, fs
     return FSVG_OK;
 }
 
-/* `<lambda>:12` without its line. */
-static fsvg_str without_place(fsvg_str name)
-{
-    size_t end = name.len;
-    for (size_t at = name.len; at-- > 0 && (fsvg_is_digit(name.ptr[at]) || name.ptr[at] == ':');)
-        end = name.ptr[at] == ':' ? at : end;
-    return fsvg_str_head(name, end);
-}
-
 /* Only those that the selection kept. A line that shifted is not worth a mention. */
 static fsvg_status list_renames(const judge *j)
 {
@@ -149,7 +141,7 @@ static fsvg_status list_renames(const judge *j)
             continue;
         j->verdict->is_restructured = true;
         if (!fsvg_str_equal(rename.before, rename.after) &&
-            fsvg_str_equal(without_place(rename.before), without_place(rename.after)))
+            fsvg_str_equal(fsvg_without_place(rename.before), fsvg_without_place(rename.after)))
             continue;
         FSVG_TRY(fsvg_arena_copy(j->arena, rename.before, &rename.before));
         FSVG_TRY(fsvg_arena_copy(j->arena, rename.after, &rename.after));

@@ -1,6 +1,6 @@
 #include "analyze/trends/probe.h"
 
-#include "analyze/compare/pairing.h"
+#include "analyze/compare/blur.h"
 #include "model/rewrite.h"
 
 #include <math.h>

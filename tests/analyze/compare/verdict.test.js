@@ -225,6 +225,35 @@ describe('nothing fails for', () => {
         assert.doesNotMatch(succeed([...args, '--format=text']), /seems/);
     });
 
+    const unnamed = {
+        'a line': (n) => `main;<genexpr>:${n}`,
+        'a line and a column': (n) => `main;(anonymous) app.js:${n}:10`,
+        'a serial number': (n) => `main;main.serve.func${n}`,
+    };
+    for (const [kind, stackOf] of Object.entries(unnamed)) {
+        const from = (first, weights) =>
+            Object.fromEntries(weights.map((weight, i) => [stackOf(first + i), weight]));
+        const nameOf = (n) => stackOf(n).split(';')[1];
+
+        test(`functions known by ${kind}, which an edit shifts onto their neighbours`, () => {
+            const before = from(8, [1500, 150, 700]);
+            for (const first of [7, 9, 10, 20]) {
+                const same = judge(changeOf(before, from(first, [1450, 160, 720])));
+                assert.deepEqual([same.causes, same.savings], [[], []]);
+                const slower = judge(changeOf(before, from(first, [1450, 900, 720])));
+                assert.deepEqual(namesOf(slower.causes), [nameOf(first + 1)]);
+            }
+        });
+
+        test(`but not one known by ${kind} that outgrew its neighbour`, () => {
+            const { causes } = judge(changeOf(from(8, [100, 2000, 1]), from(8, [20000, 2000])));
+            assert.deepEqual(
+                causes.map(({ name, before }) => [name, before]),
+                [[nameOf(8), 100]],
+            );
+        });
+    }
+
     test('a rename, which is one row and is mentioned, unless a filter removes it', () => {
         const args = changeOf({ 'main;check': 900 }, { 'main;verify': 950 });
         const row = answerOf(args).functions.find(({ name }) => name === 'verify');
