@@ -51,6 +51,9 @@ size_t fsvg_count_namespaced_parts(const fsvg_qualified_name *name);
 /* "net/http" of `net/http.(*conn).serve`, if the symbol is Go's; empty if it has no such shape. */
 fsvg_str fsvg_go_package(fsvg_str symbol);
 
+/* What follows any ` const`, ` volatile` and ` &` at the start, as after a method's parameters. */
+fsvg_str fsvg_skip_qualifiers(fsvg_str text);
+
 /* Whether a compiler adds this word to a copy or piece of a function, as in `lookup.isra.0`. */
 bool fsvg_is_clone_word(fsvg_str word);
 /* Whether a name that ends in a dot and this word is a file's. */

@@ -15,6 +15,15 @@ fsvg_name_forms fsvg_shorten_path(fsvg_str path)
     return (fsvg_name_forms){path, base, base};
 }
 
+/* cProfile's `<built-in method builtins.sorted>` and `<method 'sort' of 'list' objects>`. */
+static fsvg_str unwrap_builtin(fsvg_str name)
+{
+    fsvg_str inner = name;
+    if (fsvg_str_drop_prefix(&inner, "<built-in method "))
+        return fsvg_str_until(inner, " >");
+    return fsvg_str_drop_prefix(&inner, "<method '") ? fsvg_str_until(inner, "'") : name;
+}
+
 fsvg_status fsvg_shorten_function(fsvg_str text, fsvg_arena *arena, fsvg_name_forms *forms)
 {
     fsvg_str place = text;
@@ -24,7 +33,7 @@ fsvg_status fsvg_shorten_function(fsvg_str text, fsvg_arena *arena, fsvg_name_fo
     }
     fsvg_name name = fsvg_parse_name(text);
     fsvg_qualified_name qualified;
-    fsvg_parse_symbol(name.symbol, &qualified);
+    fsvg_parse_symbol(unwrap_builtin(name.symbol), &qualified);
     if (qualified.len == 0) { /* an anonymous function is known by its place */
         *forms = fsvg_shorten_path(text);
         return FSVG_OK;

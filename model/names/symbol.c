@@ -30,8 +30,9 @@ static bool is_among(fsvg_str word, const char *const *words, size_t count)
 
 bool fsvg_is_clone_word(fsvg_str word)
 {
-    static const char *const words[] = {"cold", "constprop",  "isra",   "llvm", "lto_priv",
-                                        "part", "localalias", "__uniq", "warm", "abi0"};
+    static const char *const words[] = {"cold",     "constprop", "isra",       "llvm",
+                                        "lto_priv", "part",      "localalias", "__uniq",
+                                        "warm",     "abi0",      "_omp_fn"};
     return is_among(word, words, FSVG_COUNT(words));
 }
 
@@ -41,6 +42,20 @@ bool fsvg_is_source_extension(fsvg_str word)
                                         "h",  "hpp", "js",  "jsx", "mjs", "php",   "py",
                                         "rb", "so",  "ts",  "tsx", "vue", "java"};
     return is_among(word, words, FSVG_COUNT(words));
+}
+
+fsvg_str fsvg_skip_qualifiers(fsvg_str text)
+{
+    static const char *const qualifiers[] = {" const", " volatile", " &&", " &"};
+    for (size_t i = 0; i < FSVG_COUNT(qualifiers); i++)
+        fsvg_str_drop_prefix(&text, qualifiers[i]);
+    return text;
+}
+
+/* Rust's older mangling has ` .>` for `->`. */
+static bool ends_arrow(fsvg_str before)
+{
+    return fsvg_str_ends(before, "-") || fsvg_str_ends(before, " .");
 }
 
 /* The length of the bracketed text at the start. Inside other brackets, < and > are operators. */
@@ -63,7 +78,7 @@ static size_t bracketed_length(fsvg_str text)
             others -= others > 0;
             break;
         case '>':
-            angles -= others == 0 && angles > 0 && text.ptr[i - 1] != '-';
+            angles -= others == 0 && angles > 0 && !ends_arrow(fsvg_str_head(text, i));
             break;
         default:
             continue;
@@ -132,8 +147,8 @@ static fsvg_name_part take_part(fsvg_str *text)
         bool is_impl = fsvg_str_starts(*text, "::<impl ");
         if (fsvg_str_starts(*text, "::<") && !fsvg_str_starts(*text, "::<lambda"))
             take(text, 2);
-        if (part.has_parameters && fsvg_str_starts(*text, " const::"))
-            take(text, strlen(" const"));
+        if (part.has_parameters && fsvg_str_starts(fsvg_skip_qualifiers(*text), "::"))
+            *text = fsvg_skip_qualifiers(*text);
         if (!starts_with_one_of(*text, "<[("))
             return part;
         part.is_template |= text->ptr[0] == '<' && !is_impl;

@@ -1,5 +1,7 @@
 #include "read/symbols/symbol.h"
 
+#include "model/names/name.h"
+
 /* How far to step from `at` to pass `operator<<` or `operator()`, whose brackets do not pair. */
 static size_t operator_length(fsvg_str name, size_t at)
 {
@@ -51,7 +53,7 @@ fsvg_str fsvg_without_arguments(fsvg_str name)
     while ((at = fsvg_find_outside_brackets(name, at, "(")) != FSVG_NOT_FOUND) {
         size_t close = fsvg_find_outside_brackets(name, at + 1, ")");
         fsvg_str after = fsvg_str_skip(name, close == FSVG_NOT_FOUND ? close : close + 1);
-        fsvg_str_drop_prefix(&after, " const");
+        after = fsvg_skip_qualifiers(after);
         if (at > 0 && !strchr("./ ", name.ptr[at - 1]) && !fsvg_str_starts(after, "::"))
             return fsvg_str_head(name, at);
         at = name.len - after.len;

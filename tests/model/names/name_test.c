@@ -103,6 +103,12 @@ static void names_shorten_to_their_telling_part(void **state)
         {"Shop.Cart..ctor(int32)", "Shop.Cart..ctor|Cart..ctor"},
         {"Cart.#total", "Cart.#total|#total"},
         {"com.shop.Cart.add [+3]", "Cart.add|add"},
+        {"W::run() const &::Local::step", "Local::step|step"},
+        {"W::run() volatile &&::Local::step(int)", "Local::step|step"},
+        {"blur._omp_fn.0", "blur._omp_fn.0|blur._omp_fn.0"},
+        {"<fn(u32) .> u32 as shop::Price>::total", "Price::total|total"},
+        {"<built-in method builtins.sorted>", "builtins.sorted|sorted"},
+        {"<method 'sort' of 'list' objects>", "sort|sort"},
         {"", "|"},
     };
     fsvg_arena arena = {0};

@@ -26,6 +26,7 @@ static void argument_lists_are_cut(void **state)
         {"Table::size() const", "Table::size"},
         {"grow(int) [clone .cold]", "grow"},
         {"Planner::operator()", "Planner::operator()"},
+        {"W::run() const &::Local::step(int) &&", "W::run() const &::Local::step"},
         {"Planner::operator()(int)", "Planner::operator()"},
         {"operator<(Key const&, Key const&)", "operator<"},
         {"Out::operator<<(int)", "Out::operator<<"},
