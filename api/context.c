@@ -57,11 +57,18 @@ fsvg_result fsvg_context_result(fsvg_context *context, fsvg_status status)
     }
 }
 
+/* Any later output may want the lines. */
+static fsvg_status prepare_to_load(fsvg_job *job)
+{
+    job->settings.read.keep_lines = true;
+    return fsvg_job_prepare(job, "svg");
+}
+
 static fsvg_status load_file(fsvg_context *context, const char *path)
 {
     if (!path)
         return fsvg_fail(&context->job.err, FSVG_ERR_USAGE, "the path is NULL");
-    FSVG_TRY(fsvg_job_prepare(&context->job, "svg"));
+    FSVG_TRY(prepare_to_load(&context->job));
     return fsvg_job_add_file(&context->job, path, &context->profile);
 }
 
@@ -76,7 +83,7 @@ static fsvg_status load_memory(fsvg_context *context, fsvg_str bytes)
     fsvg_input *in;
     if (!bytes.ptr && bytes.len > 0)
         return fsvg_fail(&job->err, FSVG_ERR_USAGE, "the bytes are NULL");
-    FSVG_TRY(fsvg_job_prepare(job, "svg"));
+    FSVG_TRY(prepare_to_load(job));
     FSVG_TRY(fsvg_input_from_memory("memory", bytes, &in, &job->err));
     fsvg_status status = fsvg_job_add_input(job, in, &context->profile);
     fsvg_input_close(in);

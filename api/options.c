@@ -4,9 +4,9 @@
 #include "job/options/option.h"
 
 static const fsvg_option_group *const groups[] = {
-    &fsvg_output_option_group,    &fsvg_input_option_group,   &fsvg_collapse_option_group,
-    &fsvg_selection_option_group, &fsvg_picture_option_group, &fsvg_compare_option_group,
-    &fsvg_size_option_group,
+    &fsvg_output_option_group,    &fsvg_input_option_group,      &fsvg_collapse_option_group,
+    &fsvg_selection_option_group, &fsvg_picture_option_group,    &fsvg_compare_option_group,
+    &fsvg_size_option_group,      &fsvg_size_input_option_group,
 };
 
 static fsvg_status store(fsvg_job *job, const fsvg_option *option, const char *value)

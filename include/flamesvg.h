@@ -65,8 +65,9 @@ FSVG_API void fsvg_on_warning(fsvg_context *context, void (*warn)(void *user, co
  *     fsvg_set(context, "focus", "");             "" goes back to the default
  *
  * Options for reading apply to what is loaded afterwards. The others apply to each later output
- * that has a use for them, and leave the profile as it is. Set order=time, format=html or range
- * before adding anything if the order of the samples matters, since it is otherwise not kept. */
+ * that has a use for them, and leave the profile as it is. The order and times of samples take
+ * memory, so they are kept only if format, layout, order or range asks for them when the samples
+ * are added. Time order, heat maps and the finding on bursts need them. */
 FSVG_API fsvg_result fsvg_set(fsvg_context *context, const char *option, const char *value);
 
 /* Each reads a profile in any format, compressed or not, and merges it into the context's. Input

@@ -125,6 +125,20 @@ static void options_select_without_changing_the_profile(void **state)
     fsvg_arena_free(&arena);
 }
 
+static void lines_are_kept_for_a_later_option(void **state)
+{
+    (void)state;
+    fsvg_arena arena = {0};
+    fsvg_output out = fsvg_output_to_memory(&arena);
+    fsvg_context *context = fsvg_new();
+    assert_false(load(context, "# callgrind format\nevents: Ir\nfl=a.c\nfn=main\n31 7\n") ||
+                 fsvg_set(context, "annotate", "main") || fsvg_set(context, "format", "json") ||
+                 fsvg_render(context, collect, &out));
+    assert_non_null(strstr(take_text(&out), "\"line\": 31"));
+    fsvg_free(context);
+    fsvg_arena_free(&arena);
+}
+
 static void two_contexts_compare(void **state)
 {
     (void)state;
@@ -168,6 +182,7 @@ static void a_build_is_weighed_and_judged(void **state)
     assert_int_equal(fsvg_set(context, "budget", "total<=1B"), FSVG_SUCCESS);
     assert_int_equal(fsvg_render_size(context, &build, 1, collect, &out), FSVG_GATE_FAILED);
     assert_non_null(strstr(fsvg_message(context), "over budget"));
+    assert_int_equal(fsvg_set(context, "by", "file"), FSVG_SUCCESS);
     assert_int_equal(fsvg_render_size(context, NULL, 0, collect, &out), FSVG_BAD_USAGE);
     fsvg_free(context);
     fsvg_arena_free(&arena);
@@ -275,6 +290,7 @@ int main(void)
         cmocka_unit_test(loaded_and_added_stacks_merge),
         cmocka_unit_test(rectangles_follow_the_weights),
         cmocka_unit_test(options_select_without_changing_the_profile),
+        cmocka_unit_test(lines_are_kept_for_a_later_option),
         cmocka_unit_test(two_contexts_compare),
         cmocka_unit_test(a_build_is_weighed_and_judged),
         cmocka_unit_test(misuse_is_explained),
