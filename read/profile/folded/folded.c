@@ -3,6 +3,22 @@
 
 #include "read/formats.h"
 
+enum {
+    DISK_BLOCK = 4096
+};
+
+/* A line that is cut in its count still parses. But a full disk or a killed writer leaves whole
+ * blocks, which an editor that omits the last newline hardly ever does. */
+static void notice_cut(const fsvg_folded_reading *reading)
+{
+    fsvg_reader *reader = reading->reader;
+    if (!reading->lacks_newline || fsvg_input_offset(reader->in) % DISK_BLOCK != 0)
+        return;
+    reader->profile->is_partial = true;
+    fsvg_warn(reader->warnings, "%s seems cut off: it ends at a block of the disk, with no newline",
+              fsvg_input_name(reader->in));
+}
+
 static fsvg_status read_as(fsvg_folded_reading reading)
 {
     fsvg_reader *reader = reading.reader;
@@ -13,6 +29,7 @@ static fsvg_status read_as(fsvg_folded_reading reading)
     fsvg_reader_timing(reader, FSVG_TIMING_ORDER);
     reader->checks_depth = true;
     FSVG_TRY(fsvg_folded_read_lines(&reading));
+    notice_cut(&reading);
     if (reading.has_two_counts)
         return fsvg_folded_split_sides(reader);
     reader->profile->metrics.len = 1;

@@ -28,6 +28,7 @@ typedef struct fsvg_folded_reading {
     fsvg_reader *reader;
     bool needs_two_counts; /* a line with one is a stray */
     bool has_two_counts;   /* on every line so far; while it holds, metric 1 counts lines */
+    bool lacks_newline;    /* at the end */
 } fsvg_folded_reading;
 
 fsvg_status fsvg_folded_read_lines(fsvg_folded_reading *reading);

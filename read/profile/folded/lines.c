@@ -6,12 +6,14 @@
 typedef struct worker {
     fsvg_folded_block block;
     FSVG_VEC(fsvg_path) paths; /* by line */
+    bool lacks_newline;
 } worker;
 
 static fsvg_status prepare(void *state, fsvg_arena *arena, fsvg_str lines)
 {
     worker *w = state;
     FSVG_TRY(fsvg_folded_split_block(&w->block, arena, lines));
+    w->lacks_newline = !fsvg_str_ends(lines, "\n");
     w->paths.len = 0;
     for (size_t i = 0; i < FSVG_FOLDED_LANES; i++) {
         const fsvg_folded_lane *lane = &w->block.lanes[i];
@@ -53,6 +55,7 @@ static fsvg_status commit(void *state, void *shared)
     worker *w = state;
     fsvg_folded_reading *reading = shared;
     fsvg_profile *profile = reading->reader->profile;
+    reading->lacks_newline = w->lacks_newline;
     FSVG_TRY(fsvg_folded_add_frames(&w->block, profile));
     FSVG_TRY(
         fsvg_stacks_push_paths(&profile->arena, &profile->stacks, w->paths.items, w->paths.len));

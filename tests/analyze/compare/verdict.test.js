@@ -474,6 +474,12 @@ describe('a gate', () => {
         assert.match(stdout, /Part of the later side is missing/);
     });
 
+    test('refuses a count that a full disk cut, but not a missing last newline', () => {
+        const whole = `main;${'f'.repeat(4088)} 12345\n`;
+        refuse([...diffOf(whole, whole.slice(0, 4096)), '--fail-above=5'], /after is cut off/);
+        assert.equal(judge(diffOf(whole, whole.trimEnd())).verdict, 'unchanged');
+    });
+
     test("refuses perf's text that ends within a frame", () => {
         const whole = perfScriptOf(Array(50).fill(['web', 1, 'main;serve']));
         const cut = whole.slice(0, whole.indexOf('serve', whole.length / 2) + 3);
