@@ -12,12 +12,14 @@ inputs:
   fail-above:
     description: For a profile, the growth in percent that fails.
   baseline:
-    description: What to compare with. By default it is the base branch's last result.
+    description: What to compare with. By default it is the base commit's result.
   name:
     description: Names the artifact and the stored result. Each use in a workflow needs its own.
     default: flamesvg
   args:
-    description: More options for flamesvg, with white space between them.
+    description: Options for reading and selecting, and --top, with white space between them.
+  report-args:
+    description: Options for the HTML report alone, such as --title or --max-bytes.
 
 runs:
   using: composite
@@ -26,6 +28,8 @@ runs:
       shell: bash
       env:
         NAME: ${{ inputs.name }}
+        SUBJECT: ${{ inputs.path }}
+        GATES: ${{ inputs.budgets }}${{ inputs.fail-above }}
         BASE_BRANCH: ${{ github.base_ref || github.event.merge_group.base_ref || github.event.repository.default_branch }}
       run: bash "$GITHUB_ACTION_PATH/packaging/action.sh" plan
 
@@ -45,12 +49,13 @@ runs:
         path: ${{ steps.plan.outputs.bin }}
         key: ${{ steps.plan.outputs.program-key }}
 
-    - if: inputs.path != '' && inputs.baseline == ''
+    - id: stored
+      if: inputs.path != '' && inputs.baseline == ''
       uses: actions/cache/restore@v6
       with:
         path: ${{ steps.plan.outputs.work }}/stored
         key: ${{ steps.plan.outputs.base-key }}${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
-        restore-keys: ${{ steps.plan.outputs.base-key }}
+        restore-keys: ${{ steps.plan.outputs.newest-key }}
     - id: judge
       if: inputs.path != ''
       shell: bash
@@ -60,6 +65,9 @@ runs:
         FAIL_ABOVE: ${{ inputs.fail-above }}
         BASELINE: ${{ inputs.baseline }}
         ARGS: ${{ inputs.args }}
+        REPORT_ARGS: ${{ inputs.report-args }}
+        BASE_BRANCH: ${{ steps.plan.outputs.base-branch }}
+        STORED_KEY: ${{ steps.stored.outputs.cache-matched-key }}
         WORK: ${{ steps.plan.outputs.work }}
         IS_BASE: ${{ steps.plan.outputs.base-key == steps.plan.outputs.own-key }}
       run: bash "$GITHUB_ACTION_PATH/packaging/action.sh" judge

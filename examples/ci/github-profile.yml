@@ -15,6 +15,7 @@ jobs:
         with:
           path: base
           ref: ${{ github.event.pull_request.base.sha }}
+      - uses: OWNER/flamesvg@v0.2.0 # puts flamesvg on PATH, for `flamesvg record`
       # In turns, so that a slow spell of the runner falls on both sides.
       - name: Record five runs of each side
         run: |

@@ -3,7 +3,14 @@
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, cpSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
+import {
+    appendFileSync,
+    cpSync,
+    existsSync,
+    readdirSync,
+    readFileSync,
+    writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'node:test';
 
@@ -66,16 +73,18 @@ describe('the size workflow', () => {
         github.push(workflow, 'base', { branch: 'main-2' });
         const job = github.pullRequest(workflow, 'harmless', 'base');
         assert.equal(job.status, 2);
-        assert.match(job.summary, /no result of the base branch/);
+        assert.match(job.summary, /no result of the base commit.* on `main`/);
         assert.deepEqual(reportOf(job), ['size.html', 'size.json']);
     });
 
-    it("prefers the base commit's result, and otherwise takes the branch's newest", () => {
+    it("judges a change by its base commit's result alone", () => {
         const github = repository();
         github.push(workflow, 'base');
         assert.equal(github.push(workflow, 'heavier', { before: 'base' }).status, 1);
-        assert.equal(github.pullRequest(workflow, 'heavier', 'base').status, 1);
-        assert.equal(github.pullRequest(workflow, 'heavier', 'unmeasured').status, 0);
+        const job = github.pullRequest(workflow, 'heavier', 'base');
+        assert.equal(job.status, 1);
+        assert.match(job.summary, /baseline is commit base of `main`/);
+        assert.equal(github.pullRequest(workflow, 'heavier', 'unmeasured').status, 2);
     });
 });
 
@@ -105,6 +114,25 @@ describe('the action', () => {
         const job = github.pullRequest(steps, 'slower', 'base');
         assert.equal(job.status, 0, job.log);
         assert.deepEqual(Object.keys(job.artifacts), ['site', 'cpu']);
+    });
+
+    it('shortens the summary and shapes the report, but stores a whole baseline', () => {
+        const github = repository();
+        const inputs = { path: 'site', budgets: 'all<=+5%', args: '--top 1' };
+        const steps = stepsWith({ ...inputs, 'report-args': '--title Kiln --max-bytes 1MB' });
+        github.push(steps, 'base');
+        const job = github.pullRequest(steps, 'harmless', 'base');
+        assert.equal(job.status, 0, job.log);
+        assert.match(readFileSync(path.join(job.artifacts.flamesvg, 'size.html'), 'utf8'), /Kiln/);
+        const wrong = github.push(stepsWith({ ...inputs, 'report-args': '--kiln' }), 'base');
+        assert.equal(wrong.status, 2);
+        assert.match(wrong.log, /--kiln/);
+    });
+
+    it('refuses a gate with no path', () => {
+        const job = repository().push(stepsWith({ path: '', budgets: 'all<=1B' }), 'base');
+        assert.equal(job.status, 2);
+        assert.match(job.log, /"path" is empty/);
     });
 
     it('only installs without a path', () => {
@@ -185,6 +213,6 @@ it('every recipe is tried, and installs this version', () => {
     const version = succeed(['--version']).trim().split(' ')[1];
     for (const name of names) {
         const { stdout } = spawnSync('grep', ['-oE', 'v[0-9]+\\.[0-9.]+', recipe(name)]);
-        assert.equal(stdout.toString(), `v${version}\n`, name);
+        assert.deepEqual([...new Set(stdout.toString().trim().split('\n'))], [`v${version}`], name);
     }
 });

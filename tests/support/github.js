@@ -156,6 +156,6 @@ export class Repository {
         const prefix = inputs['restore-keys'];
         const found = exact ?? reachable.find(({ key }) => prefix && key.startsWith(prefix));
         if (found) copy(found.copy, inputs.path);
-        return { 'cache-hit': found ? String(Boolean(exact)) : '' };
+        return { 'cache-hit': found ? String(Boolean(exact)) : '', 'cache-matched-key': found?.key };
     }
 }
