@@ -172,6 +172,7 @@ typedef struct fsvg_route {
     /* What the server renders decides whether it loads some of `modules`, so its size is the most
      * that it may load. */
     bool is_upper_bound;
+    bool is_error_shell; /* Next.js wrote tags for only some of its page's files */
 } fsvg_route;
 
 /* The target of a dynamic import, such as a page of a single-page app. */

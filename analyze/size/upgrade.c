@@ -28,6 +28,15 @@ static fsvg_status find_route(const fsvg_intern *routes, fsvg_str page, fsvg_are
     return FSVG_OK;
 }
 
+/* Whether the tags of its page name all that it loads, and the build folder holds that. */
+static bool was_read_whole(const fsvg_bundle *build, const fsvg_route *route)
+{
+    for (size_t i = 0; i < route->modules.len; i++)
+        if (fsvg_str_starts(build->modules.items[route->modules.items[i]].name, "../"))
+            return false;
+    return !route->is_upper_bound && !route->is_error_shell;
+}
+
 static fsvg_status rename_routes(fsvg_bundle *baseline, const fsvg_bundle *build,
                                  const fsvg_intern *routes, fsvg_arena *scratch)
 {
@@ -38,9 +47,9 @@ static fsvg_status rename_routes(fsvg_bundle *baseline, const fsvg_bundle *build
         fsvg_route *page = &baseline->routes.items[i];
         uint32_t id;
         FSVG_TRY(find_route(routes, page->name, scratch, &id));
-        /* A page that loads nothing was misread, and an upper bound counts more than its page. */
+        /* A page that loads nothing was misread. */
         if (id == FSVG_NONE || is_found[id] || page->modules.len == 0 ||
-            build->routes.items[id].is_upper_bound)
+            !was_read_whole(build, &build->routes.items[id]))
             continue;
         is_found[id] = true;
         found++;

@@ -11,6 +11,7 @@ fsvg_status fsvg_prerendered_add(fsvg_app *app, fsvg_prerendered *so_far,
     if (so_far->pages++ == 0)
         so_far->first_sum = sum;
     so_far->has_client_only_part |= page->has_client_only_part;
+    so_far->loads.is_error_shell |= page->loads.is_error_shell;
     so_far->loads.is_upper_bound |= sum != so_far->first_sum;
     FSVG_TRY(fsvg_app_append(app, &so_far->loads.modules, page->loads.modules));
     FSVG_TRY(fsvg_app_append(app, &so_far->loads.lazy, page->loads.lazy));
@@ -20,6 +21,7 @@ fsvg_status fsvg_prerendered_add(fsvg_app *app, fsvg_prerendered *so_far,
 fsvg_status fsvg_prerendered_give(fsvg_app *app, const fsvg_prerendered *pages, fsvg_route *route)
 {
     route->is_upper_bound |= pages->loads.is_upper_bound;
+    route->is_error_shell |= pages->loads.is_error_shell;
     FSVG_TRY(fsvg_app_append(app, &route->modules, pages->loads.modules));
     FSVG_TRY(fsvg_app_append(app, &route->lazy, pages->loads.lazy));
     return fsvg_app_append(app, &route->assets, pages->loads.assets);

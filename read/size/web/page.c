@@ -167,6 +167,7 @@ static fsvg_status visit_attribute(const page_visit *visit, const fsvg_element *
         return refer(visit, is_eager_island(element) ? FSVG_REFERENCE_LOAD : FSVG_REFERENCE_LATER,
                      value);
     visit->page->has_client_only_part |= fsvg_str_is(name, "data-dgst");
+    visit->page->loads.is_error_shell |= fsvg_str_is(value, "__next_error__");
     if (fsvg_str_is(name, "style"))
         return fsvg_scan_style(value, visit->arena, &visit->page->references);
     bool is_drawing = fsvg_str_is(element->name, "use") || fsvg_str_is(element->name, "image");

@@ -15,10 +15,10 @@ describe('Next.js', () => {
             BUILD_ID: '1',
             'server/pot.js': 'secret()',
             'build-manifest.json': {
-                pages: { '/_app': [], '/': ['static/home.js'], '/pot/[id]': ['static/pot.js'] },
+                pages: { '/_app': [], '/': ['static/home.js'], '/pot/[id]': ['static/chunks/pot.js'] },
             },
             'static/home.js': 'h'.repeat(home),
-            'static/pot.js': 'p'.repeat(pot),
+            'static/chunks/pot.js': 'p'.repeat(pot),
             ...more,
         });
     const baseline = saved({
@@ -28,7 +28,7 @@ describe('Next.js', () => {
         })),
         modules: [{ name: 'static/home.js', raw: 1000 }],
         unused: [
-            { name: 'static/pot.js', raw: 2000 },
+            { name: 'static/chunks/pot.js', raw: 2000 },
             moduleOf('server/pot.js', [['node_modules/clay/index.js', 9000]]),
         ],
     });
@@ -37,16 +37,27 @@ describe('Next.js', () => {
     it('finds no change in the same build', () =>
         assert.deepEqual(changesOf(against(1000, 2000)), []));
 
+    it('does not compare a page whose tags name only some of its files', () => {
+        const payload = String.raw`self.__next_f.push([1,"2:I[1,[\"/_next/static/chunks/pot.js\"]]"])`;
+        const args = against(1000, 2000, {
+            'server/pages-manifest.json': { '/': 'pages/index.html' },
+            'server/pages/index.html': `<html id="__next_error__">
+                <script src="/_next/static/home.js"></script><script>${payload}</script>`,
+        });
+        assert.equal(weigh(args).routes.find(({ name }) => name === '/').raw, 3000);
+        assert.deepEqual(changesOf(args), []);
+    });
+
     it('compares prerendered pages, files and all, and says what it cannot', () => {
         assert.deepEqual(changesOf(against(1300, 2500)), [
             ['all', 'all', 800],
             ['route', '/', 300],
-            ['module', 'static/pot.js', 500],
+            ['module', 'static/chunks/pot.js', 500],
             ['module', 'static/home.js', 300],
         ]);
         assert.match(
             succeed(['size', '-q', ...against(1000, 2500)]),
-            /total and some routes not compared; all code \+500 B[^]*: static\/pot.js \(\+500 B\)/,
+            /total and some routes not compared; all code \+500 B[^]*: static\/chunks\/pot.js \(\+500 B\)/,
         );
     });
 
@@ -62,8 +73,8 @@ describe('Next.js', () => {
         const { code, map } = mapped([[['node_modules/clay/index.js', 'knead()']]]);
         const folder = build(9000, 0, {
             'static/home.js.map': { version: 3, sources: [], names: [], mappings: '' },
-            'static/pot.js': code,
-            'static/pot.js.map': map,
+            'static/chunks/pot.js': code,
+            'static/chunks/pot.js.map': map,
         });
         const statusOf = (name) => flamesvg(['size', folder, `--budget=no package:${name}`]).status;
         assert.deepEqual(['clay', 'glaze'].map(statusOf), [1, 0]);
