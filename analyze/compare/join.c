@@ -1,7 +1,7 @@
 #include "analyze/compare/join.h"
 
 #include "analyze/compare/renames.h"
-#include "analyze/compare/shifts.h"
+#include "analyze/compare/unnamed.h"
 #include "model/merge.h"
 #include "model/rewrite.h"
 
@@ -125,21 +125,24 @@ static double growth_of(const fsvg_profile *before, const fsvg_profile *after,
 }
 
 /* Gives the later profile's frames by the earlier one's, and renames both where they pair up. */
-static fsvg_status share_frames(fsvg_profile *before, fsvg_profile *after, const fsvg_sides *sides,
+static fsvg_status share_frames(fsvg_profile *before, fsvg_profile *after, fsvg_sides *sides,
                                 const fsvg_join_options *options, fsvg_arena *scratch,
                                 uint32_t **frames)
 {
     size_t after_count = after->frames.list.len, before_count = before->frames.list.len;
     uint32_t *partners;
     FSVG_TRY(fsvg_import_frames(after, before, scratch, frames));
-    if (!options->keeps_names && !options->keeps_lines)
-        FSVG_TRY(fsvg_follow_shifts(before, after, after_count, growth_of(before, after, sides),
-                                    scratch, *frames));
     fsvg_ids imported = {*frames, before_count, before_count};
     FSVG_TRY(fsvg_pair_frames(after, after_count, &imported, options->addresses,
-                              options->keeps_lines, scratch, &partners));
+                              options->keeps_lines, scratch, &partners, &sides->has_moved));
     for (size_t frame = 0; frame < before_count; frame++)
         (*frames)[frame] = partners[(*frames)[frame]];
+    fsvg_paired_side paired[] = {
+        [FSVG_BEFORE] = {before, before_count, *frames, 1},
+        [FSVG_AFTER] = {after, after_count, partners, growth_of(before, after, sides)},
+    };
+    if (!options->keeps_names && !options->keeps_lines)
+        FSVG_TRY(fsvg_pair_unnamed(paired, scratch, &sides->has_moved));
     for (uint32_t frame = 0; frame < after_count; frame++)
         if (partners[frame] != frame)
             return fsvg_replace_frames(after, partners, scratch);
@@ -147,9 +150,9 @@ static fsvg_status share_frames(fsvg_profile *before, fsvg_profile *after, const
 }
 
 /* Gives each of the earlier profile's samples the ids that it has in the later one. */
-static fsvg_status translate_samples(fsvg_profile *before, fsvg_profile *after,
-                                     const fsvg_sides *sides, const fsvg_join_options *options,
-                                     fsvg_arena *scratch, fsvg_seam *seam)
+static fsvg_status translate_samples(fsvg_profile *before, fsvg_profile *after, fsvg_sides *sides,
+                                     const fsvg_join_options *options, fsvg_arena *scratch,
+                                     fsvg_seam *seam)
 {
     uint32_t *frames, *stacks, *labels;
     seam->frame = (uint32_t)after->frames.list.len;

@@ -16,6 +16,8 @@ typedef struct pairing {
     fsvg_ids replacement; /* by frame: itself, or one that took its place */
     FSVG_VEC(uint8_t) sides;
     fsvg_buffer name, key;
+    fsvg_intern files;
+    bool has_moved;
 } pairing;
 
 static fsvg_status add_frame(pairing *pairs, const fsvg_frame_text *text, uint32_t *frame)
@@ -148,6 +150,11 @@ static fsvg_status join_group(pairing *pairs, likeness round, uint32_t frame, gr
 {
     fsvg_frame_text text = fsvg_frame_describe(&pairs->profile->frames, frame);
     fsvg_str name = fsvg_name_unmarked(text.name);
+    fsvg_name parts = text.file.len == 0 ? fsvg_parse_name(name) : (fsvg_name){0};
+    if (parts.file.len > 0 && parts.symbol.len > 0 && parts.line == 0) {
+        name = parts.symbol;
+        text.file = parts.file;
+    }
     FSVG_TRY(name_in_round(pairs, round, &name));
     if (round.is_blurred && name.len == 0)
         return FSVG_OK;
@@ -163,7 +170,10 @@ static fsvg_status join_group(pairing *pairs, likeness round, uint32_t frame, gr
     group *own = &met->list.items[id];
     fsvg_side side = pairs->sides.items[frame] == 1 << FSVG_AFTER ? FSVG_AFTER : FSVG_BEFORE;
     own->count[side]++;
-    own->file[side] = FSVG_MAX(own->file[side], pairs->profile->frames.list.items[frame].file);
+    if (text.file.len > 0) {
+        FSVG_TRY(fsvg_intern_add(pairs->arena, &pairs->files, text.file, &own->file[side]));
+        own->file[side]++;
+    }
     if (side == FSVG_AFTER)
         own->frame = frame;
     return FSVG_PUSH(pairs->arena, met->members, (member){frame, id});
@@ -210,8 +220,7 @@ static fsvg_status run_round(pairing *pairs, likeness round)
 {
     groups met = {0};
     for (uint32_t frame = 1; frame < pairs->replacement.len; frame++)
-        if (pairs->replacement.items[frame] == frame && pairs->sides.items[frame] != 0 &&
-            pairs->sides.items[frame] != BOTH_SIDES)
+        if (pairs->replacement.items[frame] == frame && pairs->sides.items[frame] != BOTH_SIDES)
             FSVG_TRY(join_group(pairs, round, frame, &met));
     if (round.path_parts == 0 && !round.is_blurred)
         FSVG_TRY(find_moves(pairs, &met));
@@ -226,15 +235,19 @@ static fsvg_status run_round(pairing *pairs, likeness round)
     }
     for (size_t i = 0; i < met.members.len; i++) {
         member one = met.members.items[i];
-        if (met.list.items[one.group].frame != FSVG_NONE)
-            replace(pairs, one.frame, met.list.items[one.group].frame);
+        const group *own = &met.list.items[one.group];
+        if (own->frame == FSVG_NONE)
+            continue;
+        replace(pairs, one.frame, own->frame);
+        pairs->has_moved |= own->file[0] != own->file[1];
     }
     return FSVG_OK;
 }
 
 fsvg_status fsvg_pair_frames(fsvg_profile *profile, size_t after_count,
                              const fsvg_ids *before_frames, fsvg_address_rule addresses,
-                             bool keeps_lines, fsvg_arena *arena, uint32_t **partners)
+                             bool keeps_lines, fsvg_arena *arena, uint32_t **partners,
+                             bool *has_moved)
 {
     pairing pairs = {.profile = profile, .arena = arena, .addresses = addresses};
     size_t count = profile->frames.list.len;
@@ -257,6 +270,7 @@ fsvg_status fsvg_pair_frames(fsvg_profile *profile, size_t after_count,
             FSVG_TRY(run_round(&pairs, (likeness){is_blurred, parts}));
     for (uint32_t frame = 0; frame < pairs.replacement.len; frame++)
         pairs.replacement.items[frame] = final_frame(&pairs, frame);
+    *has_moved = pairs.has_moved;
     *partners = pairs.replacement.items;
     return FSVG_OK;
 }

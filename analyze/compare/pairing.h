@@ -12,9 +12,10 @@ typedef enum fsvg_address_rule {
 
 /* `profile` holds the frames of both; the later profile's are its first `after_count`, and
  * `before_frames` lists the earlier one's. Gives by frame id the frame that stands for it, which
- * may be a new one. */
+ * may be a new one, and says whether any paired across files. */
 fsvg_status fsvg_pair_frames(fsvg_profile *profile, size_t after_count,
                              const fsvg_ids *before_frames, fsvg_address_rule addresses,
-                             bool keeps_lines, fsvg_arena *arena, uint32_t **partners);
+                             bool keeps_lines, fsvg_arena *arena, uint32_t **partners,
+                             bool *has_moved);
 
 #endif

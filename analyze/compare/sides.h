@@ -21,6 +21,7 @@ typedef FSVG_VEC(fsvg_rename) fsvg_renames;
 typedef struct fsvg_sides {
     fsvg_side_facts by_side[2];
     bool is_normalized;
+    bool has_moved; /* functions pair though their files or positions differ */
     fsvg_renames renames;
 } fsvg_sides;
 

@@ -231,7 +231,7 @@ static fsvg_status decide(judge *j)
     FSVG_TRY(fsvg_attribute_change(&j->variation, verdict->rule.limit, j->scratch, &found));
     FSVG_TRY(list_causes(j, &found.grown, &verdict->causes));
     FSVG_TRY(list_causes(j, &found.shrunk, &verdict->savings));
-    verdict->is_restructured = found.has_moves;
+    verdict->is_restructured = found.has_moves || sides->has_moved;
     FSVG_TRY(list_renames(j));
     if (any_is_past(&verdict->causes) || (verdict->total.is_past_limit && j->total.change > 0))
         verdict->outcome = FSVG_REGRESSED;

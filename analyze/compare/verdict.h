@@ -48,7 +48,7 @@ typedef struct fsvg_verdict {
     bool is_even;                /* most of that is a change of all functions alike */
     fsvg_causes causes, savings; /* by their own parts, largest first */
     fsvg_renames renames;
-    bool is_restructured; /* functions were renamed, extracted or inlined */
+    bool is_restructured; /* functions were renamed, moved, extracted or inlined */
 
     /* What keeps it from being unchanged. */
     fsvg_str doubted; /* a function; empty for the total, or for no function in particular */
