@@ -11,6 +11,7 @@ import { clickFrame, draw, frameBox, runTool } from '../support/pictures.js';
 import { scratchDir } from '../support/program.js';
 
 const stacks = 'main;__parse__;*lex* 200\nmain;[draw](x) 800\n';
+const nested = 'main;bake;fire;glow 10\nmain;bake;fire;heat 20\nmain;bake;glaze 30\nmain;pack 30\n';
 const fragments = [
     ['--title', 'One'],
     ['--title', 'Two'],
@@ -79,6 +80,20 @@ inEachBrowser((session) => {
         assert.ok((await widthIn(page, '*lex*', '#picture0')) < full / 4);
         await clickFrame(page, '__parse__', '#picture2');
         await eventually(async () => (await widthIn(page, '*lex*', '#picture2')) > full - 3);
+    });
+
+    it('inline, the callers of a zoomed frame fill the width too', async () => {
+        const folder = scratchDir();
+        const svg = draw(nested, '--fragment');
+        writeFileSync(path.join(folder, 'index.html'), `<!doctype html><div>${svg}</div>`);
+        const page = await session.open(session.server.addFolder(folder), { scripts: false });
+        const full = await frameBox(page, 'main');
+        await clickFrame(page, 'heat');
+        await eventually(async () => (await widthIn(page, 'heat')) > full.width - 3);
+        for (const name of ['fire', 'bake']) {
+            const { left, right } = await frameBox(page, name);
+            assert.ok(Math.abs(left - full.left) < 3 && Math.abs(right - full.right) < 3, name);
+        }
     });
 
     it('inline, search stays within one picture, and axe finds nothing serious', async () => {
