@@ -50,6 +50,7 @@ fsvg_status fsvg_job_compare(fsvg_job *job, fsvg_side_input inputs[2])
     FSVG_TRY(check_whole(job, &inputs[FSVG_BEFORE], "the earlier side"));
     FSVG_TRY(check_whole(job, &inputs[FSVG_AFTER], "the later side"));
     fsvg_sides *sides = &job->comparison->sides;
+    sides->arena = &job->arena;
     for (int side = 0; side < 2; side++)
         sides->by_side[side].runs = inputs[side].runs;
     FSVG_TRY(fsvg_join_profiles(&inputs[FSVG_BEFORE].profile, &inputs[FSVG_AFTER].profile, &options,

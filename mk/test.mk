@@ -8,7 +8,7 @@ THREAD_TESTS := $(filter %_threads_test,$(UNIT_TESTS))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 RUN_TESTS := FLAMESVG=$(BUILD)/flamesvg node tests/run.js
 
-.PHONY: test test-unit test-threads test-corpus test-sanitized
+.PHONY: test test-answers test-threads test-corpus test-sanitized
 .SECONDARY: $(TEST_SUPPORT) $(UNIT_TESTS:=.o) $(UNIT_TESTS)
 
 $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(TEST_SUPPORT) $(INTERNAL_LIB)
@@ -22,8 +22,9 @@ unit-%: $$(foreach test,$$(UNIT_TESTS),$$(if $$(findstring /$$*_test.,$$(test).)
 test: $(BUILD)/flamesvg $(UNIT_TESTS) $(NODE_MODULES)
 	@$(RUN_TESTS) $(PROGRAM_TESTS) $(UNIT_TESTS)
 
-test-unit: $(UNIT_TESTS)
-	@$(RUN_TESTS) $^
+# The unit tests, and the analyses that only the program reaches.
+test-answers: $(BUILD)/flamesvg $(UNIT_TESTS) $(NODE_MODULES)
+	@$(RUN_TESTS) $(filter tests/analyze/%,$(PROGRAM_TESTS)) $(UNIT_TESTS)
 
 test-threads: $(THREAD_TESTS)
 	@$(RUN_TESTS) $^
@@ -39,6 +40,6 @@ ADDRESS_SANITIZED := $(SANITIZED) -fsanitize=address,undefined -DFSVG_UNSHARED_B
 asan-%:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/asan CFLAGS='$(ADDRESS_SANITIZED)' $*
 
-test-sanitized: asan-test-unit
+test-sanitized: asan-test-answers
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED) -fsanitize=thread -DFSVG_UNSHARED_BLOCKS' \
 		test-threads

@@ -207,10 +207,12 @@ static void weigh_what_is_left(search *s)
     const chain *chains = s->chains.items;
     for (size_t i = 0; i < s->suspects.len; i++)
         s->suspects.items[i].sums = (fsvg_run_sums){0};
-    for (const row *one = s->rows.items; one < s->rows.items + s->rows.len; one++)
+    for (size_t i = 0; i < s->rows.len; i++) {
+        const row *one = &s->rows.items[i];
         for (uint32_t at = one->chain; at && !chains[one->chain].is_set_aside;
              at = chains[at].parent)
             s->suspects.items[chains[at].suspect].sums.by_run[one->side][one->run] += one->weight;
+    }
     for (size_t i = 0; i < s->suspects.len; i++)
         s->suspects.items[i].left = fsvg_estimate_part(s->variation, &s->suspects.items[i].sums);
 }

@@ -20,7 +20,7 @@ typedef struct fsvg_join_options {
 
 /* Adds `before` to `after` as its earlier side. The shown metrics become one, and must agree;
  * others survive where both profiles have them. `before` is left fit only to be released.
- * `sides` must have its runs, and receives the rest, which borrows from `after`. */
+ * `sides` must have its runs and its arena, and receives the rest. */
 fsvg_status fsvg_join_profiles(fsvg_profile *before, fsvg_profile *after,
                                const fsvg_join_options *options, fsvg_sides *sides,
                                fsvg_error *err);

@@ -343,8 +343,11 @@ fsvg_status fsvg_pair_renamed(fsvg_profile *profile, fsvg_seam seam, fsvg_sides 
         fsvg_rename rename = {
             fsvg_name_unmarked(fsvg_frame_name(&profile->frames, was)),
             fsvg_name_unmarked(fsvg_frame_name(&profile->frames, f.partner[was]))};
-        if (f.is_paired[was])
-            FSVG_TRY(FSVG_PUSH(&profile->arena, sides->renames, rename));
+        if (!f.is_paired[was])
+            continue;
+        FSVG_TRY(fsvg_arena_copy(sides->arena, rename.before, &rename.before));
+        FSVG_TRY(fsvg_arena_copy(sides->arena, rename.after, &rename.after));
+        FSVG_TRY(FSVG_PUSH(sides->arena, sides->renames, rename));
     }
     for (uint32_t frame = 0; frame < profile->frames.list.len; frame++) {
         uint32_t function = f.function[frame];

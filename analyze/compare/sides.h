@@ -23,6 +23,7 @@ typedef struct fsvg_sides {
     bool is_normalized;
     bool has_moved; /* functions pair though their files or positions differ */
     fsvg_renames renames;
+    fsvg_arena *arena; /* holds those, since a selection replaces the profile's own */
 } fsvg_sides;
 
 #endif

@@ -164,7 +164,7 @@ static fsvg_status compare(search *s, size_t at, size_t width, fsvg_commit_chang
 {
     fsvg_error *err = s->probe->query->history->db.err;
     fsvg_profile *before = &s->sides[FSVG_BEFORE], *after = &s->sides[FSVG_AFTER];
-    fsvg_sides sides = {0};
+    fsvg_sides sides = {.arena = &s->trial_arena};
     size_t first = earliest_before(s, at);
     FSVG_TRY(read_side(s, first, at - first, before, &sides.by_side[FSVG_BEFORE].runs));
     FSVG_TRY(read_side(s, at, width, after, &sides.by_side[FSVG_AFTER].runs));

@@ -96,7 +96,7 @@ static void record(const scenario *s, bool is_after, uint64_t *seed, fsvg_profil
 static void judge(const scenario *s, uint64_t *seed, fsvg_arena *arena, fsvg_verdict *verdict)
 {
     fsvg_profile before, after;
-    fsvg_sides sides = {0};
+    fsvg_sides sides = {.arena = arena};
     fsvg_error err;
     record(s, false, seed, &before, &sides.by_side[FSVG_BEFORE].runs);
     record(s, true, seed, &after, &sides.by_side[FSVG_AFTER].runs);
