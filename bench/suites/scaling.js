@@ -131,6 +131,16 @@ const shapes = {
         make: (size, mark) => formats.folded([stack(times(size - 1, (i) => `f${mark}${i}`))]),
         commands: ALL,
     },
+    'callbacks that an edit shifted': {
+        make: (size, mark) =>
+            formats.folded(
+                times(size / 4, (i) => {
+                    const line = i + (mark.charCodeAt(0) || 0);
+                    return stack([`JS:f${i >> 6} /a.js:${line - (i % 64)}:1`, `JS: /a.js:${line + 1}:9`]);
+                }),
+            ),
+        commands: ['diff in other', 'diff --format text in other'],
+    },
     'a staircase': {
         make: (size, mark) => staircase(size / 2, (i) => `f${mark}${i}`),
         commands: [...VIEWS, '--layout heatmap in'],
