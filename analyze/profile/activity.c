@@ -124,7 +124,8 @@ fsvg_status fsvg_measure_activity(const fsvg_summary *summary, fsvg_arena *arena
         fsvg_event event = profile->events.items[i];
         fsvg_work work = {.stack = profile->samples.items[event.sample].stack,
                           .weight = fsvg_event_weight(&profile->metrics.items[summary->metric], i)};
-        if (event.time == FSVG_NO_TIME || work.weight == 0)
+        if (event.time == FSVG_NO_TIME || work.weight == 0 ||
+            profile->samples.items[event.sample].side != FSVG_AFTER)
             continue;
         uint32_t leaf = functions->by_frame[summary->tree.frame[work.stack]];
         if (leaf != FSVG_NONE && is_idle[leaf]) {
