@@ -77,7 +77,9 @@ static fsvg_status add_line(const fsvg_pprof *file, fsvg_pprof_locations *locati
     fsvg_position position = {.line = as_line(row.of[FSVG_PPROF_LINE_NUMBER]),
                               .is_inlined = is_inlined};
     fsvg_located located = {.frame = fsvg_map_get(&locations->frame_by_function, key)};
-    if (located.frame == FSVG_NONE || fsvg_reader_wants_lines(reader)) {
+    /* A function with no start has the smallest line seen, whichever output is asked for. */
+    if (located.frame == FSVG_NONE || fsvg_reader_wants_lines(reader) ||
+        position.line - 1 < reader->profile->frames.list.items[located.frame].line - 1) {
         FSVG_TRY(add_function(file, file->functions.messages.items[function], mapping, position,
                               &located));
         FSVG_TRY(fsvg_map_set(&reader->scratch, &locations->frame_by_function, key, located.frame));

@@ -37,6 +37,8 @@ static fsvg_status index_frames(recorder *r)
 {
     for (uint32_t i = 0; i < r->file->frames.len; i++) {
         fsvg_stackprof_frame *frame = &r->file->frames.items[i];
+        if (frame->text.line == 0 && fsvg_str_starts(frame->text.name, "<"))
+            frame->text.line = 1; /* a file's top level, such as <main> */
         frame->own_lines.samples = (uint32_t)FSVG_MIN(FSVG_MAX(frame->self, 1), UINT32_MAX);
         FSVG_TRY(fsvg_map_set(&r->reader->scratch, &r->index_by_id, (uint64_t)frame->id, i));
     }
