@@ -66,8 +66,9 @@ static bool is_made_by_go(fsvg_str symbol, fsvg_str package)
 
 void fsvg_find_go_scopes(fsvg_str symbol, fsvg_symbol_scopes *scopes)
 {
-    fsvg_str package = fsvg_str_starts(symbol, FSVG_GO_EMBEDDED " ") ? FSVG_STR(FSVG_GO_EMBEDDED)
-                                                                     : fsvg_go_package(symbol);
+    fsvg_str package = fsvg_str_starts(symbol, FSVG_GO_EMBEDDED " ")
+                           ? fsvg_str_head(symbol, strlen(FSVG_GO_EMBEDDED))
+                           : fsvg_go_package(symbol);
     scopes->has_namespace = package.len > 0 && !is_made_by_go(symbol, package);
     scopes->len = scopes->has_namespace;
     scopes->items[0] = (fsvg_symbol_scope){package, false};
